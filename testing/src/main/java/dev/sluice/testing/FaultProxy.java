@@ -1,0 +1,110 @@
+package dev.sluice.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/**
+ * A loopback TCP proxy that breaks a connection at a chosen step of PostgreSQL's protocol. It
+ * declines TLS, so that it can read the messages.
+ */
+public final class FaultProxy implements AutoCloseable {
+  /** Where a fault strikes. */
+  public enum Step {
+    /** A CopyData message from the client is withheld. */
+    MID_COPY,
+    /** A statement that starts with COMMIT is withheld. */
+    BEFORE_COMMIT,
+    /** A COMMIT reaches the server and completes, and its reply is withheld. */
+    AFTER_COMMIT
+  }
+
+  /** What a fault does to the connection that it strikes. */
+  public enum Action {
+    /** Closes both sides. */
+    CUT,
+    /**
+     * Passes nothing more, not even a close, until the proxy is closed. The server's session lives
+     * on with its locks, as behind a dead network.
+     */
+    STALL
+  }
+
+  private final Faults faults = new Faults();
+  private final List<ProxiedConnection> connections = new ArrayList<>();
+  private final TestDatabase database;
+  private final Duration oneWayDelay;
+  private final ServerSocket listener;
+  private boolean stalled;
+
+  public FaultProxy(TestDatabase database) throws IOException {
+    this(database, Duration.ZERO);
+  }
+
+  /** Adds latency to every round trip, while up to 64 MB may be in flight each way. */
+  public FaultProxy(TestDatabase database, Duration roundTripDelay) throws IOException {
+    this.database = database;
+    oneWayDelay = roundTripDelay.dividedBy(2);
+    listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
+    Daemons.start("fault-proxy", this::acceptClients);
+  }
+
+  /** The loopback port, for {@link TestDatabase#dataSourceVia} or {@link TestDatabase#uriVia}. */
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /**
+   * Arms a fault that fires once.
+   *
+   * @param occurrence counted from 1, from this call on, over all connections
+   * @return a latch that opens when the action has been carried out
+   */
+  public CountDownLatch arm(Step step, int occurrence, Action action) {
+    return faults.arm(step, occurrence, () -> {}, action);
+  }
+
+  /**
+   * Arms a fault that holds the connection, runs {@code beforeCut} and then cuts. If {@code
+   * beforeCut} throws, so does {@link #close}.
+   */
+  public CountDownLatch arm(Step step, int occurrence, Runnable beforeCut) {
+    return faults.arm(step, occurrence, beforeCut, Action.CUT);
+  }
+
+  /** Stalls every connection, and accepts later ones without ever answering. */
+  public synchronized void stallEverything() {
+    stalled = true;
+    connections.forEach(ProxiedConnection::stall);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    listener.close();
+    connections.forEach(ProxiedConnection::cut);
+    faults.throwIfAnActionFailed();
+  }
+
+  private void acceptClients() throws IOException {
+    while (true) {
+      admit(listener.accept());
+    }
+  }
+
+  private synchronized void admit(Socket client) {
+    var connection = new ProxiedConnection(client, faults, oneWayDelay);
+    connections.removeIf(ProxiedConnection::isCut);
+    connections.add(connection);
+    if (listener.isClosed()) {
+      connection.cut();
+    } else if (!stalled) {
+      connection.relayTo(new InetSocketAddress(database.host(), database.port()));
+    }
+  }
+}
