@@ -1,0 +1,48 @@
+package dev.sluice.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to load an input.
+ *
+ * @param before untimed SQL, run on the fresh table
+ * @param delay the round trip of a proxy before the server, or null for no proxy
+ */
+record Contender(
+    String name, Kind kind, Input input, Command command, String before, @Nullable Duration delay) {
+
+  enum Kind {
+    /** The command, whose summary is checked. */
+    SLUICE,
+    LIBRARY,
+    /** Another way to do the same job. */
+    PEER,
+    /** Stores the same rows, but is spared part of the job. */
+    LIMIT,
+    /** Stores nothing. */
+    IDLE
+  }
+
+  /** Makes the files that the contender needs, and returns the bash script to time. */
+  interface Command {
+    String script(Data data) throws IOException;
+  }
+
+  Contender(String name, Kind kind, Input input, Command command) {
+    this(name, kind, input, command, "", null);
+  }
+
+  Contender named(String newName) {
+    return new Contender(newName, kind, input, command, before, delay);
+  }
+
+  Contender after(String sql) {
+    return new Contender(name, kind, input, command, sql, delay);
+  }
+
+  Contender throughProxy(Duration roundTrip) {
+    return new Contender(name, kind, input, command, before, roundTrip);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.sluice.bench;
+
+import static dev.sluice.bench.Contenders.copy;
+import static dev.sluice.bench.Contenders.jdbcInsert;
+import static dev.sluice.bench.Contenders.jdbcSelect;
+import static dev.sluice.bench.Contenders.jdbcUpsert;
+import static dev.sluice.bench.Contenders.jsonb;
+import static dev.sluice.bench.Contenders.library;
+import static dev.sluice.bench.Contenders.limit;
+import static dev.sluice.bench.Contenders.parallelCopy;
+import static dev.sluice.bench.Contenders.parallelJsonb;
+import static dev.sluice.bench.Contenders.pgloader;
+import static dev.sluice.bench.Contenders.psqlUpsert;
+import static dev.sluice.bench.Contenders.sluice;
+import static dev.sluice.bench.Result.FASTEST_PEER;
+import static dev.sluice.bench.Result.USUAL_PEER;
+import static dev.sluice.bench.Scenario.scenario;
+import static dev.sluice.bench.Target.faster;
+import static dev.sluice.bench.Target.memoryWithin;
+import static dev.sluice.bench.Target.underMegabytes;
+import static dev.sluice.bench.Target.underSeconds;
+import static dev.sluice.bench.Target.within;
+
+import dev.sluice.bench.Input.Packing;
+import dev.sluice.bench.Target.Verdict;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every scenario and its targets. */
+final class Suites {
+  private static final Input METRICS = Input.of("metrics", 5_000_000);
+  private static final Input TRIPS = Input.of("trips", 4_000_000);
+  private static final Input REVIEWS = Input.of("reviews", 1_500_000);
+  private static final Input ORDERS = Input.of("orders", 1_500_000);
+  private static final Input SALES = Input.of("sales", 3_000_000);
+  private static final Input MILLION_METRICS = METRICS.withRows(1_000_000);
+
+  private static final int MEGABYTES = 150;
+
+  static final List<Scenario> HEADLINE = headline();
+  static final Map<String, List<Scenario>> ALL = all();
+
+  private Suites() {}
+
+  private static Map<String, List<Scenario>> all() {
+    Map<String, List<Scenario>> suites = new LinkedHashMap<>();
+    suites.put("headline", HEADLINE);
+    suites.put("rejects", rejects());
+    suites.put("files", files());
+    suites.put("tables", tables());
+    suites.put("insert", List.of(insert()));
+    suites.put("small", List.of(small()));
+    suites.put("latency", List.of(latency()));
+    suites.put("scale", List.of(scale()));
+    suites.put("wide", wide());
+    suites.put("pgloader", List.of(againstPgloader()));
+    return suites;
+  }
+
+  private static List<Scenario> headline() {
+    Input lines = METRICS.writtenBy("lines.jsonl");
+    Target memory = underMegabytes("sluice", MEGABYTES);
+    return List.of(
+        unindexed(METRICS, 3.2, 1.8, 1.4),
+        unindexed(TRIPS, 2.1, 1.15, 1.25),
+        unindexed(REVIEWS, 1.9, 1.2, 1.2),
+        scenario("orders", sluice(ORDERS), library(ORDERS), copy(ORDERS), parallelCopy(ORDERS))
+            .expecting(faster("copy", 5), faster(FASTEST_PEER, 3), memory),
+        scenario("metrics-jsonl", sluice(lines), library(lines), jsonb(lines), parallelJsonb(lines))
+            .expecting(faster("jsonb", 6), faster("parallel-jsonb", 3), memory));
+  }
+
+  /** The targets of the headline suite as a whole; none unless all of it ran. */
+  static List<Verdict> geometricMeans(List<Result> headline) {
+    return headline.size() < HEADLINE.size()
+        ? List.of()
+        : List.of(
+            geometricMean(headline, USUAL_PEER, "copy or jsonb", 3),
+            geometricMean(headline, FASTEST_PEER, FASTEST_PEER, 1.9));
+  }
+
+  private static Verdict geometricMean(
+      List<Result> results, String peer, String label, double times) {
+    double logs = results.stream().mapToDouble(r -> Math.log(r.speedup("sluice", peer))).sum();
+    return Verdict.atLeast(faster(label, times).claim(), Math.exp(logs / results.size()), times);
+  }
+
+  private static Scenario unindexed(Input in, double overCopy, double overPeer, double toLimit) {
+    return scenario(in.table(), sluice(in), library(in), copy(in), parallelCopy(in), limit(in))
+        .expecting(
+            faster("copy", overCopy),
+            faster(FASTEST_PEER, overPeer),
+            within("sluice", "limit", toLimit),
+            underMegabytes("sluice", MEGABYTES));
+  }
+
+  private static List<Scenario> rejects() {
+    String check = "ALTER TABLE metrics ADD CHECK (cpu >= 0);";
+    return List.of(
+        scenario(
+                "bad-values",
+                sluice(METRICS),
+                sluice(METRICS.writtenBy("bad-values.csv", 1000)).named("bad-0.1%"),
+                sluice(METRICS.writtenBy("bad-values.csv", 10)).named("bad-10%"))
+            .expecting(within("bad-0.1%", "sluice", 1.5), within("bad-10%", "sluice", 3)),
+        scenario(
+                "check-violations",
+                sluice(METRICS).after(check),
+                sluice(METRICS.writtenBy("negative-cpu.csv", 100)).after(check).named("bad-1%"))
+            .expecting(within("bad-1%", "sluice", 3)),
+        scenario(
+                "mixed-violations",
+                sluice(ORDERS),
+                sluice(ORDERS.writtenBy("violations.csv", 100)).named("bad-1%"))
+            .expecting(within("bad-1%", "sluice", 3)),
+        scenario(
+                "commit-batch",
+                sluice(METRICS),
+                sluice(METRICS, "--commit", "batch").named("commit-batch"))
+            .expecting(within("commit-batch", "sluice", 1.1)));
+  }
+
+  private static List<Scenario> files() {
+    Input gzip = METRICS.packed(Packing.GZIP);
+    return List.of(
+        scenario("gzip", sluice(gzip), copy(gzip).named("zcat-copy"))
+            .expecting(faster("zcat-copy", 1.5)),
+        scenario(
+                "european",
+                sluice(SALES),
+                sluice(SALES.writtenBy("european.csv")).named("european"))
+            .expecting(within("european", "sluice", 1.2)),
+        scenario(
+                "create",
+                sluice(SALES),
+                sluice(SALES, "--create").after("DROP TABLE sales;").named("create"))
+            .expecting(within("create", "sluice", 1.4)));
+  }
+
+  private static List<Scenario> tables() {
+    Input more = ORDERS.writtenBy("all-new.csv");
+    Input million = ORDERS.withRows(1_000_000);
+    Input changes = million.writtenBy("half-new.csv");
+    return List.of(
+        scenario(
+                "orders-owner",
+                sluice(ORDERS, "--defer", "all").named("defer-all"),
+                sluice(ORDERS),
+                copy(ORDERS),
+                parallelCopy(ORDERS))
+            .runByOwner()
+            .expecting(faster("defer-all", "copy", 4.5), faster("defer-all", "parallel-copy", 2.7)),
+        scenario("append", sluice(more), copy(more), parallelCopy(more))
+            .holding(ORDERS, 1)
+            .expecting(faster("copy", 1.6)),
+        scenario(
+                "upsert",
+                sluice(changes, "--mode", "upsert"),
+                psqlUpsert(changes),
+                jdbcUpsert(changes))
+            .holding(million, 0.5)
+            .expecting(faster("psql-upsert", 1.5), faster("jdbc-upsert", 3)));
+  }
+
+  private static Scenario insert() {
+    return scenario(
+            "insert", sluice(MILLION_METRICS, "--method", "insert"), jdbcInsert(MILLION_METRICS))
+        .expecting(faster("jdbc-insert", 1.5));
+  }
+
+  private static Scenario small() {
+    Input few = METRICS.withRowsAtAnyScale(100);
+    return scenario("small", sluice(few), jdbcSelect(few), copy(few))
+        .expecting(underSeconds(0.6).or(within("sluice", "jdbc-select-1", 2)));
+  }
+
+  private static Scenario latency() {
+    return scenario(
+            "latency",
+            sluice(METRICS).throughProxy(Duration.ZERO),
+            sluice(METRICS).throughProxy(Duration.ofMillis(20)).named("delay-20ms"))
+        .expecting(faster("delay-20ms", "sluice", 0.85));
+  }
+
+  // "The same memory" and "linear time", each with a tenth allowed for noise.
+  private static Scenario scale() {
+    Input tenfold = METRICS.withRows(10 * METRICS.rows());
+    return scenario("scale", sluice(METRICS), sluice(tenfold).named("ten-times"))
+        .expecting(
+            within("ten-times", "sluice", 11),
+            memoryWithin("ten-times", "sluice", 1.1),
+            underMegabytes("ten-times", MEGABYTES));
+  }
+
+  private static List<Scenario> wide() {
+    return List.of(
+        divisible("sparse", Input.of("sparse", 400_000)),
+        divisible("narrow", Input.of("edges", 15_000_000)),
+        divisible("megabyte-fields", Input.of("documents", 200)),
+        divisible("quoted", TRIPS.withRows(1_500_000).writtenBy("quoted.csv")),
+        divisible("zoneless", Input.of("shifts", 4_000_000)),
+        divisible("no-encoder", Input.of("places", 2_500_000)),
+        divisible("partitioned", Input.of("events", 4_000_000)),
+        sequential("serial-key", Input.of("visits", 3_000_000)),
+        divisible("many-files", TRIPS.withRows(2_000_000).packed(Packing.FOLDER)),
+        sequential("zstd-stdin", METRICS.withRows(2_000_000).packed(Packing.ZSTD_ON_STDIN)));
+  }
+
+  private static Scenario divisible(String name, Input in) {
+    return neverSlower(scenario(name, sluice(in), library(in), copy(in), parallelCopy(in)));
+  }
+
+  /** A job that parallel COPYs cannot do: it is a stream, or its order matters. */
+  private static Scenario sequential(String name, Input in) {
+    return neverSlower(scenario(name, sluice(in), library(in), copy(in)));
+  }
+
+  private static Scenario neverSlower(Scenario scenario) {
+    return scenario.expecting(faster("copy", 1), faster("library", "copy", 1));
+  }
+
+  private static Scenario againstPgloader() {
+    return scenario(
+        "pgloader", sluice(MILLION_METRICS), copy(MILLION_METRICS), pgloader(MILLION_METRICS));
+  }
+}
