@@ -1,5 +1,6 @@
 package dev.sluice.bench;
 
+import dev.sluice.bench.Contender.Kind;
 import dev.sluice.bench.Result.Entry;
 import dev.sluice.bench.Result.Run;
 import dev.sluice.testing.FaultProxy;
@@ -8,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 
 /** Times the contenders of one scenario in turn, each on a fresh table. */
@@ -41,8 +43,13 @@ final class Runner {
     // The warm-up builds ./sluice, and leaves WAL segments for the timed runs to reuse.
     Entry first = entries.get(0);
     attempt(first, () -> measure(first.contender));
+    // Peers go first, since the first table stored is the one that the others must match.
+    List<Entry> turns =
+        entries.stream()
+            .sorted(Comparator.comparing(e -> e.contender.kind() != Kind.PEER))
+            .toList();
     for (int round = 1; round <= runs; round++) {
-      for (Entry entry : entries) {
+      for (Entry entry : turns) {
         attempt(entry, () -> record(entry));
       }
     }
