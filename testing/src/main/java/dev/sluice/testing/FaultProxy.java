@@ -38,7 +38,7 @@ public final class FaultProxy implements AutoCloseable {
 
   private final Faults faults = new Faults();
   private final List<ProxiedConnection> connections = new ArrayList<>();
-  private final TestDatabase database;
+  private final InetSocketAddress server;
   private final Duration oneWayDelay;
   private final ServerSocket listener;
   private boolean stalled;
@@ -49,7 +49,12 @@ public final class FaultProxy implements AutoCloseable {
 
   /** Adds latency to every round trip, while up to 64 MB may be in flight each way. */
   public FaultProxy(TestDatabase database, Duration roundTripDelay) throws IOException {
-    this.database = database;
+    this(new InetSocketAddress(database.host(), database.port()), roundTripDelay);
+  }
+
+  /** The same, in front of any server. */
+  public FaultProxy(InetSocketAddress server, Duration roundTripDelay) throws IOException {
+    this.server = server;
     oneWayDelay = roundTripDelay.dividedBy(2);
     listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
     Daemons.start("fault-proxy", this::acceptClients);
@@ -104,7 +109,7 @@ public final class FaultProxy implements AutoCloseable {
     if (listener.isClosed()) {
       connection.cut();
     } else if (!stalled) {
-      connection.relayTo(new InetSocketAddress(database.host(), database.port()));
+      connection.relayTo(server);
     }
   }
 }
