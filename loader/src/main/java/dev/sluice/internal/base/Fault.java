@@ -1,0 +1,40 @@
+package dev.sluice.internal.base;
+
+import dev.sluice.report.Reject;
+
+/** What is wrong with one record. It has no stack trace, since bad rows can come by the million. */
+public final class Fault extends RuntimeException {
+  public static final String MALFORMED = "22P04";
+  public static final String BAD_BYTES = "22021";
+  public static final String BAD_VALUE = "22P02";
+  private static final long serialVersionUID = 1L;
+
+  private final String sqlState;
+  private final String column;
+  private final String message;
+  private final String wayOut;
+
+  public Fault(String sqlState, String column, String message, String wayOut) {
+    super(message, null, false, false);
+    this.sqlState = sqlState;
+    this.column = column;
+    this.message = message;
+    this.wayOut = wayOut;
+  }
+
+  public static Fault malformed(String message, String wayOut) {
+    return new Fault(MALFORMED, "", message, wayOut);
+  }
+
+  public Fault in(String column) {
+    return new Fault(sqlState, column, message, wayOut);
+  }
+
+  public Reject at(String file, long line) {
+    return new Reject(file, line, column, sqlState, message);
+  }
+
+  public String wayOut() {
+    return wayOut;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.sluice.internal.base;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Searches bytes eight at a time. A search may read past its end, so every array passed here has
+ * {@link #SLACK} spare bytes.
+ */
+public final class Swar {
+  public static final int SLACK = 8;
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGHS = 0x8080808080808080L;
+  public static final long LF = repeat('\n');
+  public static final long CR = repeat('\r');
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Swar() {}
+
+  public static long repeat(int value) {
+    return (value & 0xFF) * ONES;
+  }
+
+  public static long word(byte[] bytes, int at) {
+    return (long) WORD.get(bytes, at);
+  }
+
+  /** Only the lowest flagged byte is sure to be a match, which is all that a search needs. */
+  private static long matches(long word, long pattern) {
+    long difference = word ^ pattern;
+    return (difference - ONES) & ~difference;
+  }
+
+  private static int first(int at, long hits, int to) {
+    return Math.min(at + (Long.numberOfTrailingZeros(hits) >>> 3), to);
+  }
+
+  /** Returns the first index that holds the repeated byte, or {@code to}. */
+  public static int find(byte[] bytes, int from, int to, long a) {
+    for (int at = from; at < to; at += 8) {
+      long hits = matches(word(bytes, at), a) & HIGHS;
+      if (hits != 0) {
+        return first(at, hits, to);
+      }
+    }
+    return to;
+  }
+
+  public static int find(byte[] bytes, int from, int to, long a, long b) {
+    for (int at = from; at < to; at += 8) {
+      long word = word(bytes, at);
+      long hits = (matches(word, a) | matches(word, b)) & HIGHS;
+      if (hits != 0) {
+        return first(at, hits, to);
+      }
+    }
+    return to;
+  }
+
+  /** Returns the first index that holds a line break or the repeated byte, or {@code to}. */
+  public static int findBreakOr(byte[] bytes, int from, int to, long a) {
+    for (int at = from; at < to; at += 8) {
+      long word = word(bytes, at);
+      long hits = (matches(word, LF) | matches(word, CR) | matches(word, a)) & HIGHS;
+      if (hits != 0) {
+        return first(at, hits, to);
+      }
+    }
+    return to;
+  }
+
+  /** Returns the first index that holds a control byte up to CR or the repeated byte. */
+  public static int findControlOr(byte[] bytes, int from, int to, long a) {
+    for (int at = from; at < to; at += 8) {
+      long word = word(bytes, at);
+      long hits = (((word - ('\r' + 1) * ONES) & ~word) | matches(word, a)) & HIGHS;
+      if (hits != 0) {
+        return first(at, hits, to);
+      }
+    }
+    return to;
+  }
+
+  /** Says whether every byte is ASCII and none is NUL. */
+  public static boolean isPlainAscii(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at += 8) {
+      long word = word(bytes, at);
+      long hits = ((word - ONES) | word) & HIGHS;
+      if (hits != 0) {
+        return first(at, hits, to) == to;
+      }
+    }
+    return true;
+  }
+}

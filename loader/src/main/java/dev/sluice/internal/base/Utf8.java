@@ -1,0 +1,51 @@
+package dev.sluice.internal.base;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the bytes that the server would refuse in any text. */
+public final class Utf8 {
+  private final CharsetDecoder decoder = UTF_8.newDecoder();
+  private final CharBuffer discarded = CharBuffer.allocate(1024);
+
+  /** Encoding would turn half of a surrogate pair into a question mark. */
+  public static boolean canEncode(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))
+          && Character.isBmpCodePoint(text.codePointAt(at++))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns what is wrong with the bytes, or null if they are text. */
+  public @Nullable Fault check(byte[] bytes, int from, int to) {
+    if (Swar.isPlainAscii(bytes, from, to)) {
+      return null;
+    }
+    if (Swar.find(bytes, from, to, 0) < to) {
+      return new Fault(
+          Fault.BAD_BYTES, "", "the value holds a NUL byte, which PostgreSQL cannot store.", "");
+    }
+    ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
+    decoder.reset();
+    CoderResult result;
+    do {
+      result = decoder.decode(input, discarded.clear(), true);
+    } while (result.isOverflow());
+    if (!result.isError()) {
+      return null;
+    }
+    return new Fault(
+        Fault.BAD_BYTES,
+        "",
+        String.format("the byte 0x%02X is not valid UTF-8.", bytes[input.position()]),
+        "Name the file's encoding, as in --encoding windows-1252");
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.internal.format;
+
+import dev.sluice.internal.input.Lines;
+import java.util.Arrays;
+
+/** One batch of whole records, as the bytes that were read and where each record lies in them. */
+public final class Block {
+  private static final int STRIDE = 3;
+
+  /** Where a block lies in the load. Offsets count decoded bytes from the first data record. */
+  public record Origin(int document, long sequence, long offset, long line, long ordinal) {}
+
+  private byte[] bytes = new byte[0];
+  private int[] bounds = new int[STRIDE * 64];
+  private int count;
+  private int length;
+  private int lines;
+  private Origin origin = new Origin(0, 0, 0, 1, 0);
+
+  void add(int start, int end, int line) {
+    int at = STRIDE * count++;
+    if (at == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * at);
+    }
+    bounds[at] = start;
+    bounds[at + 1] = end;
+    bounds[at + 2] = line;
+  }
+
+  /** Notes how far the records reach, with their line breaks. */
+  void extendTo(int newLength, int newLines) {
+    length = newLength;
+    lines = newLines;
+  }
+
+  void clear() {
+    count = 0;
+    extendTo(0, 0);
+  }
+
+  void setBytes(byte[] newBytes) {
+    bytes = newBytes;
+  }
+
+  void setOrigin(Origin newOrigin) {
+    origin = newOrigin;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public int lines() {
+    return lines;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  public int start(int record) {
+    return bounds[STRIDE * record];
+  }
+
+  /** Returns where the record's content ends, before its line break. */
+  public int end(int record) {
+    return bounds[STRIDE * record + 1];
+  }
+
+  public long line(int record) {
+    return origin.line() + bounds[STRIDE * record + 2];
+  }
+
+  /** Returns the record's place in the whole load, for ordering. */
+  public long ordinal(int record) {
+    return origin.ordinal() + record;
+  }
+
+  /** Returns where the record ends with its line break, if it has one. */
+  public int endWithBreak(int record) {
+    int end = end(record);
+    return end < length && Lines.isBreak(bytes[end]) ? Lines.after(bytes, end, length, true) : end;
+  }
+
+  public byte[] original(int record) {
+    return Arrays.copyOfRange(bytes, start(record), endWithBreak(record));
+  }
+}

@@ -1,0 +1,259 @@
+package dev.sluice.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.input.Lines;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.Window;
+import dev.sluice.report.Reject;
+import java.io.Closeable;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts documents into blocks of whole records, in reused buffers. */
+public final class BlockReader implements Closeable {
+  /** A record is held as read, unescaped and encoded at once, and its buffer grows by doubling. */
+  private static final int HEAP_SHARE = 6;
+
+  public record Limits(int records, int bytes, long flushNanos) {}
+
+  private record Open(Document document, Window window, RecordScanner scanner, long dataStart) {
+    long offset() {
+      return window.offset() - dataStart;
+    }
+  }
+
+  private final Limits limits;
+  private final Queue<Block> spare = new ConcurrentLinkedQueue<>();
+  private final Deque<Span> committed = new ArrayDeque<>();
+  private final Fields fields = new Fields();
+  private final boolean limited;
+  private long rowsLeft;
+  private long sequence;
+  private long ordinal;
+  private volatile long consumedBefore;
+  private volatile @Nullable Open open;
+
+  public BlockReader(Limits limits, long mostRows) {
+    this.limits = limits;
+    this.rowsLeft = mostRows;
+    this.limited = mostRows != Long.MAX_VALUE;
+  }
+
+  static int largestRecord(ReadSettings settings) {
+    return (int) Math.min(settings.maxRecordBytes, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+  }
+
+  /** Moves on to a document, whose committed spans will be checked and passed over. */
+  public void open(Document document, List<Span> committedSpans) {
+    close();
+    committedSpans.stream()
+        .filter(span -> span.document() == document.index())
+        .sorted(Comparator.comparingLong(Span::offset))
+        .forEach(committed::add);
+    Window window = document.openData();
+    open = new Open(document, window, document.dialect().scanner(), window.offset());
+  }
+
+  /** Returns the bytes taken from all inputs so far, before decompression. */
+  public long consumed() {
+    Open current = open;
+    return consumedBefore + (current == null ? 0 : current.window().consumed());
+  }
+
+  public boolean reachedLimit() {
+    return rowsLeft <= 0;
+  }
+
+  /** Returns the open document's next block, or null at its end. */
+  public @Nullable Block next() {
+    Open current = requireNonNull(open);
+    while (!committed.isEmpty() && committed.peek().offset() <= current.offset()) {
+      passOver(current, committed.remove());
+    }
+    if (reachedLimit()) {
+      return null;
+    }
+    Block block = Objects.requireNonNullElseGet(spare.poll(), Block::new);
+    Window window = current.window();
+    try {
+      cut(current, block);
+    } catch (Fault e) {
+      throw new Failure(e.at(current.document().name(), window.line()), e.wayOut());
+    }
+    if (block.count() == 0) {
+      recycle(block);
+      if (!committed.isEmpty()) {
+        throw changed(current);
+      }
+      return null;
+    }
+    block.setOrigin(
+        new Block.Origin(
+            current.document().index(), sequence++, current.offset(), window.line(), ordinal));
+    ordinal += block.count();
+    detach(window, block);
+    rowsLeft -= limited ? countRows(current.document(), block) : 0;
+    return block;
+  }
+
+  /** Takes back a block that a worker has finished. */
+  public void recycle(Block block) {
+    block.clear();
+    if (block.bytes().length > 4L * limits.bytes() + Swar.SLACK) {
+      block.setBytes(new byte[0]);
+    }
+    spare.add(block);
+  }
+
+  private void cut(Open current, Block block) {
+    Window window = current.window();
+    long untilCommitted =
+        committed.isEmpty() ? Long.MAX_VALUE : committed.peek().offset() - current.offset();
+    int largest = largestRecord(current.document().settings());
+    int most = (int) Math.min(limits.records(), rowsLeft);
+    long wanted = Math.min(limits.bytes(), untilCommitted);
+    long firstSeen = 0;
+    int scanned = -1;
+    while (true) {
+      int reach = (int) Math.min(window.available(), wanted);
+      boolean last = reach == untilCommitted || (window.ended() && reach == window.available());
+      int before = block.count();
+      if (reach > scanned || last) {
+        current
+            .scanner()
+            .scan(window.bytes(), window.start(), window.start() + reach, last, block, most);
+        scanned = reach;
+      }
+      if (block.count() > 0) {
+        firstSeen = before == 0 ? System.nanoTime() : firstSeen;
+        boolean due = System.nanoTime() - firstSeen >= limits.flushNanos();
+        if (block.count() == most || reach == wanted || last || due) {
+          break;
+        }
+      } else if (last) {
+        return;
+      } else if (reach == wanted) {
+        if (wanted >= largest + 2L) {
+          throw tooLong(current, window.line());
+        }
+        // A record larger than a batch travels alone.
+        wanted = Math.min(Math.min(2 * wanted, largest + 2L), untilCommitted);
+        most = 1;
+      }
+      window.fill((int) wanted);
+    }
+    for (int record = 0; block.length() > largest && record < block.count(); record++) {
+      if (block.end(record) - block.start(record) > largest) {
+        block.setOrigin(new Block.Origin(0, 0, 0, window.line(), 0));
+        throw tooLong(current, block.line(record));
+      }
+    }
+  }
+
+  /** Gives the block its bytes by copying whichever is smaller: they, or what follows them. */
+  private void detach(Window window, Block block) {
+    byte[] read = window.bytes();
+    int start = window.start();
+    window.advance(block.length(), block.lines());
+    if (start == 0 && window.available() <= block.length()) {
+      window.moveTo(atLeast(block.bytes(), window.available()));
+      block.setBytes(read);
+    } else {
+      block.setBytes(atLeast(block.bytes(), block.length()));
+      System.arraycopy(read, start, block.bytes(), 0, block.length());
+    }
+  }
+
+  private static byte[] atLeast(byte[] buffer, int length) {
+    return buffer.length >= length + Swar.SLACK ? buffer : new byte[length + Swar.SLACK];
+  }
+
+  private int countRows(Document document, Block block) {
+    Splitter splitter = document.dialect().splitter(document.settings(), new OpenKeys());
+    int rows = 0;
+    for (int record = 0; record < block.count(); record++) {
+      try {
+        rows +=
+            splitter.split(block.bytes(), block.start(record), block.end(record), fields) ? 1 : 0;
+      } catch (Fault e) {
+        rows++;
+      }
+    }
+    return rows;
+  }
+
+  private void passOver(Open current, Span span) {
+    Window window = current.window();
+    Dialect dialect = current.document().dialect();
+    CRC32C checksum = Span.checksum(dialect);
+    boolean[] endsLine = {false};
+    boolean inPlace = span.offset() == current.offset();
+    long found =
+        window.drain(
+            span.length(),
+            piece -> {
+              endsLine[0] =
+                  piece.hasRemaining() ? Lines.isBreak(piece.get(piece.limit() - 1)) : endsLine[0];
+              checksum.update(piece);
+            });
+    if (!inPlace || found != span.length() || checksum.getValue() != span.checksum()) {
+      throw changed(current);
+    }
+    if (!endsLine[0] && dialect.framing() == Dialect.Framing.LINES) {
+      // The input ended here last time. If it has grown, it must go on with a new line.
+      window.fillWholly(1);
+      if (window.available() > 0 && !Lines.isBreak(window.bytes()[window.start()])) {
+        throw changed(current);
+      }
+    }
+    window.advance(0, span.lines());
+    rowsLeft -= limited ? span.rows() : 0;
+    current.scanner().skipped();
+  }
+
+  private static Failure changed(Open current) {
+    return new Failure(
+        "%s has changed since part of it was committed, at or after line %s."
+            .formatted(current.document().name(), Words.count(current.window().line())),
+        "Restore the input and run this again. Or delete the rows that it loaded, and use"
+            + " --restart to load it from the beginning.");
+  }
+
+  private static Failure tooLong(Open current, long line) {
+    ReadSettings settings = current.document().settings();
+    int largest = largestRecord(settings);
+    return new Failure(
+        new Reject(
+            current.document().name(),
+            line,
+            "",
+            "54000",
+            "the record that begins here is longer than " + Words.count(largest, "byte") + "."),
+        current.scanner().runawayHint()
+            + (largest < settings.maxRecordBytes
+                ? ", or give Java a larger heap with -Xmx."
+                : ", or raise --max-record-bytes."));
+  }
+
+  @Override
+  public void close() {
+    Open current = open;
+    if (current != null) {
+      open = null;
+      consumedBefore += current.window().consumed();
+      current.window().close();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.sluice.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Bytes;
+import java.util.Arrays;
+
+/**
+ * The fields of one record, as ranges of its own bytes or of a scratch buffer. Reused per record.
+ */
+public final class Fields {
+  /** The bytes are in the scratch buffer, because they had to be unescaped. */
+  public static final int COPIED = 1;
+
+  public static final int NULL = 2;
+
+  /** Empty, or a quoted null marker: NULL unless the column holds text. */
+  public static final int NULL_UNLESS_TEXT = 4;
+
+  /** A JSON key that the record lacks. */
+  public static final int ABSENT = 8;
+
+  public static final int NUMBER = 16;
+  public static final int BOOLEAN = 32;
+  public static final int NESTED = 64;
+  public static final int STRING = 128;
+  public static final int NO_VALUE = NULL | NULL_UNLESS_TEXT | ABSENT;
+
+  /** Fields past this are counted but not kept, so that memory does not follow a bad record. */
+  public static final int MOST = 10_000;
+
+  private static final int SCRATCH_KEPT = 4 << 20;
+
+  private final Bytes scratch = new Bytes();
+  private byte[] source = new byte[0];
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
+  private int[] kinds = new int[16];
+  private int count;
+
+  void reset(byte[] record) {
+    source = record;
+    count = 0;
+    scratch.reset(SCRATCH_KEPT);
+  }
+
+  void add(int start, int end, int kind) {
+    int field = count++;
+    if (field < kinds.length || grow()) {
+      set(field, start, end, kind);
+    }
+  }
+
+  private boolean grow() {
+    if (kinds.length > MOST) {
+      return false;
+    }
+    starts = Arrays.copyOf(starts, 2 * starts.length);
+    ends = Arrays.copyOf(ends, starts.length);
+    kinds = Arrays.copyOf(kinds, starts.length);
+    return true;
+  }
+
+  void set(int field, int start, int end, int kind) {
+    starts[field] = start;
+    ends[field] = end;
+    kinds[field] = kind;
+  }
+
+  Bytes scratch() {
+    return scratch;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public byte[] bytes(int field) {
+    return (kinds[field] & COPIED) == 0 ? source : scratch.array();
+  }
+
+  public int start(int field) {
+    return starts[field];
+  }
+
+  public int end(int field) {
+    return ends[field];
+  }
+
+  public int kind(int field) {
+    return kinds[field];
+  }
+
+  public boolean hasValue(int field) {
+    return (kinds[field] & NO_VALUE) == 0;
+  }
+
+  public String text(int field) {
+    return new String(bytes(field), starts[field], ends[field] - starts[field], UTF_8);
+  }
+}

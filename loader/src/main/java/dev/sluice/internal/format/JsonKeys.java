@@ -1,0 +1,32 @@
+package dev.sluice.internal.format;
+
+import dev.sluice.internal.base.Fault;
+
+/** Says which field each key of a JSON object fills, and in what form. */
+public interface JsonKeys {
+  int IGNORED = -1;
+
+  /** The text that a field wants. */
+  enum Form {
+    /** A string's content, and any other value as it is written. */
+    PLAIN,
+    /** Every value as it is written. */
+    JSON,
+    /** An array as a PostgreSQL array of plain elements. */
+    ARRAY,
+    /** An array as a PostgreSQL array of JSON elements. */
+    JSON_ARRAY
+  }
+
+  /** Returns how many fields there are so far. */
+  int width();
+
+  /**
+   * Returns the key's field, or {@link #IGNORED}.
+   *
+   * @throws Fault if the key is not allowed
+   */
+  int fieldOf(String key);
+
+  Form form(int field);
+}

@@ -1,0 +1,104 @@
+package dev.sluice.internal.format;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.input.Lines;
+
+/**
+ * Finds the elements of a top-level array, or a run of pretty-printed values, by their brackets.
+ * Jackson parses each of them later, on a worker.
+ */
+final class JsonValueScanner implements RecordScanner {
+  private static final long QUOTES = Swar.repeat('"');
+  private static final long BACKSLASHES = Swar.repeat('\\');
+  private static final String MEND = "Mend the file there";
+
+  private final boolean array;
+  private boolean first = true;
+
+  JsonValueScanner(boolean array) {
+    this.array = array;
+  }
+
+  @Override
+  public void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
+    try {
+      while (block.count() < most && addValue(bytes, base, limit, ended, block)) {
+        first = false;
+      }
+    } catch (Fault e) {
+      // The values before it go first, so that the fault is reported at its own line.
+      if (block.count() == 0) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean addValue(byte[] bytes, int base, int limit, boolean ended, Block block) {
+    int from = base + block.length();
+    int start = skipSpace(bytes, from, limit);
+    if (array && start < limit && bytes[start] != ']') {
+      if (bytes[start] != (first ? '[' : ',')) {
+        throw Fault.malformed("a comma or the array's end must follow this value.", MEND);
+      }
+      start = skipSpace(bytes, start + 1, limit);
+    }
+    if (array && start < limit && bytes[start] == ']') {
+      if (skipSpace(bytes, start + 1, limit) < limit) {
+        throw Fault.malformed("more text follows the end of the array.", MEND);
+      }
+      return false;
+    } else if (!array && start == limit) {
+      return false;
+    }
+    int end = valueEnd(bytes, start, limit);
+    if (end < 0) {
+      if (ended) {
+        throw Fault.malformed("the JSON ends too early after this point.", "Is the file cut off?");
+      }
+      return false;
+    }
+    int line = block.lines() + Lines.count(bytes, from, start);
+    block.add(start - base, end - base, line);
+    block.extendTo(end - base, line + Lines.count(bytes, start, end));
+    return true;
+  }
+
+  private static int valueEnd(byte[] bytes, int start, int limit) {
+    int depth = 0;
+    for (int at = start; at < limit; at++) {
+      byte next = bytes[at];
+      if (next == '"') {
+        at = Swar.find(bytes, at + 1, limit, QUOTES, BACKSLASHES);
+        while (at < limit && bytes[at] == '\\') {
+          at = Swar.find(bytes, at + 2, limit, QUOTES, BACKSLASHES);
+        }
+      } else if (next == '{' || next == '[') {
+        depth++;
+      } else if (depth == 0 && at > start && (next == ',' || next == ']' || next <= ' ')) {
+        return at;
+      } else if ((next == '}' || next == ']') && --depth <= 0) {
+        return at + 1;
+      }
+    }
+    return -1;
+  }
+
+  static int skipSpace(byte[] bytes, int from, int limit) {
+    int at = from;
+    while (at < limit && (bytes[at] == ' ' || bytes[at] == '\t' || Lines.isBreak(bytes[at]))) {
+      at++;
+    }
+    return at;
+  }
+
+  @Override
+  public void skipped() {
+    first = false;
+  }
+
+  @Override
+  public String runawayHint() {
+    return "Look for a bracket or quote that is never closed";
+  }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.internal.format;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gives each new key the next field, for reading JSON that no table describes. */
+public final class OpenKeys implements JsonKeys {
+  private final Map<String, Integer> fields = new HashMap<>();
+  private final List<String> names = new ArrayList<>();
+
+  public List<String> names() {
+    return names;
+  }
+
+  @Override
+  public int width() {
+    return names.size();
+  }
+
+  @Override
+  public int fieldOf(String key) {
+    Integer field = fields.get(key);
+    if (field != null) {
+      return field;
+    } else if (names.size() == Fields.MOST) {
+      throw Fault.malformed("there are more than " + Words.count(Fields.MOST, "key") + ".", "");
+    }
+    fields.put(key, names.size());
+    names.add(key);
+    return names.size() - 1;
+  }
+
+  @Override
+  public Form form(int field) {
+    return Form.PLAIN;
+  }
+}

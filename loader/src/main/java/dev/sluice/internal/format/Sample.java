@@ -1,0 +1,95 @@
+package dev.sluice.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.input.Lines;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.Window;
+import dev.sluice.options.Format;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The first rows of an input, read under one syntax. */
+record Sample(Dialect dialect, List<Row> rows) {
+  private static final int MOST_ROWS = 60;
+
+  /** A row that is not blank, with the bytes and lines that the input has up to its end. */
+  record Row(List<String> cells, String text, long line, int startByte, int endByte, int endLine) {
+    int filled() {
+      return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    boolean isComment() {
+      return text.startsWith("#") || text.startsWith("//");
+    }
+
+    boolean endsEmpty() {
+      return cells.get(cells.size() - 1).isBlank();
+    }
+  }
+
+  /** Reads the window's rows after its first {@code skippedBytes}. */
+  static Sample of(Window head, int skippedBytes, Format format, CsvSyntax syntax) {
+    var dialect =
+        new Dialect(format, Dialect.Framing.LINES, syntax, null, 2, Dialect.Preamble.NONE);
+    var block = new Block();
+    block.setBytes(head.bytes());
+    int base = head.start();
+    block.extendTo(skippedBytes, Lines.count(head.bytes(), base, base + skippedBytes));
+    Splitter splitter = dialect.splitter(new ReadSettings(), new OpenKeys());
+    RecordScanner scanner = dialect.scanner();
+    List<Row> rows = new ArrayList<>();
+    var fields = new Fields();
+    for (int record = 0; rows.size() < MOST_ROWS; record++) {
+      try {
+        scanner.scan(head.bytes(), base, base + head.available(), head.ended(), block, record + 1);
+      } catch (Fault e) {
+        break;
+      }
+      if (block.count() == record) {
+        break;
+      }
+      int from = base + block.start(record);
+      String text = new String(head.bytes(), from, base + block.length() - from, UTF_8);
+      List<String> cells;
+      try {
+        if (!splitter.split(head.bytes(), from, base + block.end(record), fields)) {
+          continue;
+        }
+        cells =
+            IntStream.range(0, Math.min(fields.count(), Fields.MOST))
+                .mapToObj(fields::text)
+                .toList();
+      } catch (Fault e) {
+        cells = List.of(text);
+      }
+      long line = head.line() + block.line(record) - 1;
+      rows.add(new Row(cells, text, line, block.start(record), block.length(), block.lines()));
+    }
+    return new Sample(dialect, rows);
+  }
+
+  /** Returns the most common number of fields; among equals, the one that comes first. */
+  int usualWidth() {
+    Map<Integer, Integer> counts = new LinkedHashMap<>();
+    rows.stream()
+        .filter(row -> !row.isComment() && row.cells().size() > 1)
+        .forEach(row -> counts.merge(row.cells().size(), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .filter(usual -> usual.getValue() > 1 || rows.size() <= 3)
+        .map(Map.Entry::getKey)
+        .orElse(1);
+  }
+
+  /** Returns the part of the rows that have the usual width, or 0 if nothing splits them. */
+  double regularity() {
+    int width = usualWidth();
+    long regular = rows.stream().filter(row -> row.cells().size() == width).count();
+    return width == 1 ? 0 : (double) regular / rows.size();
+  }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.internal.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A stream that is written for reads of many bytes. */
+abstract class BulkInputStream extends InputStream {
+  @Override
+  public abstract int read(byte[] into, int at, int most) throws IOException;
+
+  @Override
+  public final int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+}

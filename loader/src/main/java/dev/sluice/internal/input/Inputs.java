@@ -1,0 +1,104 @@
+package dev.sluice.internal.input;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Failure;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Expands paths, folders and globs into inputs. */
+public final class Inputs {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  private Inputs() {}
+
+  public static List<Input> at(Path path) {
+    try {
+      if (!Files.isDirectory(path)) {
+        return ZipEntries.expand(path, Input.of(path.toString(), path));
+      }
+      return matching(path, Integer.MAX_VALUE, file -> true, path.toString());
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + path, e);
+    }
+  }
+
+  public static Input resource(String name, @Nullable URL url) {
+    try {
+      if (url == null) {
+        throw new IOException("it is not on the class path");
+      }
+      java.net.URLConnection connection = url.openConnection();
+      // Asking for the length may open the resource.
+      connection.getInputStream().close();
+      return new Input(
+          name, url.toString(), connection.getContentLengthLong(), true, url::openStream);
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + name, e);
+    }
+  }
+
+  /** A file that has the pattern as its very name wins over the pattern's matches. */
+  public static List<Input> glob(String pattern) {
+    Matcher wildcard = WILDCARD.matcher(pattern);
+    if (!wildcard.find() || new File(pattern).exists()) {
+      return at(Path.of(pattern));
+    }
+    String slashed = pattern.replace(File.separatorChar, '/');
+    int start = slashed.lastIndexOf('/', wildcard.start()) + 1;
+    String rest = slashed.substring(start);
+    Path folder = Path.of(pattern.substring(0, start));
+    int depth = rest.contains("**") ? Integer.MAX_VALUE : rest.split("/", -1).length;
+    try {
+      // As in a shell, "**/" also matches no folder at all.
+      PathMatcher matcher =
+          FileSystems.getDefault().getPathMatcher("glob:" + rest.replace("**/", "{**/,}"));
+      return matching(folder, depth, matcher, pattern);
+    } catch (java.util.regex.PatternSyntaxException e) {
+      throw new Failure("No file is named " + pattern + ", and it is not a valid glob.", "", e);
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + pattern, e);
+    }
+  }
+
+  private static List<Input> matching(Path folder, int depth, PathMatcher matcher, String asked)
+      throws IOException {
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+      files =
+          all.filter(file -> !Files.isDirectory(file))
+              .filter(file -> matcher.matches(folder.relativize(file)))
+              .filter(file -> isData(folder.relativize(file).toString()))
+              .sorted()
+              .toList();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    if (files.isEmpty()) {
+      throw new Failure("No files found in " + asked + ".", "");
+    }
+    return files.stream().flatMap(file -> at(file).stream()).toList();
+  }
+
+  /** Leaves out hidden files, archivers' leftovers, and the reject files of earlier loads. */
+  static boolean isData(String relativePath) {
+    return !NOT_DATA.matcher(relativePath).find();
+  }
+
+  private static final Pattern NOT_DATA =
+      Pattern.compile(
+          "(^|[/\\\\])(\\.|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
+              + "|\\.rejects(-\\d+)?\\.\\w+$|\\.reasons\\.jsonl$");
+}

@@ -1,0 +1,134 @@
+package dev.sluice.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
+import org.apache.commons.compress.compressors.xz.XZUtils;
+import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
+import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An input's content as UTF-8: decompressed, transcoded, and without its byte-order mark. */
+final class Text implements ByteSource {
+  private static final int SIGNATURE_BYTES = 12;
+  private static final int COMPRESSED_BUFFER = 1 << 16;
+
+  private final InputStream stream;
+  private final Encoding encoding;
+
+  private Text(InputStream stream, Encoding encoding) {
+    this.stream = stream;
+    this.encoding = encoding;
+  }
+
+  /** Adds the bytes taken from the input, before decompression, to {@code consumed}. */
+  static Text open(Input input, @Nullable Charset declared, AtomicLong consumed)
+      throws IOException {
+    InputStream raw = counted(input.opener().open(), consumed);
+    try {
+      var source = new PushbackInputStream(raw, SIGNATURE_BYTES);
+      InputStream plain = decompress(source);
+      boolean compressed = !plain.equals(source);
+      var content = new PushbackInputStream(plain, SIGNATURE_BYTES);
+      byte[] start = peek(content);
+      for (Charset charset : List.of(UTF_8, UTF_16LE, UTF_16BE)) {
+        byte[] mark = "\uFEFF".getBytes(charset);
+        if (start.length >= mark.length
+            && Arrays.equals(start, 0, mark.length, mark, 0, mark.length)) {
+          content.skipNBytes(mark.length);
+          return decoding(content, new Encoding(charset, true, compressed));
+        }
+      }
+      return decoding(
+          content, new Encoding(requireNonNullElse(declared, UTF_8), false, compressed));
+    } catch (IOException | RuntimeException e) {
+      raw.close();
+      throw e;
+    }
+  }
+
+  private static Text decoding(InputStream content, Encoding encoding) {
+    Charset charset = encoding.charset();
+    return new Text(charset.equals(UTF_8) ? content : new Transcoder(content, charset), encoding);
+  }
+
+  private static InputStream decompress(PushbackInputStream in) throws IOException {
+    byte[] start = peek(in);
+    if (GzipCompressorInputStream.matches(start, start.length)) {
+      return GzipCompressorInputStream.builder()
+          .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
+          .setDecompressConcatenated(true)
+          .get();
+    } else if (ZstdUtils.matches(start, start.length)) {
+      return new ZstdCompressorInputStream(in);
+    } else if (XZUtils.matches(start, start.length)) {
+      return XZCompressorInputStream.builder()
+          .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
+          .setDecompressConcatenated(true)
+          .get();
+    } else if (BZip2CompressorInputStream.matches(start, start.length)) {
+      return new BZip2CompressorInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER), true);
+    }
+    return ZipEntries.matches(start) ? ZipEntries.onlyEntry(in) : in;
+  }
+
+  /** Stops at a line end, which no signature holds, so that a slow stream is not waited for. */
+  private static byte[] peek(PushbackInputStream in) throws IOException {
+    byte[] start = new byte[SIGNATURE_BYTES];
+    int length = 0;
+    while (length < start.length && (length == 0 || start[length - 1] != '\n')) {
+      if (in.read(start, length, 1) < 0) {
+        break;
+      }
+      length++;
+    }
+    in.unread(start, 0, length);
+    return Arrays.copyOf(start, length);
+  }
+
+  private static InputStream counted(InputStream raw, AtomicLong consumed) {
+    return new FilterInputStream(raw) {
+      @Override
+      public int read(byte[] into, int at, int most) throws IOException {
+        int count = super.read(into, at, most);
+        consumed.addAndGet(Math.max(count, 0));
+        return count;
+      }
+
+      // Decompressors ask this, and a channel over a pipe cannot answer.
+      @Override
+      public int available() {
+        return 0;
+      }
+    };
+  }
+
+  @Override
+  public Encoding encoding() {
+    return encoding;
+  }
+
+  @Override
+  public int read(byte[] into, int at, int most) throws IOException {
+    return stream.read(into, at, most);
+  }
+
+  @Override
+  public void close() throws IOException {
+    stream.close();
+  }
+}
