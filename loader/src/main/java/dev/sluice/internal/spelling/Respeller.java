@@ -1,0 +1,132 @@
+package dev.sluice.internal.spelling;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.value.Digits;
+import dev.sluice.report.Reject;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Rewrites one field's local spellings as PostgreSQL's own. Each worker has its own. */
+public final class Respeller {
+  /** Above this, a spreadsheet's exponent notation has usually lost digits. */
+  private static final int LARGEST_PADDED_DIGITS = 11;
+
+  private static final int LONGEST_NUMBER = 1100;
+
+  private final Conventions conventions;
+  private final Conventions.Watched watched;
+  private final boolean whole;
+  private final Spelling spelling;
+  private int convention;
+
+  /** With {@code whole}, "12.0" is rewritten as "12". */
+  public Respeller(Conventions conventions, Conventions.Watched watched, boolean whole) {
+    this.conventions = conventions;
+    this.watched = watched;
+    this.whole = whole;
+    this.spelling = watched.dates() ? new DateSpelling() : new NumberSpelling();
+  }
+
+  /** Says whether a plain encoder could misread this field, so that it must be respelled first. */
+  public boolean comesFirst() {
+    convention = conventions.of(watched.field());
+    return !watched.dates() && !whole && convention != NumberSpelling.POINT;
+  }
+
+  /**
+   * Appends the value in PostgreSQL's spelling, or returns false to leave it as it is.
+   *
+   * @throws Fault if it contradicts the column's convention
+   * @throws Failure if it is ambiguous
+   */
+  public boolean respell(Fields fields, Block block, int record, String file, Bytes out) {
+    int field = watched.field();
+    byte[] bytes = fields.bytes(field);
+    int from = fields.start(field);
+    int to = fields.end(field);
+    boolean jsonNumber = (fields.kind(field) & Fields.NUMBER) != 0;
+    if (to - from > LONGEST_NUMBER || (jsonNumber && watched.dates())) {
+      return false;
+    }
+    int known = jsonNumber ? NumberSpelling.POINT : convention;
+    if (known != Conventions.OPEN && spelling.rewrite(bytes, from, to, known, out)) {
+      return !whole || dropFraction(out);
+    } else if (!watched.dates() && Digits.skip(bytes, from, to) == to) {
+      return false;
+    }
+    int readings = spelling.readings(bytes, from, to);
+    if (readings == 0) {
+      return false;
+    } else if (spelling.isIndifferent(bytes, from, to)) {
+      known = Integer.lowestOneBit(readings);
+    } else if (known == Conventions.OPEN) {
+      boolean own =
+          !watched.dates()
+              && !whole
+              && Swar.find(bytes, from, to, Swar.repeat(',')) == to
+              && (readings & NumberSpelling.POINT) != 0;
+      convention = conventions.settle(field, readings, own, block);
+      known = convention;
+      if (known == Conventions.OPEN) {
+        throw ambiguous(fields.text(field), readings, file, block.line(record));
+      }
+    }
+    out.truncate(0);
+    if (!spelling.rewrite(bytes, from, to, known, out)) {
+      throw new Fault(
+          Fault.BAD_VALUE,
+          watched.column(),
+          "%s does not fit this column, which is read with %s."
+              .formatted(Words.quoted(fields.text(field)), spelling.describe(known)),
+          "Mend it, use "
+              + spelling.flag(Integer.lowestOneBit(readings))
+              + " if the whole file is written so");
+    }
+    return !whole || dropFraction(out);
+  }
+
+  private static boolean dropFraction(Bytes number) {
+    int start = number.array()[0] == '-' ? 1 : 0;
+    int point = Digits.skip(number.array(), start, number.size());
+    int zeros = point + 1;
+    while (zeros < number.size() && number.array()[zeros] == '0') {
+      zeros++;
+    }
+    if (point == number.size()
+        || (point > start && number.array()[point] == '.' && zeros == number.size())) {
+      number.truncate(point);
+      return true;
+    } else if (!number.toString().matches(".*[eE][-+]?\\d{1,2}")) {
+      return false;
+    }
+    var value = new BigDecimal(number.toString());
+    boolean padded = value.scale() < 0 && value.precision() - value.scale() > LARGEST_PADDED_DIGITS;
+    if (padded || value.stripTrailingZeros().scale() > 0) {
+      return false;
+    }
+    number.truncate(0);
+    number.put(value.toBigInteger().toString());
+    return true;
+  }
+
+  private Failure ambiguous(String value, int readings, String file, long line) {
+    List<Integer> options = Stream.of(1, 2, 4).filter(option -> (readings & option) != 0).toList();
+    String message =
+        "%s could be written with %s, and nothing in the input says which."
+            .formatted(
+                Words.quoted(value),
+                options.stream().map(spelling::describe).collect(joining(" or ")));
+    return new Failure(
+        new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        "Use " + options.stream().map(spelling::flag).collect(joining(" or ")) + " to say.");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sluice.internal.value;
+
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
+import dev.sluice.internal.base.Bytes;
+
+/**
+ * real and double precision. The syntax is checked here, since Java's is wider than the server's.
+ */
+final class FloatEncoder implements Encoder {
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final long EXACT_IN_FLOAT = 1L << 24;
+  private static final int EXACT_FLOAT_POWER = 10;
+
+  private final boolean single;
+
+  FloatEncoder(boolean single) {
+    this.single = single;
+  }
+
+  @Override
+  public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+    boolean negative = bytes[from] == '-' && from < to;
+    int start = negative ? from + 1 : from;
+    int point = Digits.skip(bytes, start, to);
+    int fraction = point < to && bytes[point] == '.' ? point + 1 : point;
+    int end = Digits.skip(bytes, fraction, to);
+    int scale = end - fraction;
+    int digits = point - start + scale;
+    if (digits == 0) {
+      return encodeWord(bytes, start, to, negative, out);
+    } else if (end < to) {
+      return isExponent(bytes, end, to) && encodeRounded(bytes, from, to, out);
+    } else if (digits <= Digits.MOST) {
+      long whole =
+          Digits.parse(bytes, start, point) * Digits.POWERS[scale]
+              + Digits.parse(bytes, fraction, end);
+      // One division of two exact numbers rounds once, and so correctly.
+      if (!single && whole <= EXACT_IN_DOUBLE) {
+        double value = (double) whole / (double) Digits.POWERS[scale];
+        return encodeDouble(negative ? -value : value, out);
+      } else if (whole == 0 || (whole <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER)) {
+        float value = (float) whole / (float) Digits.POWERS[scale];
+        return encodeFloat(negative ? -value : value, out);
+      }
+    }
+    return encodeRounded(bytes, from, to, out);
+  }
+
+  private static boolean isExponent(byte[] bytes, int from, int to) {
+    int digits =
+        from + 1 < to && (bytes[from + 1] == '-' || bytes[from + 1] == '+') ? from + 2 : from + 1;
+    return (bytes[from] | 0x20) == 'e' && digits < to && Digits.skip(bytes, digits, to) == to;
+  }
+
+  /** Overflow and underflow are errors to the server, so the edges of the range are left to it. */
+  private boolean encodeRounded(byte[] bytes, int from, int to, Bytes out) {
+    if (single) {
+      float value = JavaFloatParser.parseFloat(bytes, from, to - from);
+      boolean normal = Math.abs(value) >= Float.MIN_NORMAL && Float.isFinite(value);
+      return (normal || isZero(bytes, from, to)) && encodeFloat(value, out);
+    }
+    double value = JavaDoubleParser.parseDouble(bytes, from, to - from);
+    boolean normal = Math.abs(value) >= Double.MIN_NORMAL && Double.isFinite(value);
+    return (normal || isZero(bytes, from, to)) && encodeDouble(value, out);
+  }
+
+  private static boolean isZero(byte[] bytes, int from, int to) {
+    for (int at = from; at < to && (bytes[at] | 0x20) != 'e'; at++) {
+      if (bytes[at] > '0') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean encodeWord(byte[] bytes, int from, int to, boolean negative, Bytes out) {
+    float value;
+    if (Digits.spells(bytes, from, to, "infinity") || Digits.spells(bytes, from, to, "inf")) {
+      value = negative ? Float.NEGATIVE_INFINITY : Float.POSITIVE_INFINITY;
+    } else if (!negative && Digits.spells(bytes, from, to, "nan")) {
+      value = Float.NaN;
+    } else {
+      return false;
+    }
+    return single ? encodeFloat(value, out) : encodeDouble(value, out);
+  }
+
+  @Override
+  public boolean encodeDouble(double value, Bytes out) {
+    out.putLongField(Double.doubleToRawLongBits(value));
+    return !single;
+  }
+
+  @Override
+  public boolean encodeFloat(float value, Bytes out) {
+    out.putIntField(Float.floatToRawIntBits(value));
+    return single;
+  }
+}

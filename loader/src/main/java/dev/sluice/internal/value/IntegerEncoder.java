@@ -1,0 +1,48 @@
+package dev.sluice.internal.value;
+
+import dev.sluice.internal.base.Bytes;
+
+/** smallint, integer and bigint. */
+final class IntegerEncoder implements Encoder {
+  private final int width;
+
+  IntegerEncoder(int width) {
+    this.width = width;
+  }
+
+  @Override
+  public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+    boolean negative = bytes[from] == '-';
+    int start = negative ? from + 1 : from;
+    if (start >= to) {
+      return false;
+    } else if (to - start > Digits.MOST) {
+      return encodeLongest(bytes, start, to, negative, out);
+    }
+    long value = Digits.parse(bytes, start, to);
+    return value >= 0 && encodeLong(negative ? -value : value, out);
+  }
+
+  private boolean encodeLongest(byte[] bytes, int from, int to, boolean negative, Bytes out) {
+    if (to - from != Digits.MOST + 1 || !Digits.isDigit(bytes[to - 1])) {
+      return false;
+    }
+    long tens = Digits.parse(bytes, from, to - 1);
+    long value = tens * 10 + (bytes[to - 1] - '0');
+    boolean fits = tens >= 0 && tens <= Long.MAX_VALUE / 10 && value >= 0;
+    return fits && encodeLong(negative ? -value : value, out);
+  }
+
+  @Override
+  public boolean encodeLong(long value, Bytes out) {
+    if (width == Long.BYTES) {
+      out.putLongField(value);
+      return true;
+    } else if (width == Integer.BYTES) {
+      out.putIntField((int) value);
+      return value == (int) value;
+    }
+    out.putShortField((int) value);
+    return value == (short) value;
+  }
+}

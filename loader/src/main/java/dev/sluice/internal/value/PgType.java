@@ -1,0 +1,84 @@
+package dev.sluice.internal.value;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type, with any domains resolved to the type beneath.
+ *
+ * @param receiver the name of its binary input function, which identifies the wire format
+ * @param category its {@code pg_type.typcategory}
+ * @param labels an enum's labels
+ * @param element an array's element type
+ */
+public record PgType(
+    Names names,
+    Oids oids,
+    String receiver,
+    int modifier,
+    char category,
+    List<String> labels,
+    @Nullable PgType element) {
+
+  /**
+   * The type in SQL.
+   *
+   * @param declared as the table declares it
+   * @param base the type beneath, with its modifier
+   * @param bare the type beneath, without a modifier that a cast would truncate to
+   */
+  public record Names(String declared, String base, String bare) {}
+
+  /** The oids of the declared type, the type beneath, and an array of that. */
+  public record Oids(int declared, int base, int array) {}
+
+  public static final PgType TEXT = builtIn("text", 25, 1009, "textrecv", 'S');
+  public static final PgType BIGINT = builtIn("bigint", 20, 1016, "int8recv", 'N');
+  public static final PgType BYTEA = builtIn("bytea", 17, 1001, "bytearecv", 'U');
+
+  private static PgType builtIn(String name, int oid, int array, String receiver, char category) {
+    return new PgType(
+        new Names(name, name, name),
+        new Oids(oid, oid, array),
+        receiver,
+        -1,
+        category,
+        List.of(),
+        null);
+  }
+
+  /** Returns the type without its domain and modifier. */
+  public PgType unconstrained() {
+    var bare = new Names(names.bare(), names.bare(), names.bare());
+    return new PgType(bare, oids, receiver, -1, category, labels, element);
+  }
+
+  public boolean isDomain() {
+    return !names.declared().equals(names.base());
+  }
+
+  public boolean isJson() {
+    return receiver.equals("json_recv") || receiver.equals("jsonb_recv");
+  }
+
+  public boolean isInteger() {
+    return receiver.matches("int[248]recv");
+  }
+
+  public boolean isNumber() {
+    return receiver.matches("int[248]recv|float[48]recv|numeric_recv|cash_recv");
+  }
+
+  public boolean hasDate() {
+    return receiver.matches("date_recv|timestamp(tz)?_recv");
+  }
+
+  /** Says whether the empty string is a value of this type, and so must not be read as NULL. */
+  public boolean holdsEmptyText() {
+    return switch (category) {
+      case 'E' -> labels.contains("");
+      case 'U' -> !isJson() && !receiver.matches("uuid_recv|macaddr8?_recv|pg_lsn_recv");
+      default -> "SVZ".indexOf(category) >= 0;
+    };
+  }
+}

@@ -1,0 +1,156 @@
+package dev.sluice.internal.value;
+
+import dev.sluice.internal.base.Bytes;
+import java.time.LocalDate;
+
+/** date, time, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
+public final class TemporalEncoder implements Encoder {
+  public enum Kind {
+    DATE,
+    TIME,
+    TIMESTAMP,
+    TIMESTAMPTZ
+  }
+
+  private static final int INVALID = Integer.MIN_VALUE;
+  private static final int DATE_LENGTH = 10;
+  private static final long MICROS = 1_000_000;
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final int DAYS_TO_2000 = 10_957;
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final int[] DAYS_BEFORE_MONTH = {
+    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
+  };
+
+  private final Kind kind;
+  private final ZoneOffsets zone;
+  private int timeEnd;
+
+  public TemporalEncoder(Kind kind, ZoneOffsets zone) {
+    this.kind = kind;
+    this.zone = zone;
+  }
+
+  @Override
+  public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+    if (kind == Kind.TIME) {
+      long time = timeOfDay(bytes, from, to);
+      out.putLongField(time);
+      return time >= 0 && timeEnd == to;
+    }
+    int day = to - from < DATE_LENGTH ? INVALID : daysSince2000(bytes, from);
+    int at = from + DATE_LENGTH;
+    if (day == INVALID) {
+      return false;
+    } else if (kind == Kind.DATE) {
+      out.putIntField(day);
+      return at == to;
+    }
+    long micros = day * SECONDS_PER_DAY * MICROS;
+    if (at < to) {
+      long time = bytes[at] == ' ' || bytes[at] == 'T' ? timeOfDay(bytes, at + 1, to) : -1;
+      if (time < 0) {
+        return false;
+      }
+      micros += time;
+      at = timeEnd;
+    }
+    int offset = at < to ? writtenOffset(bytes, at, to) : 0;
+    if (at == to && kind == Kind.TIMESTAMPTZ) {
+      offset = zone.secondsEastAt(Math.floorDiv(micros, MICROS));
+    }
+    // Like the server, a timestamp ignores a written offset.
+    out.putLongField(kind == Kind.TIMESTAMPTZ ? micros - offset * MICROS : micros);
+    return offset != INVALID;
+  }
+
+  private static int daysSince2000(byte[] bytes, int at) {
+    int year = Digits.pair(bytes, at) * 100 + Digits.pair(bytes, at + 2);
+    int month = Digits.pair(bytes, at + 5);
+    int day = Digits.pair(bytes, at + 8);
+    if (bytes[at + 4] != '-'
+        || bytes[at + 7] != '-'
+        || year < 1
+        || year > 9999
+        || month < 1
+        || month > 12) {
+      return INVALID;
+    }
+    int leapDay = (year & 3) == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
+    int daysInMonth =
+        DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1] + (month == 2 ? leapDay : 0);
+    if (day < 1 || day > daysInMonth) {
+      return INVALID;
+    }
+    int past = year - 1;
+    int daysBeforeYear = past * 365 + past / 4 - past / 100 + past / 400;
+    int dayOfYear = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leapDay : 0) + day - 1;
+    return daysBeforeYear + dayOfYear + (int) FIRST_DAY - DAYS_TO_2000;
+  }
+
+  /** Returns microseconds, or -1, and sets {@code timeEnd}. */
+  private long timeOfDay(byte[] bytes, int from, int to) {
+    if (to - from < 5 || bytes[from + 2] != ':') {
+      return -1;
+    }
+    int hour = Digits.pair(bytes, from);
+    int minute = Digits.pair(bytes, from + 3);
+    int second = 0;
+    long fraction = 0;
+    timeEnd = from + 5;
+    if (to - from >= 8 && bytes[timeEnd] == ':') {
+      second = Digits.pair(bytes, from + 6);
+      timeEnd = from + 8;
+      if (timeEnd < to && bytes[timeEnd] == '.') {
+        int start = timeEnd + 1;
+        timeEnd = Digits.skip(bytes, start, to);
+        fraction = fraction(bytes, start, timeEnd);
+      }
+    }
+    boolean valid = hour < 24 && minute < 60 && second < 60 && fraction >= 0;
+    return valid ? (hour * 3600L + minute * 60L + second) * MICROS + fraction : -1;
+  }
+
+  private static long fraction(byte[] bytes, int from, int to) {
+    int digits = to - from;
+    if (digits == 0 || digits > 9) {
+      return -1;
+    }
+    long value = Digits.parse(bytes, from, to);
+    if (digits <= 6) {
+      return value * Digits.POWERS[6 - digits];
+    }
+    // The server rounds through a double. A carry into the seconds is left to it.
+    long rounded = (long) Math.rint((double) value / (double) Digits.POWERS[digits] * 1e6);
+    return rounded < MICROS ? rounded : -1;
+  }
+
+  private static int writtenOffset(byte[] bytes, int from, int to) {
+    int length = to - from;
+    if (bytes[from] != '+' && bytes[from] != '-') {
+      return (length == 1 && bytes[from] == 'Z') || Digits.spells(bytes, from, to, " utc")
+          ? 0
+          : INVALID;
+    } else if (length != 3 && length != 5 && (length != 6 || bytes[from + 3] != ':')) {
+      return INVALID;
+    }
+    int hours = Digits.pair(bytes, from + 1);
+    int minutes = length == 3 ? 0 : Digits.pair(bytes, to - 2);
+    int seconds = hours * 3600 + minutes * 60;
+    return hours > 15 || minutes > 59 ? INVALID : bytes[from] == '-' ? -seconds : seconds;
+  }
+
+  @Override
+  public boolean encodeDate(long epochDay, Bytes out) {
+    out.putIntField((int) epochDay - DAYS_TO_2000);
+    return kind == Kind.DATE && epochDay >= FIRST_DAY && epochDay <= LAST_DAY;
+  }
+
+  @Override
+  public boolean encodeTimestamp(long epochMicros, boolean zoned, Bytes out) {
+    long day = epochMicros / (SECONDS_PER_DAY * MICROS);
+    out.putLongField(epochMicros - DAYS_TO_2000 * SECONDS_PER_DAY * MICROS);
+    return kind == (zoned ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP) && day > FIRST_DAY && day < LAST_DAY;
+  }
+}
