@@ -1,0 +1,257 @@
+package dev.sluice.internal.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.catalog.TableInfo.Trait;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.value.PgType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's description. The caller holds a lock on it. */
+public final class Catalog {
+  private static final String TABLE =
+      """
+      WITH RECURSIVE tree AS (
+        SELECT oid, relkind, relpersistence, relfilenode FROM pg_class WHERE oid = ?::regclass
+        UNION ALL
+        SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode
+        FROM tree JOIN pg_inherits ON inhparent = tree.oid AND tree.relkind = 'p' JOIN pg_class c ON c.oid = inhrelid),
+      triggers AS (
+        SELECT tgtype, tgdeferrable, tgfoid FROM pg_trigger
+        WHERE tgrelid = ANY (ARRAY(SELECT oid FROM tree)) AND NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 20 <> 0)
+      SELECT c.oid, c.reltuples, c.relkind = 'r' AS plain, c.relkind = 'p' AS partitioned, c.relkind = 'v' AS view,
+        EXISTS (SELECT FROM triggers WHERE tgtype & 68 = 68) AS instead_trigger,
+        EXISTS (SELECT FROM tree WHERE relkind = 'f') AS foreign,
+        %s AS distributed,
+        c.relispartition OR c.relhassubclass AS inherited,
+        EXISTS (SELECT FROM tree WHERE relkind = 'r' AND relpersistence = 'p') AS logged,
+        EXISTS (SELECT FROM tree WHERE relkind = 'r' AND relpersistence = 'u') AS unlogged,
+        c.relpersistence = 't' AS temporary,
+        row_security_active(c.oid) AS row_security,
+        c.relhasrules AS rules,
+        EXISTS (TABLE triggers) AS triggers,
+        EXISTS (SELECT FROM triggers WHERE tgtype & 5 = 4 OR tgdeferrable) AS whole_load_triggers,
+        EXISTS (SELECT FROM triggers JOIN pg_proc p ON p.oid = tgfoid WHERE prosrc ~* 'raise\\s+info') AS noisy_triggers,
+        c.relhasindex OR c.relchecks > 0 OR c.relhastriggers OR c.relkind = 'p' AS constrained,
+        EXISTS (SELECT FROM pg_index WHERE indrelid = ANY (ARRAY(SELECT oid FROM tree)) AND (indisunique OR indisexclusion))
+          AS exclusive_keys,
+        c.relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid AND conrelid NOT IN (SELECT oid FROM tree))
+          AS referenced,
+        pg_has_role(c.relowner, 'USAGE') AS owned,
+        ARRAY(SELECT relfilenode::bigint FROM tree WHERE relfilenode <> 0) AS storage
+      FROM pg_class c WHERE c.oid = (SELECT oid FROM tree LIMIT 1)
+      """;
+
+  /** Each column, after its element if it is an array, with domains followed to their base. */
+  private static final String COLUMNS =
+      """
+      WITH RECURSIVE typed AS (
+        SELECT attnum, false AS element, atttypid AS declared, atttypid AS base, atttypmod AS modifier
+        FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
+        UNION ALL
+        SELECT attnum, element OR typtype <> 'd',
+          CASE typtype WHEN 'd' THEN declared ELSE typelem END,
+          CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
+          CASE WHEN typtype = 'd' AND modifier < 0 THEN typtypmod ELSE modifier END
+        FROM typed JOIN pg_type t ON t.oid = base
+        WHERE typtype = 'd' OR (NOT element AND typreceive = 'array_recv'::regproc))
+      SELECT attname, element, attnotnull, attgenerated <> '' AS generated, attidentity,
+        has_column_privilege(attrelid, a.attnum, 'INSERT') AS insertable,
+        format_type(declared, atttypmod) AS declared_name, format_type(base, modifier) AS base_name,
+        format_type(base, CASE WHEN base IN (1186, 1187) THEN modifier ELSE -1 END) AS bare_name,
+        declared::bigint, base::bigint, t.typarray::bigint, modifier, t.typcategory,
+        (SELECT proname FROM pg_proc WHERE oid = t.typreceive) AS receiver,
+        CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = base) END AS labels,
+        coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = a.attnum),
+                 (SELECT pg_get_expr(typdefaultbin, 0) FROM pg_type WHERE oid = declared)) AS default_sql,
+        CASE WHEN atthasdef OR attidentity <> '' THEN pg_get_serial_sequence(attrelid::regclass::text, attname) END
+          AS sequence
+      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::oid AND a.attnum = typed.attnum
+      WHERE t.typtype <> 'd' ORDER BY a.attnum, element DESC
+      """;
+
+  private static final String UNIQUE_INDEXES =
+      """
+      SELECT indexrelid::regclass, (SELECT relname FROM pg_class WHERE oid = indexrelid) AS name, indisprimary,
+        coalesce(pg_get_expr(indpred, indrelid), 'true') AS condition,
+        coalesce(to_jsonb(i) ->> 'indnullsnotdistinct', 'false') = 'false' AS nulls_distinct,
+        ARRAY(SELECT CASE indkey[k] WHEN 0 THEN '(' || pg_get_indexdef(indexrelid, k + 1, false) || ')'
+                       ELSE pg_get_indexdef(indexrelid, k + 1, false) END
+                || CASE indcollation[k] WHEN 0 THEN '' ELSE ' COLLATE ' || indcollation[k]::regcollation END
+              FROM generate_series(0, indnkeyatts - 1) k) AS keys,
+        ARRAY(SELECT attname::text FROM pg_attribute, array_position((indkey::int2[])[0:indnkeyatts - 1], attnum) AS place
+              WHERE attrelid = indrelid AND (place IS NOT NULL OR (indexprs IS NOT NULL OR indpred IS NOT NULL)
+                AND attnum IN (SELECT refobjsubid FROM pg_depend
+                               WHERE classid = 'pg_class'::regclass AND objid = indexrelid AND refobjid = indrelid))
+              ORDER BY place) AS columns
+      FROM pg_index i WHERE indrelid = ?::oid AND indisunique AND indisvalid ORDER BY indisprimary DESC, indexrelid
+      """;
+
+  private static final String CHECKS_AND_FOREIGN_KEYS =
+      """
+      SELECT conname, contype, pg_get_expr(conbin, conrelid) AS condition,
+        ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey)
+              ORDER BY array_position(conkey, attnum)) AS columns,
+        CASE p.relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || confrelid::regclass AS parent,
+        ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = confrelid AND attnum = ANY (confkey)
+              ORDER BY array_position(confkey, attnum)) AS parent_columns,
+        ARRAY(SELECT (SELECT format('OPERATOR(%s.%s)', oprnamespace::regnamespace, oprname) FROM pg_operator WHERE oid = o)
+              FROM unnest(conpfeqop) o) AS operators,
+        confrelid = conrelid AS self, confmatchtype = 'f' AS match_full,
+        has_table_privilege(p.oid, 'SELECT') AND has_schema_privilege(p.relnamespace, 'USAGE')
+          AND NOT row_security_active(p.oid) AS readable,
+        has_any_column_privilege(p.oid, 'UPDATE') AS lockable
+      FROM pg_constraint k LEFT JOIN pg_class p ON p.oid = confrelid
+      WHERE conrelid = ?::oid AND contype IN ('c', 'f')
+        AND NOT EXISTS (SELECT FROM pg_constraint whole WHERE whole.oid = k.conparentid AND whole.conrelid = k.conrelid)
+        AND coalesce(to_jsonb(k) ->> 'conenforced', 'true') = 'true'
+      ORDER BY k.oid
+      """;
+
+  private Catalog() {}
+
+  public static TableInfo read(Session session, Site site) {
+    String distributed =
+        (site.has(Site.Fact.CITUS)
+                ? "c.oid IN (SELECT logicalrelid FROM pg_dist_partition)"
+                : "false")
+            + (site.has(Site.Fact.TIMESCALE)
+                ? " OR (c.relnamespace::regnamespace::text, c.relname) IN (SELECT quote_ident(hypertable_schema),"
+                    + " hypertable_name FROM timescaledb_information.hypertables)"
+                : "");
+    TableInfo bare =
+        select(
+                session,
+                TABLE.formatted(distributed),
+                row ->
+                    new TableInfo(
+                        site.name(),
+                        row.getLong("oid"),
+                        Rows.flags(row, Trait.class),
+                        List.of(),
+                        List.of(),
+                        Rows.longs(row, "storage"),
+                        row.getDouble("reltuples")),
+                site.name().sql())
+            .get(0);
+    List<Constraint> constraints = new ArrayList<>();
+    if (bare.is(Trait.CONSTRAINED)) {
+      constraints.addAll(select(session, UNIQUE_INDEXES, Catalog::uniqueIndex, bare.oid()));
+      constraints.addAll(
+          select(session, CHECKS_AND_FOREIGN_KEYS, Catalog::checkOrForeignKey, bare.oid()));
+    }
+    return new TableInfo(
+        bare.name(),
+        bare.oid(),
+        bare.traits(),
+        columns(session, bare.oid(), bare.is(Trait.VIEW)),
+        constraints,
+        bare.storage(),
+        bare.estimatedRows());
+  }
+
+  private static <R> List<R> select(
+      Session session, String sql, Session.RowMapper<R> mapper, Object... values) {
+    return session.jdbi(
+        handle -> handle.select(sql, values).map((row, context) -> mapper.map(row)).list());
+  }
+
+  private static List<Column> columns(Session session, long oid, boolean view) {
+    List<Column> columns = new ArrayList<>();
+    Deque<PgType> element = new ArrayDeque<>();
+    Session.RowMapper<Boolean> collect =
+        row -> {
+          PgType type = type(row, element.poll());
+          return row.getBoolean("element")
+              ? element.add(type)
+              : columns.add(column(row, type, view));
+        };
+    select(session, COLUMNS, collect, oid, oid);
+    return List.copyOf(columns);
+  }
+
+  private static PgType type(ResultSet row, @Nullable PgType element) throws SQLException {
+    return new PgType(
+        new PgType.Names(
+            row.getString("declared_name"), row.getString("base_name"), row.getString("bare_name")),
+        new PgType.Oids(
+            (int) row.getLong("declared"),
+            (int) row.getLong("base"),
+            (int) row.getLong("typarray")),
+        requireNonNullElse(row.getString("receiver"), ""),
+        row.getInt("modifier"),
+        row.getString("typcategory").charAt(0),
+        Rows.strings(row, "labels"),
+        element);
+  }
+
+  private static Column column(ResultSet row, PgType type, boolean view) throws SQLException {
+    String sequence = row.getString("sequence");
+    String identity = row.getString("attidentity");
+    // The table beneath a view may have defaults that the view does not show.
+    String fallback = view ? "NULL" : null;
+    String declaredDefault = row.getString("default_sql");
+    Column.Access access =
+        row.getBoolean("generated")
+            ? Column.Access.GENERATED
+            : !row.getBoolean("insertable")
+                ? Column.Access.DENIED
+                : identity.equals("a") ? Column.Access.INSERT_ONLY : Column.Access.FULL;
+    return new Column(
+        row.getString("attname"),
+        type,
+        row.getBoolean("attnotnull"),
+        sequence != null && !identity.isEmpty()
+            ? "nextval(" + Sql.literal(sequence) + ")"
+            : declaredDefault != null ? declaredDefault : fallback,
+        sequence,
+        access);
+  }
+
+  private static Constraint uniqueIndex(ResultSet row) throws SQLException {
+    return new Constraint(
+        row.getBoolean("indisprimary") ? Constraint.Kind.PRIMARY_KEY : Constraint.Kind.UNIQUE,
+        row.getString("name"),
+        Rows.strings(row, "columns"),
+        row.getString("condition"),
+        Rows.strings(row, "keys"),
+        row.getBoolean("nulls_distinct"),
+        null);
+  }
+
+  private static Constraint checkOrForeignKey(ResultSet row) throws SQLException {
+    boolean check = row.getString("contype").equals("c");
+    return new Constraint(
+        check ? Constraint.Kind.CHECK : Constraint.Kind.FOREIGN_KEY,
+        row.getString("conname"),
+        Rows.strings(row, "columns"),
+        check ? row.getString("condition") : "true",
+        List.of(),
+        true,
+        check
+            ? null
+            : new Constraint.Parent(
+                row.getString("parent"),
+                Rows.strings(row, "parent_columns"),
+                Rows.strings(row, "operators"),
+                row.getBoolean("self"),
+                row.getBoolean("match_full"),
+                row.getBoolean("readable"),
+                row.getBoolean("readable") && row.getBoolean("lockable")));
+  }
+
+  /** Returns an expression that changes whenever the wire format of the table's rows could. */
+  public static String signature(TableInfo table) {
+    return "(SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
+        + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
+        + Sql.literal(table.sql())
+        + "::regclass)";
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.db.Sql;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A check, unique index or foreign key of a table.
+ *
+ * @param columns every column that it reads; for a key, in key order
+ * @param condition for a check, its expression; for an index, its predicate or "true"
+ * @param keys for an index, each key expression with its collation
+ */
+public record Constraint(
+    Kind kind,
+    String name,
+    List<String> columns,
+    String condition,
+    List<String> keys,
+    boolean nullsDistinct,
+    @Nullable Parent parent) {
+
+  public enum Kind {
+    CHECK,
+    PRIMARY_KEY,
+    UNIQUE,
+    FOREIGN_KEY
+  }
+
+  /**
+   * The table that a foreign key refers to.
+   *
+   * @param from the table as a FROM item
+   * @param matchFull whether a key must be all NULL or not at all
+   * @param readable whether the role may read all of its rows
+   * @param lockable whether it may lock them too
+   */
+  public record Parent(
+      String from,
+      List<String> columns,
+      List<String> operators,
+      boolean self,
+      boolean matchFull,
+      boolean readable,
+      boolean lockable) {}
+
+  public boolean isUnique() {
+    return kind == Kind.PRIMARY_KEY || kind == Kind.UNIQUE;
+  }
+
+  /** Says whether this is a unique index over whole columns and all rows. */
+  public boolean isPlainKey() {
+    return isUnique()
+        && condition.equals("true")
+        && keys.size() == columns.size()
+        && keys.stream().noneMatch(key -> key.startsWith("("));
+  }
+
+  /** Returns the condition under which a foreign key of row {@code child} matches row "parent". */
+  public String references(String child) {
+    Parent target = requireNonNull(parent);
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i ->
+                "parent.%s %s %s.%s"
+                    .formatted(
+                        Sql.name(target.columns().get(i)),
+                        target.operators().get(i),
+                        child,
+                        Sql.name(columns.get(i))))
+        .collect(joining(" AND "));
+  }
+
+  /** Returns the condition under which a foreign key needs a parent row. */
+  public String needsParent() {
+    String joiner = requireNonNull(parent).matchFull() ? " OR " : " AND ";
+    return columns.stream()
+        .map(column -> Sql.name(column) + " IS NOT NULL")
+        .collect(joining(joiner, "(", ")"));
+  }
+}

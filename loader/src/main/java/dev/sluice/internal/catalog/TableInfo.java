@@ -1,0 +1,99 @@
+package dev.sluice.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog says of the table being loaded.
+ *
+ * @param storage the file nodes of it and its partitions, which change when it is truncated
+ */
+public record TableInfo(
+    TableName name,
+    long oid,
+    Set<Trait> traits,
+    List<Column> columns,
+    List<Constraint> constraints,
+    List<Long> storage,
+    double estimatedRows) {
+
+  /** Each is a column of the catalog query, by the same name. Most cover the partitions too. */
+  public enum Trait {
+    PLAIN,
+    PARTITIONED,
+    VIEW,
+    /** A view that COPY can write to, through an INSTEAD OF trigger. */
+    INSTEAD_TRIGGER,
+    FOREIGN,
+    /** TimescaleDB or Citus. */
+    DISTRIBUTED,
+    INHERITED,
+    LOGGED,
+    UNLOGGED,
+    TEMPORARY,
+    ROW_SECURITY,
+    RULES,
+    TRIGGERS,
+    /** A trigger that fires once for each statement, or at the end of the transaction. */
+    WHOLE_LOAD_TRIGGERS,
+    /** A trigger that raises INFO, which no setting keeps from the client. */
+    NOISY_TRIGGERS,
+    CONSTRAINED,
+    /** A unique or exclusion index, on which two transactions can wait for each other. */
+    EXCLUSIVE_KEYS,
+    REFERENCED,
+    OWNED
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public TableInfo renamed(TableName other) {
+    return new TableInfo(other, oid, traits, columns, constraints, storage, estimatedRows);
+  }
+
+  public String sql() {
+    return name.sql();
+  }
+
+  /** Returns the table as a FROM item that leaves out the tables that merely inherit from it. */
+  public String only() {
+    return (is(Trait.PLAIN) && !is(Trait.DISTRIBUTED) ? "ONLY " : "") + sql();
+  }
+
+  public List<Column> loadable() {
+    return columns.stream().filter(Column::loadable).toList();
+  }
+
+  public Optional<Column> column(String columnName) {
+    return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
+  }
+
+  public List<Constraint> foreignKeys() {
+    return constraints.stream().filter(c -> c.kind() == Constraint.Kind.FOREIGN_KEY).toList();
+  }
+
+  public boolean refersToItself() {
+    return foreignKeys().stream().anyMatch(key -> requireNonNull(key.parent()).self());
+  }
+
+  /** Returns the reason that COPY cannot write to this table, or null. */
+  public @Nullable String whyNotCopy() {
+    if (is(Trait.ROW_SECURITY)) {
+      return "COPY refuses row-level security";
+    } else if (is(Trait.VIEW) && !is(Trait.INSTEAD_TRIGGER)) {
+      return "COPY refuses a view";
+    }
+    return is(Trait.NOISY_TRIGGERS) ? "a trigger's messages would stall COPY" : null;
+  }
+
+  /** Says whether the server may rightly store fewer rows than it was sent. */
+  public boolean maySuppressRows() {
+    return is(Trait.TRIGGERS) || is(Trait.RULES) || is(Trait.VIEW) || is(Trait.FOREIGN);
+  }
+}

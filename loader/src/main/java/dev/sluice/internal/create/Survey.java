@@ -1,0 +1,194 @@
+package dev.sluice.internal.create;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Dialect;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.Names;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.options.Format;
+import dev.sluice.options.OptionException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at every value of the input, on several workers, and designs a table that holds them. */
+public final class Survey {
+  private static final int MOST_COLUMNS = 1600;
+
+  private final List<Document> documents;
+  private final TableSettings settings;
+  private final Consumer<String> notices;
+  private final Queue<Surveyor> surveyors = new ConcurrentLinkedQueue<>();
+  private final ThreadLocal<@Nullable Surveyor> own = new ThreadLocal<>();
+
+  private record Field(int document, String name, String column, Profile profile) {}
+
+  public Survey(List<Document> documents, TableSettings settings, Consumer<String> notices) {
+    this.documents = documents;
+    this.settings = settings;
+    this.notices = notices;
+    for (Document document : documents) {
+      document.makeRereadable();
+      document.sniff(null);
+      if (document.dialect().width() > MOST_COLUMNS) {
+        throw tooWide();
+      }
+      surveyors.add(new Surveyor(document));
+    }
+  }
+
+  public void observe(Block block) {
+    Document document = documents.get(block.origin().document());
+    Surveyor surveyor = own.get();
+    if (surveyor == null || !surveyor.document().equals(document)) {
+      surveyor = new Surveyor(document);
+      surveyors.add(surveyor);
+      own.set(surveyor);
+    }
+    surveyor.observe(block);
+  }
+
+  public NewTable design() {
+    Map<String, Field> merged = new LinkedHashMap<>();
+    for (Surveyor surveyor : surveyors) {
+      for (Field field : fieldsOf(surveyor)) {
+        Field known = merged.putIfAbsent(field.column(), field);
+        if (known != null) {
+          known.profile().merge(field.profile());
+        }
+      }
+    }
+    List<Field> fields =
+        merged.values().stream()
+            .filter(field -> ColumnMatcher.find(settings.ignore, field.name()) == null)
+            .filter(field -> !isTrailingDelimiter(field))
+            .sorted(
+                Comparator.comparingInt(Field::document)
+                    .thenComparingLong(field -> field.profile().position))
+            .toList();
+    if (fields.size() > MOST_COLUMNS) {
+      throw tooWide();
+    } else if (fields.isEmpty()) {
+      throw new Failure(documents.get(0).name() + " has no fields to make a table from.", "");
+    }
+    return define(fields);
+  }
+
+  private boolean isTrailingDelimiter(Field field) {
+    Dialect dialect = documents.get(field.document()).dialect();
+    boolean last = field.profile().position == dialect.width() - 1 && dialect.width() > 1;
+    return last && field.name().isBlank() && field.profile().kinds == 0;
+  }
+
+  /** JSON keys get their column names only once all of them are known. */
+  private List<Field> fieldsOf(Surveyor surveyor) {
+    Document document = surveyor.document();
+    List<Profile> profiles = surveyor.profiles();
+    boolean json = document.dialect().format() == Format.JSONL;
+    List<String> given =
+        json
+            ? surveyor.keys()
+            : !settings.columns.isEmpty()
+                ? settings.columns
+                : requireNonNullElse(document.dialect().header(), List.of());
+    List<String> names =
+        IntStream.range(0, profiles.size())
+            .mapToObj(field -> field < given.size() ? given.get(field) : "")
+            .toList();
+    List<String> columns = json ? names : Names.distinct(names);
+    return IntStream.range(0, names.size())
+        .mapToObj(
+            field ->
+                new Field(
+                    document.index(), names.get(field), columns.get(field), profiles.get(field)))
+        .toList();
+  }
+
+  private NewTable define(List<Field> fields) {
+    ReadSettings read = documents.get(0).settings();
+    boolean json =
+        documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
+    boolean commaDelimited = documents.get(0).dialect().syntax().delimiter() == ',';
+    boolean commaExpected =
+        read.decimal != null
+            ? read.decimal == ','
+            : !commaDelimited && fields.stream().anyMatch(field -> field.profile().provesComma());
+    List<String> columns = fields.stream().map(Field::column).toList();
+    List<String> distinct = json ? Names.distinct(columns) : columns;
+    Map<String, String> types = new LinkedHashMap<>();
+    Map<String, String> map = new HashMap<>(settings.map);
+    for (int index = 0; index < fields.size(); index++) {
+      Field field = fields.get(index);
+      String mapped = ColumnMatcher.find(settings.map.keySet(), field.name());
+      String column =
+          mapped != null ? requireNonNull(settings.map.get(mapped)) : distinct.get(index);
+      String chosen = typeFor(column, field.name());
+      types.put(
+          column, chosen != null ? chosen : field.profile().type(commaExpected, commaDelimited));
+      if (json) {
+        map.put(field.name(), column);
+      }
+      if (mapped == null
+          && !column.equals(field.name())
+          && (json || documents.get(field.document()).dialect().header() != null)) {
+        notices.accept(
+            "The field " + Words.quoted(field.name()) + " becomes the column " + column + ".");
+      }
+      if (chosen == null && field.profile().isNearlyTyped()) {
+        notices.accept(
+            "The column " + column + " is text only because of " + field.profile().firstText + ".");
+      }
+    }
+    for (String column : settings.set.keySet()) {
+      if (ColumnMatcher.find(types.keySet(), column) == null) {
+        types.put(column, requireNonNullElse(typeFor(column, column), "text"));
+      }
+    }
+    for (String typed : settings.types.keySet()) {
+      List<String> names =
+          Stream.concat(types.keySet().stream(), fields.stream().map(Field::name)).toList();
+      if (ColumnMatcher.find(names, typed) == null
+          && ColumnMatcher.find(settings.ignore, typed) == null) {
+        throw new OptionException(
+            "--type names "
+                + Words.quoted(typed)
+                + ", which is not one of: "
+                + String.join(", ", types.keySet())
+                + ".");
+      }
+    }
+    return new NewTable(types, map);
+  }
+
+  private @Nullable String typeFor(String column, String field) {
+    String exact = settings.types.containsKey(column) ? column : field;
+    String name =
+        settings.types.containsKey(exact)
+            ? exact
+            : ColumnMatcher.find(settings.types.keySet(), column);
+    return name == null ? null : settings.types.get(name);
+  }
+
+  private static Failure tooWide() {
+    return new Failure(
+        "The input has more than the "
+            + Words.count(MOST_COLUMNS, "column")
+            + " that a table can have.",
+        "");
+  }
+}

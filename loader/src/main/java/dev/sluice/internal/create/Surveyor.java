@@ -1,0 +1,96 @@
+package dev.sluice.internal.create;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.OpenKeys;
+import dev.sluice.internal.format.Splitter;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Profiles the fields of the blocks that one worker is given. Malformed records are left to the
+ * load.
+ */
+final class Surveyor {
+  private static final int FIELD_BITS = 14;
+
+  private final Document document;
+  private final OpenKeys keys = new OpenKeys();
+  private final Splitter splitter;
+  private final Classifier classifier;
+  private final Fields fields = new Fields();
+  private Profile[] profiles = new Profile[0];
+
+  Surveyor(Document document) {
+    this.document = document;
+    splitter = document.dialect().splitter(document.settings(), keys);
+    classifier = new Classifier(document.settings());
+    growTo(document.dialect().width(), 0);
+  }
+
+  Document document() {
+    return document;
+  }
+
+  List<String> keys() {
+    return keys.names();
+  }
+
+  List<Profile> profiles() {
+    return List.of(profiles);
+  }
+
+  void observe(Block block) {
+    int width = document.dialect().width();
+    for (int record = 0; record < block.count(); record++) {
+      try {
+        if (splitter.split(block.bytes(), block.start(record), block.end(record), fields)
+            && (width == 0 || fields.count() == width)) {
+          observe(block, record);
+        }
+      } catch (Fault e) {
+        // The load reports it, in its turn.
+      }
+    }
+  }
+
+  private void observe(Block block, int record) {
+    if (fields.count() > profiles.length) {
+      growTo(fields.count(), block.ordinal(record));
+    }
+    for (int field = 0; field < fields.count(); field++) {
+      Profile profile = profiles[field];
+      int origin = fields.kind(field);
+      if ((origin & Fields.NO_VALUE) != 0 || !(profile.isOpen() || (origin & Fields.NESTED) != 0)) {
+        continue;
+      }
+      int kind =
+          fields.start(field) == fields.end(field)
+              ? Profile.TEXT
+              : classifier.kindOf(
+                  fields.bytes(field), fields.start(field), fields.end(field), origin, profile);
+      profile.kinds |= kind;
+      if (kind != Profile.TEXT) {
+        profile.typed++;
+      } else if (profile.texts++ == 0) {
+        profile.firstText =
+            Words.quoted(fields.text(field))
+                + " in "
+                + Words.place(document.name(), block.line(record));
+        profile.firstTextOrdinal = block.ordinal(record);
+      }
+    }
+  }
+
+  private void growTo(int count, long ordinal) {
+    int known = profiles.length;
+    profiles = Arrays.copyOf(profiles, count);
+    for (int field = known; field < count; field++) {
+      profiles[field] = new Profile();
+      profiles[field].position = ordinal << FIELD_BITS | field;
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package dev.sluice.internal.encode;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.base.Utf8;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.mapping.Layout;
+import dev.sluice.options.Format;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns blocks into payloads, and sets aside the records that are known to be bad. One per worker.
+ */
+public final class Converter {
+  /** Asks the server about values. */
+  public interface Judge {
+    /** Returns the fault of each record that has a bad value. */
+    Map<Integer, Fault> judge(List<Doubt> doubts);
+  }
+
+  private final IntFunction<Layout> layouts;
+  private final Wire wire;
+  private final Payload payload;
+  private final Utf8 utf8 = new Utf8();
+  private final Map<Integer, Fault> faults = new TreeMap<>();
+  private final BitSet bad = new BitSet();
+  private @Nullable RowEncoder current;
+  private int blank;
+
+  public Converter(IntFunction<Layout> layouts, Wire wire, int batchBytes) {
+    this.layouts = layouts;
+    this.wire = wire;
+    this.payload = new Payload((int) Math.min(8L * batchBytes + (1 << 16), Integer.MAX_VALUE));
+  }
+
+  public Payload payload() {
+    return payload;
+  }
+
+  public int blank() {
+    return blank;
+  }
+
+  private RowEncoder start(Block block) {
+    Layout layout = layouts.apply(block.origin().document());
+    if (current == null || !current.layout().document().equals(layout.document())) {
+      current = new RowEncoder(layout, wire);
+    }
+    faults.clear();
+    bad.clear();
+    return current;
+  }
+
+  /** Converts up to the first bad record, and leaves every value to the server's judgement. */
+  public void convertStrictly(Block block, boolean mayBeBinary) {
+    RowEncoder encoder = start(block);
+    if (!mayBeBinary || !encoder.canBeBinary() || !encodeUntilTrouble(encoder, block, true)) {
+      encodeUntilTrouble(encoder, block, false);
+    }
+  }
+
+  /** Returns false if an encoder abstained. */
+  private boolean encodeUntilTrouble(RowEncoder encoder, Block block, boolean binary) {
+    begin(encoder, binary);
+    int record = 0;
+    try {
+      for (; record < block.count(); record++) {
+        RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+        if (outcome == RowEncoder.Outcome.ABSTAINED) {
+          return false;
+        } else if (outcome == RowEncoder.Outcome.BLANK) {
+          blank++;
+        }
+      }
+    } catch (Fault e) {
+      payload.dropUnfinishedRow();
+      reject(record, e);
+    }
+    return true;
+  }
+
+  private void begin(RowEncoder encoder, boolean binary) {
+    payload.reset(binary);
+    encoder.startBatch(binary);
+    blank = 0;
+  }
+
+  /**
+   * Converts every record, and asks about all doubtful values at once. If each one turns out bad,
+   * the rest still go in binary.
+   *
+   * @param doubtsAll whether to ask also about the types that no encoder checks
+   */
+  public void convertLeniently(Block block, Judge judge, boolean doubtsAll) {
+    RowEncoder encoder = start(block);
+    boolean asksAll = doubtsAll && encoder.hasUnjudgedTypes();
+    boolean mayHoldBadBytes = mayHoldBadBytes(block);
+    List<Doubt> doubts = new ArrayList<>();
+    List<Integer> held = new ArrayList<>();
+    boolean reusable = encoder.canBeBinary() && !asksAll;
+    begin(encoder, true);
+    for (int record = 0; record < block.count(); record++) {
+      int rows = payload.rows();
+      try {
+        RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+        if (outcome == RowEncoder.Outcome.BLANK) {
+          blank++;
+        } else if (outcome == RowEncoder.Outcome.ABSTAINED || asksAll) {
+          payload.dropUnfinishedRow();
+          held.add(record);
+          doubts.addAll(encoder.doubts(block, record, asksAll, utf8));
+        } else if (mayHoldBadBytes) {
+          encoder.requireText(utf8);
+        }
+      } catch (Fault e) {
+        payload.dropUnfinishedRow();
+        reusable &= payload.rows() == rows;
+        reject(record, e);
+      }
+    }
+    if (!doubts.isEmpty()) {
+      judge.judge(doubts).forEach(this::reject);
+    }
+    if (!reusable || !held.stream().allMatch(bad::get)) {
+      if (reusable || !encoder.canBeBinary() || !encodeGoodRecords(encoder, block, true)) {
+        encodeGoodRecords(encoder, block, false);
+      }
+    }
+  }
+
+  /** An escape can make a NUL or a stray byte out of good text. */
+  private boolean mayHoldBadBytes(Block block) {
+    Format format = requireNonNull(current).layout().document().dialect().format();
+    boolean escapes =
+        format != Format.CSV
+            && Swar.find(block.bytes(), 0, block.length(), Swar.repeat('\\')) < block.length();
+    return escapes || utf8.check(block.bytes(), 0, block.length()) != null;
+  }
+
+  private boolean encodeGoodRecords(RowEncoder encoder, Block block, boolean binary) {
+    begin(encoder, binary);
+    for (int record = bad.nextClearBit(0);
+        record < block.count();
+        record = bad.nextClearBit(record + 1)) {
+      RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+      if (outcome == RowEncoder.Outcome.ABSTAINED) {
+        return false;
+      }
+      blank += outcome == RowEncoder.Outcome.BLANK ? 1 : 0;
+    }
+    return true;
+  }
+
+  private void reject(int record, Fault fault) {
+    faults.putIfAbsent(record, fault);
+    bad.set(record);
+  }
+
+  /** Returns the records that the last conversion set aside, in order. */
+  public List<BadRecord> badRecords(Block block) {
+    List<BadRecord> records = new ArrayList<>();
+    faults.forEach((record, fault) -> records.add(badRecord(block, record, fault)));
+    return records;
+  }
+
+  public BadRecord badRecord(Block block, int record, Fault fault) {
+    return BadRecord.of(block, record, requireNonNull(current).layout().document().name(), fault);
+  }
+
+  /** Looks for the value that made the server refuse a record, since its error may not name it. */
+  public @Nullable Fault findBadValue(Block block, int record, Judge judge) {
+    try {
+      return judge.judge(requireNonNull(current).doubts(block, record, true, utf8)).get(record);
+    } catch (Fault e) {
+      return e;
+    }
+  }
+}

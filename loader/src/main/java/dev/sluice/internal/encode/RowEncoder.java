@@ -1,0 +1,171 @@
+package dev.sluice.internal.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Utf8;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Dialect;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.Splitter;
+import dev.sluice.internal.mapping.Layout;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.value.Encoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the records of one input into rows. This is the hot loop. Each worker has its own. */
+final class RowEncoder {
+  enum Outcome {
+    WRITTEN,
+    BLANK,
+    ABSTAINED
+  }
+
+  private final Layout layout;
+  private final Dialect dialect;
+  private final Splitter splitter;
+  private final Fields fields = new Fields();
+  private final SlotEncoder[] slots;
+  private final int[] fieldOf;
+  private final int[] unnamed;
+  private final int width;
+  private final @Nullable Encoder[] direct;
+  private final RowShaper shaper;
+  private final boolean canBeBinary;
+  private final Bytes scratch = new Bytes();
+  private boolean binary;
+
+  RowEncoder(Layout layout, Wire wire) {
+    this.layout = layout;
+    dialect = layout.document().dialect();
+    splitter = layout.splitters().get();
+    slots =
+        layout.slots().stream()
+            .map(slot -> new SlotEncoder(slot, layout, wire))
+            .toArray(SlotEncoder[]::new);
+    fieldOf = layout.slots().stream().mapToInt(Slot::field).toArray();
+    unnamed = layout.unnamed().stream().mapToInt(Integer::intValue).toArray();
+    width = dialect.width();
+    direct = new Encoder[slots.length];
+    shaper = new RowShaper(layout, slots, wire);
+    canBeBinary = wire.canBeBinary(layout.slots());
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  boolean canBeBinary() {
+    return canBeBinary;
+  }
+
+  void startBatch(boolean isBinary) {
+    binary = isBinary;
+    for (int slot = 0; slot < slots.length; slot++) {
+      direct[slot] = slots[slot].direct(binary);
+    }
+  }
+
+  /**
+   * Adds the record to the payload. Unless it was written, the caller drops the unfinished row.
+   *
+   * @throws Fault if the record is malformed
+   */
+  Outcome encode(Block block, int record, Payload payload) {
+    if (!splitter.split(block.bytes(), block.start(record), block.end(record), fields)) {
+      return Outcome.BLANK;
+    } else if ((fields.count() != width && width > 0) || unnamed.length > 0) {
+      checkWidth();
+    }
+    Bytes out = payload.bytes();
+    Shape shape = shaper.shapeOf(fields);
+    out.putShort(shape.slots().size());
+    for (int slot = 0; slot < direct.length; slot++) {
+      int field = fieldOf[slot];
+      int kind = fields.kind(field);
+      Encoder encoder = direct[slot];
+      if (kind == Fields.NULL) {
+        out.putNullField();
+        continue;
+      } else if (encoder != null && (kind & Fields.NO_VALUE) == 0) {
+        int mark = out.size();
+        if (encoder.encode(fields.bytes(field), fields.start(field), fields.end(field), out)) {
+          continue;
+        }
+        out.truncate(mark);
+      }
+      if (!encodeSlowly(slot, block, record, out)) {
+        return Outcome.ABSTAINED;
+      }
+    }
+    shaper.putBookkeeping(block, record, binary, out);
+    payload.endRow(shape, record);
+    return Outcome.WRITTEN;
+  }
+
+  private boolean encodeSlowly(int slot, Block block, int record, Bytes out) {
+    return fields.kind(fieldOf[slot]) == Fields.ABSENT
+        ? shaper.putAbsent(slot, binary, out)
+        : slots[slot].encode(fields, block, record, binary, out);
+  }
+
+  private void checkWidth() {
+    if (fields.count() != width) {
+      throw dialect.wrongWidth(fields.count());
+    }
+    for (int field : unnamed) {
+      if (fields.hasValue(field) && !fields.text(field).isBlank()) {
+        throw Fault.malformed(
+            "field %s has no name in the header, but holds %s."
+                .formatted(Words.count(field + 1), Words.quoted(fields.text(field))),
+            "Use --ignore '' to leave it out");
+      }
+    }
+  }
+
+  /**
+   * Returns the values of a record that only the server can judge.
+   *
+   * @param unjudgedToo whether to include the types whose encoder checks nothing
+   * @throws Fault if a value is not text at all
+   */
+  List<Doubt> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
+    splitter.split(block.bytes(), block.start(record), block.end(record), fields);
+    requireText(utf8);
+    List<Doubt> doubts = new ArrayList<>(1);
+    for (SlotEncoder slot : slots) {
+      scratch.reset(1 << 20);
+      int field = slot.slot().field();
+      if ((unjudgedToo && slot.isUnjudged())
+          || !slot.encode(fields, block, record, true, scratch)) {
+        scratch.truncate(0);
+        slot.encode(fields, block, record, false, scratch);
+        if (scratch.intAt(0) >= 0) {
+          String sent = new String(scratch.array(), 4, scratch.size() - 4, UTF_8);
+          doubts.add(new Doubt(record, slot.slot(), sent, fields.text(field)));
+        }
+      }
+    }
+    return doubts;
+  }
+
+  /** Checks the fields of the record last split. */
+  void requireText(Utf8 utf8) {
+    for (int slot = 0; slot < slots.length; slot++) {
+      int field = fieldOf[slot];
+      Fault fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
+      if (fault != null) {
+        throw fault.in(slots[slot].slot().name());
+      }
+    }
+  }
+
+  boolean hasUnjudgedTypes() {
+    return Arrays.stream(slots).anyMatch(SlotEncoder::isUnjudged);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.sluice.internal.encode;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.mapping.Layout;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.options.Method;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Deals with the columns that a record leaves out, and with a staged row's bookkeeping. */
+final class RowShaper {
+  private final SlotEncoder[] slots;
+  private final Wire.@Nullable Staging staging;
+  private final boolean sparse;
+  private final boolean sendsDefaulted;
+  private final List<Slot> bookkeeping;
+
+  /** The slots whose default only the server can supply. */
+  private final int[] serverDefaults;
+
+  private final int[] flagOf;
+  private final byte[] absentFlags;
+  private final BitSet omitted = new BitSet();
+  private Shape shape;
+
+  RowShaper(Layout layout, SlotEncoder[] slots, Wire wire) {
+    this.slots = slots;
+    staging = wire.staging();
+    sparse = layout.sparse();
+    sendsDefaulted = wire.method() == Method.INSERT;
+    serverDefaults =
+        IntStream.range(0, sparse && staging == null ? slots.length : 0)
+            .filter(
+                slot ->
+                    hasDefault(slots[slot].slot().column()) && !slots[slot].hasConstantDefault())
+            .toArray();
+    List<Column> staged = staging == null ? List.of() : staging.columns();
+    bookkeeping =
+        staging == null
+            ? List.of()
+            : staging.bookkeeping().stream().map(column -> Slot.of(column, -1)).toList();
+    flagOf =
+        layout.slots().stream()
+            .mapToInt(slot -> slot.column() == null ? -1 : staged.indexOf(slot.column()))
+            .toArray();
+    absentFlags = new byte[staged.size()];
+    for (int flag = 0; flag < absentFlags.length; flag++) {
+      absentFlags[flag] = (byte) (layout.provided().contains(staged.get(flag).name()) ? '0' : '1');
+    }
+    shape = newShape();
+  }
+
+  private static boolean hasDefault(@Nullable Column column) {
+    return column != null && column.defaultSql() != null;
+  }
+
+  Shape shapeOf(Fields fields) {
+    if (sparse) {
+      noteAbsences(fields);
+    }
+    return shape;
+  }
+
+  private void noteAbsences(Fields fields) {
+    boolean changed = false;
+    for (int slot : serverDefaults) {
+      boolean absent = fields.kind(slots[slot].slot().field()) == Fields.ABSENT;
+      changed |= absent != omitted.get(slot);
+      omitted.set(slot, absent);
+    }
+    if (changed) {
+      shape = newShape();
+    }
+    for (int slot = 0; staging != null && slot < slots.length; slot++) {
+      if (flagOf[slot] >= 0) {
+        absentFlags[flagOf[slot]] =
+            (byte) (fields.kind(slots[slot].slot().field()) == Fields.ABSENT ? '1' : '0');
+      }
+    }
+  }
+
+  private Shape newShape() {
+    List<Slot> sent = new ArrayList<>();
+    Set<String> defaulted = new HashSet<>();
+    for (int slot = 0; slot < slots.length; slot++) {
+      if (omitted.get(slot)) {
+        defaulted.add(slots[slot].slot().name());
+      }
+      if (sendsDefaulted || !omitted.get(slot)) {
+        sent.add(slots[slot].slot());
+      }
+    }
+    sent.addAll(bookkeeping);
+    return new Shape(sent, defaulted);
+  }
+
+  boolean putAbsent(int slot, boolean binary, Bytes out) {
+    if (slots[slot].hasConstantDefault()) {
+      return slots[slot].encodeDefault(binary, out);
+    } else if (sendsDefaulted || !omitted.get(slot)) {
+      out.putNullField();
+    }
+    return true;
+  }
+
+  void putBookkeeping(Block block, int record, boolean binary, Bytes out) {
+    if (staging == null) {
+      return;
+    }
+    putNumber(block.ordinal(record), binary, out);
+    putNumber(
+        (long) block.origin().document() << Wire.Staging.LINE_BITS | block.line(record),
+        binary,
+        out);
+    if (staging.sparse()) {
+      out.putField(absentFlags, 0, absentFlags.length);
+    }
+    if (staging.keepsOriginals() && binary) {
+      out.putField(block.bytes(), block.start(record), block.endWithBreak(record));
+    } else if (staging.keepsOriginals()) {
+      out.putField(
+          "\\x"
+              + HexFormat.of()
+                  .formatHex(block.bytes(), block.start(record), block.endWithBreak(record)));
+    }
+  }
+
+  private static void putNumber(long number, boolean binary, Bytes out) {
+    if (binary) {
+      out.putLongField(number);
+    } else {
+      out.putField(Long.toString(number));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.sluice.internal.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.mapping.Layout;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.Respeller;
+import dev.sluice.internal.value.Encoder;
+import dev.sluice.internal.value.PgType;
+import dev.sluice.report.Reject;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that one slot's value may need besides its plain encoder. Off the hot path. */
+final class SlotEncoder {
+
+  private final Slot slot;
+  private final String file;
+  private final @Nullable Encoder plain;
+  private final @Nullable Respeller respeller;
+  private final boolean emptyIsNull;
+  private final boolean needsWrittenZone;
+  private final boolean unjudged;
+  private final @Nullable Bytes constantDefault;
+  private final Bytes respelled = new Bytes();
+  private boolean respellsFirst;
+
+  SlotEncoder(Slot slot, Layout layout, Wire wire) {
+    this.slot = slot;
+    PgType type = slot.type();
+    file = layout.document().name();
+    plain = wire.encoderFor(type);
+    Conventions.Watched watched = layout.watched().get(slot.field());
+    boolean strict = layout.document().settings().strict;
+    respeller =
+        watched == null || !watched.column().equals(slot.name())
+            ? null
+            : new Respeller(layout.conventions(), watched, type.isInteger());
+    emptyIsNull = !strict && !(type.holdsEmptyText() && slot.cast().equals(type.names().bare()));
+    needsWrittenZone = ZoneGuard.applies(slot, wire);
+    PgType inner = requireNonNullElse(type.element(), type);
+    unjudged = plain == null || type.isDomain() || inner.isDomain() || inner.isJson();
+    String constant = slot.column() == null ? null : slot.column().constantDefault();
+    constantDefault = constant == null ? null : Bytes.of(constant);
+  }
+
+  Slot slot() {
+    return slot;
+  }
+
+  /** Says whether the server may refuse a value of this type that the encoder let through. */
+  boolean isUnjudged() {
+    return unjudged;
+  }
+
+  boolean hasConstantDefault() {
+    return constantDefault != null;
+  }
+
+  /** Returns the encoder that the hot loop may call on a field as it is, for the coming batch. */
+  @Nullable Encoder direct(boolean binary) {
+    respellsFirst = respeller != null && respeller.comesFirst();
+    if (binary && plain != null) {
+      return respellsFirst ? null : plain;
+    }
+    return respeller == null && !needsWrittenZone ? Encoder.VERBATIM : null;
+  }
+
+  /** Writes the field, or returns false to abstain. In text, it never abstains. */
+  boolean encode(Fields fields, Block block, int record, boolean binary, Bytes out) {
+    int field = slot.field();
+    int kind = fields.kind(field);
+    if ((kind & (Fields.NULL | Fields.ABSENT)) != 0
+        || (emptyIsNull && (kind & Fields.NULL_UNLESS_TEXT) != 0)) {
+      out.putNullField();
+      return true;
+    }
+    byte[] bytes = fields.bytes(field);
+    int from = fields.start(field);
+    int to = fields.end(field);
+    boolean accepted = !binary && !respellsFirst && accepts(bytes, from, to, out);
+    respelled.truncate(0);
+    if (respeller != null
+        && !accepted
+        && respeller.respell(fields, block, record, file, respelled)) {
+      bytes = respelled.array();
+      from = 0;
+      to = respelled.size();
+    }
+    if (binary && plain != null) {
+      return plain.encode(bytes, from, to, out);
+    } else if (needsWrittenZone && !accepted) {
+      requireZone(new String(bytes, from, to - from, UTF_8), block.line(record));
+    }
+    out.putField(bytes, from, to);
+    return true;
+  }
+
+  boolean encodeDefault(boolean binary, Bytes out) {
+    Bytes text = requireNonNull(constantDefault);
+    return (binary && plain != null ? plain : Encoder.VERBATIM)
+        .encode(text.array(), 0, text.size(), out);
+  }
+
+  private boolean accepts(byte[] bytes, int from, int to, Bytes scratch) {
+    int size = scratch.size();
+    boolean accepted = plain != null && plain.encode(bytes, from, to, scratch);
+    scratch.truncate(size);
+    return accepted;
+  }
+
+  private void requireZone(String value, long line) {
+    String problem = ZoneGuard.problem(value);
+    if (problem != null) {
+      throw new Failure(new Reject(file, line, slot.name(), "22009", problem), ZoneGuard.WAY_OUT);
+    }
+  }
+}

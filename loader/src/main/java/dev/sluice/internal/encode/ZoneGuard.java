@@ -1,0 +1,30 @@
+package dev.sluice.internal.encode;
+
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.mapping.Slot;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the times that the server would read in a zone that this role cannot learn. */
+final class ZoneGuard {
+  static final String WAY_OUT =
+      "Name the zone, as in --timezone Europe/Berlin, or set one for the role or database.";
+  private static final Pattern HAS_DIGIT = Pattern.compile("\\d");
+  private static final Pattern ZONED =
+      Pattern.compile(
+          "(?i)\\d:\\d\\d(\\.\\d+)?\\s*([ap]m\\s*)?([-+]\\d|z|(?![ap]m|bc|ad)[a-z]{3})");
+
+  private ZoneGuard() {}
+
+  static boolean applies(Slot slot, Wire wire) {
+    return !wire.zoneKnown() && slot.cast().matches(".*(with time zone|timestamptz|tstz).*");
+  }
+
+  /** Returns what is wrong with the value, or null. */
+  static @Nullable String problem(String value) {
+    boolean needsZone = HAS_DIGIT.matcher(value).find() && !ZONED.matcher(value).find();
+    return needsZone
+        ? Words.quoted(value) + " has no time zone, and this role cannot read the server's."
+        : null;
+  }
+}

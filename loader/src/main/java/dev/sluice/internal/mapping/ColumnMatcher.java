@@ -1,0 +1,123 @@
+package dev.sluice.internal.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.TableInfo;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the column that a field's name means. */
+public final class ColumnMatcher {
+  private final TableInfo table;
+  private final TableSettings settings;
+  private final boolean strict;
+  private final Map<String, Column> exact = new HashMap<>();
+  private final Map<String, List<Column>> loose = new HashMap<>();
+
+  public ColumnMatcher(TableInfo table, TableSettings settings, boolean strict) {
+    this.table = table;
+    this.settings = settings;
+    this.strict = strict;
+    for (Column column : table.columns()) {
+      exact.put(column.name(), column);
+      loose.computeIfAbsent(Names.loose(column.name()), name -> new ArrayList<>()).add(column);
+    }
+    settings.map.values().forEach(name -> named(name, "--map"));
+  }
+
+  /** Returns the column that a flag names. */
+  public Column named(String name, String flag) {
+    Column column = byName(name, false);
+    if (column == null) {
+      throw new Failure(
+          "%s: %s has no column %s.".formatted(flag, table.name(), Words.quoted(name)),
+          suggestion(name));
+    } else if (!column.loadable()) {
+      throw new Failure(flag + ": " + whyNotLoadable(column), "");
+    }
+    return column;
+  }
+
+  static String whyNotLoadable(Column column) {
+    return column.generated()
+        ? "the column " + column.name() + " is generated, so it cannot be loaded."
+        : "this role may not insert into the column " + column.name() + ".";
+  }
+
+  boolean isIgnored(String field) {
+    return find(settings.ignore, field) != null;
+  }
+
+  /** Returns the field's column by --map or by name, or null. */
+  @Nullable Column of(String field) {
+    String mapped = find(settings.map.keySet(), field);
+    return mapped != null
+        ? named(requireNonNull(settings.map.get(mapped)), "--map")
+        : byName(field, strict);
+  }
+
+  /**
+   * As {@link #of}, but the name that --create would give this very field comes before a loose
+   * match.
+   */
+  @Nullable Column of(String field, String createdName) {
+    Column created = strict && !settings.create ? null : exact.get(createdName);
+    boolean repeated = !createdName.equals(Names.clean(field));
+    boolean plain =
+        find(settings.map.keySet(), field) == null && (repeated || !exact.containsKey(field));
+    return created != null && plain ? created : of(field);
+  }
+
+  private @Nullable Column byName(String name, boolean exactly) {
+    Column column = exact.get(name);
+    if (column != null || exactly) {
+      return column;
+    }
+    List<Column> alike = loose.getOrDefault(Names.loose(name), List.of());
+    return alike.size() == 1 && !Names.loose(name).isEmpty()
+        ? alike.get(0)
+        : exact.get(Names.clean(name));
+  }
+
+  /** Returns the name in a flag's list that means this field, or null. */
+  public static @Nullable String find(Collection<String> names, String field) {
+    if (names.isEmpty() || names.contains(field)) {
+      return names.isEmpty() ? null : field;
+    }
+    String wanted = Names.loose(field);
+    return names.stream().filter(name -> Names.loose(name).equals(wanted)).findFirst().orElse(null);
+  }
+
+  private String suggestion(String name) {
+    return Names.nearest(name, table.loadable().stream().map(Column::name).toList())
+        .map(nearest -> "Did you mean " + nearest + "?")
+        .orElse("");
+  }
+
+  /** Returns the fault of a field or key that has no column. */
+  Fault unmatched(String kind, String field) {
+    Optional<String> nearest =
+        Names.nearest(field, table.loadable().stream().map(Column::name).toList());
+    return new Fault(
+        "42703",
+        "",
+        "the %s %s matches no column of %s.%s"
+            .formatted(
+                kind,
+                Words.quoted(field),
+                table.name(),
+                nearest.map(n -> " Did you mean " + n + "?").orElse("")),
+        "Use --map %s to load it, or --ignore %s to leave it out"
+            .formatted(
+                Words.argument(field + "=" + nearest.orElse("COLUMN")), Words.argument(field)));
+  }
+}

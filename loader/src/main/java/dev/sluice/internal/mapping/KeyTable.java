@@ -1,0 +1,71 @@
+package dev.sluice.internal.mapping;
+
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.format.JsonKeys;
+import dev.sluice.internal.value.PgType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The fields of JSON keys, for one worker. Each key is matched once and then remembered. */
+final class KeyTable implements JsonKeys {
+  private static final int MOST_REMEMBERED = 4096;
+
+  private final List<Slot> slots;
+  private final Form[] forms;
+  private final ColumnMatcher matcher;
+  private final Transform transform;
+  private final Map<String, Integer> known = new HashMap<>();
+
+  KeyTable(List<Slot> slots, ColumnMatcher matcher, Transform transform) {
+    this.slots = slots;
+    this.forms = slots.stream().map(slot -> formOf(slot.type())).toArray(Form[]::new);
+    this.matcher = matcher;
+    this.transform = transform;
+  }
+
+  private static Form formOf(PgType type) {
+    PgType element = type.element();
+    if (element != null) {
+      return element.isJson() ? Form.JSON_ARRAY : Form.ARRAY;
+    }
+    return type.isJson() ? Form.JSON : Form.PLAIN;
+  }
+
+  @Override
+  public int width() {
+    return forms.length;
+  }
+
+  @Override
+  public Form form(int field) {
+    return forms[field];
+  }
+
+  @Override
+  public int fieldOf(String key) {
+    Integer field = known.get(key);
+    if (field == null) {
+      field = match(key);
+      if (known.size() < MOST_REMEMBERED) {
+        known.put(key, field);
+      }
+    }
+    return field;
+  }
+
+  private int match(String key) {
+    boolean ignored = matcher.isIgnored(key);
+    Column column = ignored ? null : matcher.of(key);
+    String name = column != null ? column.name() : transform.nameOf(key);
+    for (Slot slot : slots) {
+      if (slot.name().equals(name) && !(ignored && slot.column() != null)) {
+        return slot.field();
+      }
+    }
+    if (ignored || (column != null && column.generated())) {
+      return IGNORED;
+    }
+    throw matcher.unmatched("key", key);
+  }
+}

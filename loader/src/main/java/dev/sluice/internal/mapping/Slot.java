@@ -1,0 +1,23 @@
+package dev.sluice.internal.mapping;
+
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.value.PgType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value that is sent for each row.
+ *
+ * @param name its name in SQL
+ * @param field where the splitter puts it
+ * @param column the column that it is stored in as it is, or null if only the user's SQL reads it
+ * @param cast the type that it has in that SQL
+ */
+public record Slot(String name, PgType type, int field, @Nullable Column column, String cast) {
+  public static Slot of(Column column, int field) {
+    return new Slot(column.name(), column.type(), field, column, column.type().names().bare());
+  }
+
+  static Slot input(String name, PgType type, int field, String cast) {
+    return new Slot(name, type, field, null, cast);
+  }
+}

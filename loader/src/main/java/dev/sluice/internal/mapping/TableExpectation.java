@@ -1,0 +1,88 @@
+package dev.sluice.internal.mapping;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.format.Expectation;
+import dev.sluice.internal.spelling.DateSpelling;
+import dev.sluice.internal.value.Encoder;
+import dev.sluice.internal.value.Encoders;
+import dev.sluice.internal.value.PgType;
+import dev.sluice.internal.value.ZoneOffsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Judges an input's first rows by the table's column names and types. */
+final class TableExpectation implements Expectation {
+  private final ColumnMatcher matcher;
+  private final Transform transform;
+  private final List<@Nullable Column> positional;
+  private final List<String> listed;
+  private final List<String> nulls;
+
+  TableExpectation(
+      ColumnMatcher matcher,
+      Transform transform,
+      List<@Nullable Column> positional,
+      List<String> listed,
+      List<String> nulls) {
+    this.matcher = matcher;
+    this.transform = transform;
+    this.positional = positional;
+    this.listed = listed;
+    this.nulls = nulls;
+  }
+
+  @Override
+  public boolean knows(String name) {
+    return matcher.of(name) != null
+        || matcher.isIgnored(name)
+        || transform.nameOf(name) != null
+        || ColumnMatcher.find(listed, name) != null;
+  }
+
+  @Override
+  public int width() {
+    return positional.size();
+  }
+
+  @Override
+  public boolean isListed() {
+    return !listed.isEmpty();
+  }
+
+  @Override
+  public Likeness likeness(List<String> cells) {
+    boolean trailing = cells.size() == width() + 1 && cells.get(width()).isBlank();
+    if (cells.size() != width() && !trailing) {
+      return Likeness.NOT_DATA;
+    }
+    int fitting = 0;
+    int misfits = 0;
+    for (int field = 0; field < width(); field++) {
+      Column column = positional.get(field);
+      String cell = cells.get(field).strip();
+      if (column != null
+          && !column.type().holdsEmptyText()
+          && !cell.isEmpty()
+          && !nulls.contains(cell)) {
+        boolean fits = fits(column.type(), cell);
+        fitting += fits ? 1 : 0;
+        misfits += fits ? 0 : 1;
+      }
+    }
+    return fitting + misfits == 0
+        ? Likeness.UNKNOWN
+        : fitting >= misfits ? Likeness.DATA : Likeness.NOT_DATA;
+  }
+
+  /** A name starts with a letter and is no value of the type. */
+  private static boolean fits(PgType type, String cell) {
+    if (!Character.isLetter(cell.codePointAt(0)) && "#_".indexOf(cell.charAt(0)) < 0) {
+      return true;
+    }
+    Bytes text = Bytes.of(cell);
+    Encoder encoder = type.isJson() ? null : Encoders.of(type, ZoneOffsets.UTC);
+    return (encoder != null && encoder.encode(text.array(), 0, text.size(), new Bytes()))
+        || (type.hasDate() && new DateSpelling().readings(text.array(), 0, text.size()) != 0);
+  }
+}

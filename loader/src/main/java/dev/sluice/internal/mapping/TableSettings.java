@@ -1,0 +1,37 @@
+package dev.sluice.internal.mapping;
+
+import dev.sluice.options.Defer;
+import dev.sluice.options.Mode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a load does with its table. Never changed once it is in use. */
+public final class TableSettings implements Cloneable {
+  public String name = "";
+  public List<String> columns = List.of();
+  public Map<String, String> map = Map.of();
+  public List<String> ignore = List.of();
+  public Map<String, String> set = Map.of();
+  public @Nullable String where;
+  public boolean create;
+  public Map<String, String> types = Map.of();
+  public Mode mode = Mode.APPEND;
+  public List<String> key = List.of();
+  public Defer defer = Defer.AUTO;
+  public @Nullable String before;
+  public @Nullable String after;
+
+  public boolean transforms() {
+    return where != null || !set.isEmpty();
+  }
+
+  @Override
+  public TableSettings clone() {
+    try {
+      return (TableSettings) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
