@@ -1,0 +1,201 @@
+package dev.sluice;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.input.Input;
+import dev.sluice.internal.input.Inputs;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.spelling.DateSpelling;
+import dev.sluice.options.Format;
+import dev.sluice.sink.Pipeline;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * What to load, and how it is written. Whatever is not set here is detected. A source is immutable:
+ * each setting returns a new one.
+ */
+public final class Source {
+  private static final int LARGEST_RECORD = 1 << 30;
+
+  private final List<Supplier<List<Input>>> parts;
+  private final ReadSettings settings;
+
+  private Source(List<Supplier<List<Input>>> parts, ReadSettings settings) {
+    this.parts = parts;
+    this.settings = settings;
+  }
+
+  private static Source lazily(Supplier<List<Input>> inputs) {
+    return new Source(List.of(inputs), new ReadSettings());
+  }
+
+  /**
+   * A file, a named pipe, a zip archive, or a folder with all the files below it, in name order.
+   */
+  public static Source of(Path path) {
+    return lazily(() -> Inputs.at(path));
+  }
+
+  /** A stream, which is read once and left open. The name stands for it in messages. */
+  public static Source of(InputStream stream, String name) {
+    return lazily(() -> List.of(Input.of(name, stream)));
+  }
+
+  /**
+   * The files that match a glob, such as {@code exports/*.csv}; or the path itself, if it exists.
+   */
+  public static Source glob(String pattern) {
+    return lazily(() -> Inputs.glob(pattern));
+  }
+
+  /** A resource on the class path of the thread that calls this, such as {@code db/users.csv}. */
+  public static Source resource(String name) {
+    URL url =
+        Thread.currentThread().getContextClassLoader().getResource(name.replaceFirst("^/", ""));
+    return lazily(() -> List.of(Inputs.resource(name, url)));
+  }
+
+  /** Adds another source's inputs, to be read after these and with this source's settings. */
+  public Source and(Source more) {
+    return new Source(Stream.concat(parts.stream(), more.parts.stream()).toList(), settings);
+  }
+
+  /** Sets the format. */
+  public Source format(Format format) {
+    return with(read -> read.format = requireNonNull(format));
+  }
+
+  /** Sets the character between fields. */
+  public Source delimiter(char delimiter) {
+    return with(read -> read.delimiter = syntax("--delimiter", delimiter));
+  }
+
+  /** Sets the character around fields; {@code "} by default. */
+  public Source quote(char quote) {
+    return with(read -> read.quote = syntax("--quote", quote));
+  }
+
+  /** Sets the character before a quote inside quotes; by default the quote itself. */
+  public Source escape(char escape) {
+    return with(read -> read.escape = syntax("--escape", escape));
+  }
+
+  /** Says whether the input has a header. */
+  public Source header(boolean present) {
+    return with(read -> read.header = present);
+  }
+
+  /** Passes over this many lines at the start of each input, before any header. */
+  public Source skipLines(long lines) {
+    return with(
+        read -> read.skipLines = Ranges.check("--skip-lines", lines, 0, Long.MAX_VALUE / 2));
+  }
+
+  /** Stops after this many records that are not blank. */
+  public Source limit(long records) {
+    return with(read -> read.limit = Ranges.check("--limit", records, 0, Long.MAX_VALUE));
+  }
+
+  /**
+   * Sets the spellings of NULL. As in COPY they replace the empty field, which may be among them.
+   */
+  public Source nulls(String... markers) {
+    return with(read -> read.nulls = List.of(markers));
+  }
+
+  /** Sets the encoding of an input without a byte-order mark; UTF-8 by default. */
+  public Source encoding(Charset charset) {
+    Compatibility.refuse(
+        !charset.canEncode(),
+        "--encoding " + charset + " is not an encoding that files are written in.");
+    return with(
+        read ->
+            read.encoding =
+                charset.equals(java.nio.charset.StandardCharsets.UTF_16) ? UTF_16LE : charset);
+  }
+
+  /** Sets the decimal mark, a point or a comma. */
+  public Source decimal(char mark) {
+    Compatibility.refuse(
+        mark != '.' && mark != ',', "--decimal must be . or , and not " + mark + ".");
+    return with(read -> read.decimal = mark);
+  }
+
+  /** Sets the order of day, month and year: DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. */
+  public Source dateFormat(String format) {
+    return with(read -> read.dateOrder = DateSpelling.orderOf(format));
+  }
+
+  /** Sets the zone of times that name none; by default, the one that psql would use. */
+  public Source timeZone(String zone) {
+    return with(read -> read.timeZone = requireNonNull(zone));
+  }
+
+  /** Detects nothing: no dialect, titles, blank rows, loose names or local spellings. */
+  public Source strict() {
+    return with(read -> read.strict = true);
+  }
+
+  /**
+   * Refuses a record longer than this; 64 MB by default, or a sixth of the heap if that is less.
+   */
+  public Source maxRecordBytes(long bytes) {
+    return with(
+        read ->
+            read.maxRecordBytes =
+                (int) Ranges.check("--max-record-bytes", bytes, 1, LARGEST_RECORD));
+  }
+
+  /** Starts a pipeline from the lines, decompressed and decoded, without their line breaks. */
+  public Pipeline<String> lines() {
+    Source whole = format(Format.LINES).strict();
+    return Pipeline.from(
+        next ->
+            RowReader.read(
+                this::inputs, whole.settings, row -> next.accept(row.get(0).orElse(""))));
+  }
+
+  /** Starts a pipeline from the records, split into fields. */
+  public Pipeline<Row> rows() {
+    return Pipeline.from(next -> RowReader.read(this::inputs, settings, next));
+  }
+
+  List<Input> inputs() {
+    return parts.stream().flatMap(part -> part.get().stream()).toList();
+  }
+
+  boolean isRereadable() {
+    try {
+      return inputs().stream().allMatch(Input::rereadable);
+    } catch (Failure e) {
+      throw e.whole();
+    }
+  }
+
+  ReadSettings settings() {
+    return settings;
+  }
+
+  private Source with(Consumer<ReadSettings> change) {
+    ReadSettings changed = settings.clone();
+    change.accept(changed);
+    return new Source(parts, changed);
+  }
+
+  private static char syntax(String flag, char character) {
+    Compatibility.refuse(
+        character == 0 || character > 127 || character == '\n' || character == '\r',
+        flag + " must be one ASCII character, and no line break.");
+    return character;
+  }
+}

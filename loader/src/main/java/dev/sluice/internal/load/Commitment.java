@@ -1,0 +1,116 @@
+package dev.sluice.internal.load;
+
+import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.UnknownCommit;
+import dev.sluice.internal.ledger.Entry;
+import dev.sluice.internal.ledger.Ledger;
+import dev.sluice.internal.plan.InputFacts;
+import dev.sluice.internal.reject.RejectSpool;
+import dev.sluice.report.Reject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Commits an accepted load, and finds out what became of a commit whose answer was lost. */
+final class Commitment {
+  private final Attempt attempt;
+  private final Job job;
+  private final Standing standing;
+  private final RejectSpool rejects;
+
+  Commitment(Attempt attempt, RejectSpool rejects) {
+    this.attempt = attempt;
+    this.job = attempt.job();
+    this.standing = job.standing();
+    this.rejects = rejects;
+  }
+
+  /** The first lane is the lead. It commits last, since it gives a new table its name. */
+  void commit(List<Lane> all) {
+    job.meters().phase("committing");
+    List<String> marks = publishRejects();
+    List<Lane> lanes = new ArrayList<>(all.subList(1, all.size()));
+    lanes.removeIf(lane -> lane.counts.read() == 0);
+    lanes.add(all.get(0));
+    Ledger ledger = attempt.ledger();
+    long number = attempt.history().nextNumber();
+    for (Lane lane : lanes) {
+      if (ledger != null && !(lane.spans.isEmpty() && !attempt.history().isEmpty())) {
+        ledger.record(
+            lane.session,
+            attempt.table(),
+            new Entry(number++, Entry.Kind.SHARE, lane.spans, lane.counts, marks));
+      }
+    }
+    standing.nextEntry = number;
+    if (ledger != null && InputFacts.of(job.documents()).rereadable()) {
+      job.stopper().uninterrupted(() -> commitRecorded(lanes, marks));
+    } else {
+      job.stopper().uninterrupted(() -> commitUnrecorded(lanes, marks));
+    }
+  }
+
+  /** Rejects reach the disk before their load commits, so that none can be lost. */
+  private List<String> publishRejects() {
+    Consumer<Reject> listener = standing.rejectsDelivered ? null : job.run().onReject;
+    rejects.forEach(
+        record -> {
+          if (job.writesRejects()) {
+            standing.rejectFiles.write(record);
+          }
+          if (listener != null) {
+            listener.accept(record.reject());
+          }
+        });
+    standing.rejectsDelivered = true;
+    return standing.rejectFiles.mark();
+  }
+
+  /** Whatever is cut short here, another attempt finishes from the ledger. */
+  private void commitRecorded(List<Lane> lanes, List<String> marks) {
+    standing.rejectFiles.keep(marks);
+    standing.openQuestion = "The same command finds out, and finishes the load.";
+    for (Lane lane : lanes) {
+      try {
+        lane.session.commit();
+      } catch (DbError e) {
+        standing.retriesAttempts = true;
+        if (!e.isConnectionLoss()) {
+          standing.openQuestion = null;
+        }
+        throw e;
+      }
+      standing.committed = standing.committed.plus(lane.counts);
+    }
+    standing.openQuestion = null;
+  }
+
+  /** Only the lead's commit shows: any others are to a table that is still hidden. */
+  private void commitUnrecorded(List<Lane> lanes, List<String> marks) {
+    Session lead = attempt.lead();
+    lanes.subList(0, lanes.size() - 1).forEach(lane -> lane.session.commit());
+    TableName scratch = attempt.target().scratch();
+    if (scratch != null) {
+      lead.execute(
+          "ALTER TABLE %1$s RENAME TO %2$s; COMMENT ON TABLE %3$s IS NULL"
+              .formatted(
+                  scratch.sql(),
+                  Sql.name(attempt.target().name().table()),
+                  attempt.target().name().sql()));
+    }
+    List<String> before = standing.rejectFiles.keep(marks);
+    try {
+      job.sessions().commitAndFindOut(lead, job.reconnecting());
+    } catch (UnknownCommit e) {
+      standing.openQuestion = e.question();
+      throw e.loss();
+    } catch (DbError e) {
+      standing.rejectFiles.keep(before);
+      throw e;
+    }
+    lanes.forEach(lane -> standing.committed = standing.committed.plus(lane.counts));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.sluice.internal.load;
+
+import dev.sluice.internal.base.Threads;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lanes that workers share. More are opened in the background and used once they have a
+ * transaction, so a full server, pool or pooler only means fewer of them.
+ */
+final class Lanes implements AutoCloseable {
+  private static final long POLL_MILLIS = 20;
+
+  private final Job job;
+  private final Function<Session, Lane> setUp;
+  private final int wanted;
+  private final BlockingQueue<Lane> free = new LinkedBlockingQueue<>();
+  private final List<Lane> all = new ArrayList<>();
+  private final Set<Session> starting = new HashSet<>();
+  private final Set<Thread> openers = new HashSet<>();
+  private boolean sealed;
+
+  /** {@code setUp} begins a new session's transaction. */
+  Lanes(Job job, Lane lead, int wanted, Function<Session, Lane> setUp) {
+    this.job = job;
+    this.setUp = setUp;
+    this.wanted = wanted;
+    all.add(lead);
+    free.add(lead);
+  }
+
+  synchronized void topUp() {
+    while (!sealed && all.size() + openers.size() < wanted) {
+      openers.add(Threads.start("connect", this::openInBackground));
+    }
+  }
+
+  private void openInBackground() {
+    try {
+      Lane lane = open();
+      if (lane != null) {
+        give(lane);
+      }
+    } catch (DbError e) {
+      if (!isSealed()) {
+        job.notice("Going on with fewer connections: " + e.describe());
+      }
+    } finally {
+      synchronized (this) {
+        openers.remove(Thread.currentThread());
+      }
+    }
+  }
+
+  private @Nullable Lane open() {
+    Session session = job.sessions().connect();
+    Lane lane = null;
+    try {
+      synchronized (this) {
+        starting.add(session);
+      }
+      lane = isSealed() ? null : setUp.apply(session);
+    } finally {
+      synchronized (this) {
+        starting.remove(session);
+        lane = sealed ? null : lane;
+        if (lane != null) {
+          all.add(lane);
+        }
+      }
+      if (lane == null) {
+        session.close();
+      }
+    }
+    return lane;
+  }
+
+  private synchronized boolean isSealed() {
+    return sealed;
+  }
+
+  synchronized boolean isEmpty() {
+    return all.isEmpty() && openers.isEmpty();
+  }
+
+  /** Returns a free lane, opening one if none is left at all. */
+  Lane take() throws InterruptedException {
+    while (true) {
+      Lane lane = takeUnless(this::isEmpty);
+      lane = lane != null ? lane : open();
+      if (lane != null) {
+        return lane;
+      }
+    }
+  }
+
+  @Nullable Lane takeUnless(BooleanSupplier givenUp) throws InterruptedException {
+    Lane lane = free.poll();
+    while (lane == null && !givenUp.getAsBoolean()) {
+      lane = free.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+    return lane;
+  }
+
+  void give(Lane lane) {
+    free.add(lane);
+  }
+
+  void discard(Lane lane) {
+    lane.session.close();
+    synchronized (this) {
+      all.remove(lane);
+    }
+  }
+
+  /** Stops opening lanes, and returns them all, the lead first. */
+  List<Lane> seal() {
+    List<Thread> running;
+    synchronized (this) {
+      sealed = true;
+      starting.forEach(job.sessions()::abandon);
+      running = List.copyOf(openers);
+    }
+    running.forEach(Thread::interrupt);
+    running.forEach(opener -> Threads.join(opener, 5 * POLL_MILLIS));
+    synchronized (this) {
+      return List.copyOf(all);
+    }
+  }
+
+  @Override
+  public void close() {
+    seal().forEach(lane -> lane.session.close());
+  }
+}

@@ -1,0 +1,65 @@
+package dev.sluice.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.value.ZoneOffsets;
+import dev.sluice.internal.write.ColumnArrays;
+import dev.sluice.internal.write.Destination;
+import dev.sluice.internal.write.InsertSql;
+import dev.sluice.options.Method;
+import java.sql.PreparedStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Has the server plan --where and --set before any row is sent. The field of a computed column has
+ * the column's type if the SQL works that way, as in {@code price * 100}, and is text otherwise, as
+ * in {@code to_date(day, 'DD Mon YY')}.
+ */
+final class TransformCheck {
+  private TransformCheck() {}
+
+  static void run(Session session, TableInfo table, Layouts layouts) {
+    Set<String> computed = layouts.transform().assignments().keySet();
+    List<Set<String>> candidates = new ArrayList<>(List.of(Set.of()));
+    computed.forEach(column -> candidates.add(Set.of(column)));
+    candidates.add(computed);
+    DbError first = null;
+    for (Set<String> asText : candidates) {
+      layouts.readAsText(asText);
+      DbError error =
+          session.attempt(e -> !e.isConnectionLoss(), () -> explain(session, table, layouts));
+      if (error == null) {
+        return;
+      }
+      first = first == null ? error : first;
+    }
+    throw requireNonNull(first);
+  }
+
+  private static void explain(Session session, TableInfo table, Layouts layouts) {
+    var destination =
+        new Destination(
+            table.sql(),
+            new Wire(Method.INSERT, ZoneOffsets.NONE, true, null),
+            layouts.transform(),
+            false);
+    var shape = new Shape(layouts.of(0).slots(), Set.of());
+    var sql = new InsertSql(destination, shape, false);
+    new ColumnArrays()
+        .run(
+            session,
+            sql,
+            new ColumnArrays.Rows(new Payload(0), shape, 0, 0),
+            "EXPLAIN " + sql.insert(),
+            PreparedStatement::execute);
+  }
+}

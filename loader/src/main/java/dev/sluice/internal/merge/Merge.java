@@ -1,0 +1,174 @@
+package dev.sluice.internal.merge;
+
+import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.table.Deferral;
+import dev.sluice.options.Mode;
+import dev.sluice.report.Counts;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves staged rows into the table with the outcome of applying them one by one in input order, but
+ * as a set wherever that is sure to give the same.
+ */
+public final class Merge {
+  private static final long WORK_MEMORY_KB = 128 * 1024;
+  private static final long FEWEST_ROWS_TO_PLAN_FOR = 1000;
+
+  private final Session session;
+  private final Stage stage;
+  private final MergeSql sql;
+  private final TableInfo table;
+  private final Consumer<String> phase;
+  private @Nullable StagedSifter sifter;
+  private Counts counts = Counts.NONE;
+
+  public Merge(Session session, Stage stage, MergeSql sql, Consumer<String> phase) {
+    this.session = session;
+    this.stage = stage;
+    this.sql = sql;
+    this.table = sql.table();
+    this.phase = phase;
+  }
+
+  /** Merges in one go, and throws if any row is bad. */
+  public Counts runWhole(long rows, Deferral deferral) {
+    prepare(rows);
+    return applyAsSet(rows, deferral);
+  }
+
+  /**
+   * Merges the good rows. Those refused are then to be had from {@link #forEachRefused}.
+   *
+   * @param room how many may be refused before there is no point in going on
+   * @param troubled whether some row is already known to be bad
+   */
+  public Counts run(long rows, long room, Deferral deferral, boolean troubled) {
+    if (rows == 0) {
+      return Counts.NONE;
+    }
+    prepare(rows);
+    boolean predictable = !table.is(TableInfo.Trait.TRIGGERS);
+    boolean keyed = sql.key() != null;
+    // With a key, a bad row must not supersede a good one, so it has to be found first.
+    if ((troubled || keyed) && predictable
+        ? trySorted(rows, room, deferral)
+        : tryWhole(rows, deferral)) {
+      return counts;
+    } else if (!troubled && !keyed && predictable && trySorted(rows, room, deferral)) {
+      return counts;
+    }
+    phase.accept("finding bad rows");
+    return sifter().apply(stage.name(), room);
+  }
+
+  private void prepare(long rows) {
+    phase.accept("merging");
+    if (rows >= FEWEST_ROWS_TO_PLAN_FOR) {
+      session.raiseMemory("work_mem", WORK_MEMORY_KB);
+    }
+    // The planner needs the stage's size to choose between probing the table and scanning it.
+    Set<String> keys = new LinkedHashSet<>(List.of(Staging.ORDINAL));
+    table.constraints().stream()
+        .filter(
+            constraint ->
+                constraint.kind() != Constraint.Kind.CHECK
+                    && sql.hasAll(constraint.columns()) != null)
+        .forEach(constraint -> keys.addAll(constraint.columns()));
+    session.setOnce(Map.of("jit", "off"));
+    session.execute("ANALYZE " + stage.name() + " (" + Sql.names(keys) + ")");
+  }
+
+  private boolean tryWhole(long rows, Deferral deferral) {
+    return attempt(() -> counts = applyAsSet(rows, deferral));
+  }
+
+  private boolean trySorted(long rows, long room, Deferral deferral) {
+    StagedSifter aside = sifter();
+    var suspects = new Suspects(sql, stage.name());
+    return attempt(
+        () -> {
+          long invalid = aside.setAside(suspects.invalid());
+          counts = invalid == 0 ? Counts.NONE : aside.applySuspects(room);
+          if (invalid > room && table.refersToItself() && aside.refused() > room) {
+            // Going on would blame the rows that refer to the bad one.
+            return;
+          }
+          long conflicting =
+              sql.key() != null
+                  ? 0
+                  : aside.setAside(suspects.conflicting(Deferral.isEmpty(session, table)));
+          counts = counts.plus(applyAsSet(rows - invalid - conflicting, deferral));
+          counts = counts.plus(conflicting == 0 ? Counts.NONE : aside.applySuspects(room));
+        });
+  }
+
+  /** A role may insert rows that it may not read, and then only the row-by-row way is open. */
+  private boolean attempt(Runnable work) {
+    return session.attempt(error -> error.isAboutARow() || error.is("42501"), work) == null;
+  }
+
+  private Counts applyAsSet(long rows, Deferral deferral) {
+    Constraint key = sql.key();
+    long superseded =
+        key == null
+            ? 0
+            : session.execute(
+                "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
+                    .formatted(
+                        stage.name(),
+                        MergeSql.repeats(stage.name(), key, "true", sql.mode() == Mode.UPSERT)));
+    boolean inOrder =
+        table.is(TableInfo.Trait.TRIGGERS)
+            || table.columns().stream()
+                .anyMatch(
+                    column ->
+                        column.isNumbered() && !"true".equals(sql.hasAll(List.of(column.name()))));
+    String statement = sql.apply(stage.name(), inOrder);
+    long winners = rows - superseded;
+    deferral.begin(session);
+    Counts applied =
+        sql.mode() == Mode.UPSERT
+            ? session
+                .query(
+                    statement,
+                    row ->
+                        MergeSql.counts(
+                            Mode.UPSERT, winners, row.getLong(1), row.getLong(2), row.getLong(3)))
+                .get(0)
+            : MergeSql.counts(sql.mode(), winners, session.execute(statement), 0, 0);
+    deferral.finish(session, table, phase);
+    return applied.plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
+  }
+
+  private StagedSifter sifter() {
+    if (sifter == null) {
+      sifter = new StagedSifter(session, stage, sql);
+    }
+    return sifter;
+  }
+
+  public void forEachRefused(IntFunction<String> fileNames, Consumer<BadRecord> action) {
+    if (sifter != null) {
+      sifter.forEachRefused(fileNames, action);
+    }
+  }
+
+  /** Drops the stage and all that was made from it. */
+  public void cleanUp() {
+    if (sifter != null) {
+      sifter.drop();
+    }
+    session.execute("DROP TABLE " + stage.name());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sluice.internal.plan;
+
+import dev.sluice.internal.db.Patience;
+import dev.sluice.options.Commit;
+import dev.sluice.options.Method;
+import dev.sluice.report.Progress;
+import dev.sluice.report.Reject;
+import dev.sluice.report.ResultTable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a load flows and fails. Zero means "choose it". Never changed once it is in use. */
+public final class RunSettings implements Cloneable {
+  public int batchSize;
+  public int batchBytes;
+  public int queueLimit;
+  public int workers;
+  public Method method = Method.COPY;
+  public double rowsPerSecond;
+  public double bytesPerSecond;
+  public @Nullable Duration flushInterval;
+  public long maxErrors;
+  public @Nullable Path rejects;
+  public Commit commit = Commit.END;
+  public @Nullable String loadId;
+  public boolean restart;
+  public Patience patience = Patience.DEFAULT;
+  public @Nullable String timeZone;
+  public @Nullable String dateStyle;
+
+  /** The table is a scratch table, so the load needs no ledger and no aftercare. */
+  public boolean rehearsal;
+
+  /** The table that a rehearsal stands in for would get one connection. */
+  public boolean oneConnection;
+
+  public Consumer<String> notices = notice -> {};
+  public Consumer<ResultTable> results = result -> {};
+  public @Nullable Consumer<Progress> progress;
+  public @Nullable Consumer<Reject> onReject;
+  public BooleanSupplier cancelled = () -> false;
+
+  public boolean isLenient() {
+    return maxErrors > 0;
+  }
+
+  @Override
+  public RunSettings clone() {
+    try {
+      return (RunSettings) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

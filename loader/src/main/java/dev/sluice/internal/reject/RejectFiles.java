@@ -1,0 +1,237 @@
+package dev.sluice.internal.reject;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.Encoding;
+import dev.sluice.internal.input.Lines;
+import dev.sluice.report.Reject;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes rejected records as they were read, under their header, with their reasons beside them.
+ * Inputs whose headers differ get a file each, so that every file can be mended and loaded.
+ */
+public final class RejectFiles implements Closeable {
+  private record Pair(MarkedFile records, MarkedFile reasons) {}
+
+  private final @Nullable Path named;
+  private final List<Document> documents;
+  private final List<Pair> pairs = new ArrayList<>();
+  private final Map<ByteBuffer, Pair> byHeader = new HashMap<>();
+  private final Set<String> listed = new HashSet<>();
+  private final ByteArrayOutputStream reason = new ByteArrayOutputStream();
+  private @Nullable JsonGenerator json;
+  private List<String> committed = List.of();
+
+  /** Without a name, the files are named after the input. */
+  public RejectFiles(@Nullable Path named, List<Document> documents) {
+    this.named = named;
+    this.documents = documents;
+  }
+
+  /**
+   * Takes over the files of an earlier run, and returns false if any was moved or changed since.
+   *
+   * @param complete whether they already list the rejects of records that are not committed
+   */
+  public boolean resume(List<String> marks, boolean complete) {
+    committed = marks;
+    listed.clear();
+    boolean intact = rollBack();
+    try {
+      for (Pair pair : complete ? pairs : List.<Pair>of()) {
+        listed.addAll(Files.readAllLines(pair.reasons().path()));
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    committed = mark();
+    return intact;
+  }
+
+  /** Takes the first file's name now, so that a run that resumes this one knows it as its own. */
+  public void reserve() {
+    try {
+      if (pairs.isEmpty()) {
+        open();
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  public void write(BadRecord record) {
+    Document document = documents.get(record.document());
+    try {
+      byte[] why = describe(record.reject());
+      if (!listed.isEmpty() && listed.contains(new String(why, 0, why.length - 1, UTF_8))) {
+        return;
+      }
+      Pair pair = pairFor(document);
+      byte[] original = record.original();
+      pair.records().write(document.encoding().restore(original));
+      if (original.length == 0 || !Lines.isBreak(original[original.length - 1])) {
+        pair.records().write(document.encoding().restore(new byte[] {'\n'}));
+      }
+      pair.reasons().write(why);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private byte[] describe(Reject reject) throws IOException {
+    if (json == null) {
+      json = new JsonFactory().setRootValueSeparator(null).createGenerator(reason);
+    }
+    reason.reset();
+    json.writeStartObject();
+    json.writeStringField("file", reject.file());
+    json.writeNumberField("line", reject.line());
+    json.writeStringField("column", reject.column().isEmpty() ? null : reject.column());
+    json.writeStringField("sqlstate", reject.sqlState());
+    json.writeStringField("message", reject.message());
+    json.writeEndObject();
+    json.writeRaw('\n');
+    json.flush();
+    return reason.toByteArray();
+  }
+
+  private Pair pairFor(Document document) throws IOException {
+    Encoding encoding = document.encoding();
+    String text =
+        (encoding.byteOrderMark() ? "\uFEFF" : "") + document.dialect().preamble().headerText();
+    byte[] header = encoding.restore(text.getBytes(UTF_8));
+    Pair pair = byHeader.get(ByteBuffer.wrap(header));
+    for (int index = 0; pair == null; index++) {
+      Pair candidate = index < pairs.size() ? pairs.get(index) : open();
+      if (byHeader.containsValue(candidate)) {
+        continue;
+      } else if (candidate.records().isEmpty()) {
+        candidate.records().write(header);
+        pair = candidate;
+      } else if (candidate.records().startsWith(header)) {
+        pair = candidate;
+      }
+    }
+    byHeader.put(ByteBuffer.wrap(header), pair);
+    return pair;
+  }
+
+  private Pair open() throws IOException {
+    boolean free = named != null && pairs.isEmpty() && named.toFile().length() == 0;
+    Path path = free ? requireNonNull(named) : RejectNames.claim(wanted());
+    var pair = new Pair(new MarkedFile(path), new MarkedFile(RejectNames.reasonsOf(path)));
+    pairs.add(pair);
+    return pair;
+  }
+
+  private Path wanted() {
+    return named != null ? named : RejectNames.after(documents.get(0));
+  }
+
+  /** Makes the files durable, and returns the marks to record with the rows. */
+  public List<String> mark() {
+    try {
+      List<String> marks = new ArrayList<>();
+      for (Pair pair : pairs) {
+        marks.add(pair.records().mark());
+        marks.add(pair.reasons().mark());
+      }
+      return marks;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /**
+   * Notes that the rows that go with these marks are committed, or may be. Returns the marks
+   * before.
+   */
+  public List<String> keep(List<String> marks) {
+    List<String> before = committed;
+    committed = marks;
+    return before;
+  }
+
+  /** Cuts the files back to what is committed, and returns false if one is no longer as it was. */
+  public boolean rollBack() {
+    try {
+      Set<Path> kept = committed.stream().map(MarkedFile::pathOf).collect(Collectors.toSet());
+      closeAll(file -> !kept.contains(file.path().toAbsolutePath()));
+      for (int index = 0; index < committed.size(); index += 2) {
+        MarkedFile records = MarkedFile.restore(committed.get(index));
+        MarkedFile reasons = records == null ? null : MarkedFile.restore(committed.get(index + 1));
+        if (records != null && reasons != null) {
+          pairs.add(new Pair(records, reasons));
+        } else if (records != null) {
+          records.close();
+        }
+      }
+      return 2 * pairs.size() == committed.size();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private void closeAll(Predicate<MarkedFile> unwanted) throws IOException {
+    for (Pair pair : pairs) {
+      for (MarkedFile file : List.of(pair.records(), pair.reasons())) {
+        file.close();
+        if (unwanted.test(file)
+            && Files.isRegularFile(file.path(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+          Files.delete(file.path());
+        }
+      }
+    }
+    pairs.clear();
+    byHeader.clear();
+  }
+
+  /** Returns the files that hold committed rejects. */
+  public List<Path> paths() {
+    Path here = Path.of("").toAbsolutePath();
+    return IntStream.range(0, committed.size() / 2)
+        .mapToObj(index -> committed.get(2 * index))
+        .filter(mark -> !mark.startsWith("0 "))
+        .map(MarkedFile::pathOf)
+        .map(path -> path.startsWith(here) ? here.relativize(path) : path)
+        .toList();
+  }
+
+  private Failure failure(IOException e) {
+    return Failure.of("Cannot write the rejected rows to " + wanted(), e);
+  }
+
+  /** Leaves only what is committed, and no empty file. */
+  @Override
+  public void close() {
+    try {
+      rollBack();
+      closeAll(MarkedFile::isEmpty);
+    } catch (IOException | Failure e) {
+      LoggerFactory.getLogger(RejectFiles.class).warn("Could not tidy the reject files", e);
+    }
+  }
+}

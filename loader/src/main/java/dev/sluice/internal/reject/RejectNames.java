@@ -1,0 +1,95 @@
+package dev.sluice.internal.reject;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.format.Document;
+import dev.sluice.options.Format;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses names for reject files that overwrite nothing. */
+public final class RejectNames {
+  static final String REASONS = ".reasons.jsonl";
+
+  private RejectNames() {}
+
+  /** Returns the default name: in the current folder, after the first input. */
+  public static Path after(Document first) {
+    String file =
+        first
+            .name()
+            .substring(
+                Math.max(
+                        first.name().lastIndexOf('/'), first.name().lastIndexOf(File.separatorChar))
+                    + 1);
+    String plain = file.replaceFirst("(?i)\\.(gz|zst|bz2|xz|zip)$", "");
+    int dot = plain.lastIndexOf('.');
+    String extension =
+        dot > 0
+            ? plain.substring(dot)
+            : first.dialect().format() == Format.JSONL ? ".jsonl" : ".csv";
+    return Path.of((dot > 0 ? plain.substring(0, dot) : plain) + ".rejects" + extension);
+  }
+
+  /** Refuses a name that the user gave if it holds anything. */
+  public static void requireUnused(Path wanted) {
+    for (Path path : List.of(wanted, reasonsOf(wanted))) {
+      if (Files.isDirectory(path) || (Files.isRegularFile(path) && path.toFile().length() > 0)) {
+        throw new Failure(
+            path + " already exists, and rejected rows never overwrite a file.",
+            "Move it, or give --rejects another name.");
+      }
+    }
+    Path folder = wanted.toAbsolutePath().getParent();
+    if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new Failure(
+          "Cannot write " + wanted + ": its folder is missing or read-only.",
+          "Give --rejects another name.");
+    }
+  }
+
+  /** Says whether writing rejects there would overwrite one of these real paths. */
+  public static boolean isAnyOf(Path wanted, Set<String> inputs) {
+    try {
+      return Files.isRegularFile(wanted) && inputs.contains(wanted.toRealPath().toString());
+    } catch (IOException e) {
+      throw Failure.of("Cannot write " + wanted, e);
+    }
+  }
+
+  /** Rejects wait on the disk that they are bound for, so that a lack of room shows early. */
+  public static @Nullable Path spoolFolder(@Nullable Path wanted, boolean namedAfterInput) {
+    if (wanted == null) {
+      return namedAfterInput ? Path.of("").toAbsolutePath() : null;
+    }
+    return Files.exists(wanted) ? null : wanted.toAbsolutePath().getParent();
+  }
+
+  static Path reasonsOf(Path rejects) {
+    return rejects.resolveSibling(rejects.getFileName() + REASONS);
+  }
+
+  /** Creates the first free file of NAME.csv, NAME-2.csv and so on. */
+  static Path claim(Path wanted) throws IOException {
+    String name = wanted.getFileName().toString();
+    int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+    for (int copy = 1; ; copy++) {
+      Path path =
+          copy == 1
+              ? wanted
+              : wanted.resolveSibling(name.substring(0, dot) + "-" + copy + name.substring(dot));
+      try {
+        if (!Files.exists(reasonsOf(path))) {
+          return Files.createFile(path);
+        }
+      } catch (FileAlreadyExistsException e) {
+        // Try the next number.
+      }
+    }
+  }
+}

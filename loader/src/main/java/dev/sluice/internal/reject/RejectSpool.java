@@ -1,0 +1,156 @@
+package dev.sluice.internal.reject;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.input.Spool;
+import dev.sluice.report.Reject;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a load's rejects on disk, in input order, until it is sure to commit. A load that fails or
+ * changes plan thus leaves no reject file behind.
+ */
+public final class RejectSpool implements Closeable {
+  private static final int BUFFER = 1 << 16;
+
+  private final RejectTally tally;
+  private final @Nullable Path folder;
+  private @Nullable Spool spool;
+  private @Nullable DataOutputStream out;
+  private long count;
+
+  public RejectSpool(RejectTally tally, @Nullable Path folder) {
+    this.tally = tally;
+    this.folder = folder;
+  }
+
+  public void add(BadRecord record) {
+    tally.add(record);
+    try {
+      if (out == null) {
+        spool = new Spool(folder);
+        out = new DataOutputStream(new BufferedOutputStream(spool.appender(), BUFFER));
+      }
+      Reject reject = record.reject();
+      out.writeInt(record.document());
+      out.writeLong(record.ordinal());
+      out.writeLong(reject.line());
+      writeBytes(out, record.original());
+      for (String text :
+          List.of(
+              reject.file(),
+              reject.column(),
+              reject.sqlState(),
+              reject.message(),
+              record.wayOut())) {
+        writeBytes(out, text.getBytes(UTF_8));
+      }
+      count++;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  /** Merges in the rejects that {@code late} passes, in order, to the consumer that it is given. */
+  public void merge(Consumer<Consumer<BadRecord>> late) {
+    Cursor early = new Cursor();
+    Spool old = spool;
+    spool = null;
+    out = null;
+    count = 0;
+    tally.clear();
+    try {
+      late.accept(
+          record -> {
+            early.drainBefore(record.ordinal(), this::add);
+            add(record);
+          });
+      early.drainBefore(Long.MAX_VALUE, this::add);
+    } finally {
+      if (old != null) {
+        old.close();
+      }
+    }
+  }
+
+  public void forEach(Consumer<BadRecord> action) {
+    new Cursor().drainBefore(Long.MAX_VALUE, action);
+  }
+
+  private final class Cursor {
+    private final DataInputStream in;
+    private long left = count;
+    private @Nullable BadRecord next;
+
+    Cursor() {
+      try {
+        if (out != null) {
+          out.flush();
+        }
+      } catch (IOException e) {
+        throw failure(e);
+      }
+      in =
+          new DataInputStream(
+              spool == null
+                  ? InputStream.nullInputStream()
+                  : new BufferedInputStream(spool.open(), BUFFER));
+      next = read();
+    }
+
+    void drainBefore(long ordinal, Consumer<BadRecord> action) {
+      for (; next != null && next.ordinal() < ordinal; next = read()) {
+        action.accept(next);
+      }
+    }
+
+    private @Nullable BadRecord read() {
+      if (left-- == 0) {
+        return null;
+      }
+      try {
+        int document = in.readInt();
+        long ordinal = in.readLong();
+        long line = in.readLong();
+        byte[] original = in.readNBytes(in.readInt());
+        return new BadRecord(
+            document, ordinal, original, new Reject(text(), line, text(), text(), text()), text());
+      } catch (IOException e) {
+        throw failure(e);
+      }
+    }
+
+    private String text() throws IOException {
+      return new String(in.readNBytes(in.readInt()), UTF_8);
+    }
+  }
+
+  private Failure failure(IOException e) {
+    return Failure.of(
+        "Cannot write rejected rows in " + (folder == null ? "the temporary folder" : folder), e);
+  }
+
+  @Override
+  public void close() {
+    if (spool != null) {
+      spool.close();
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.sluice.internal.table;
+
+import dev.sluice.internal.catalog.Catalog;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.db.Connector;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Patience;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.sink.SluiceException;
+
+/** An empty scratch table with another's columns, checks and indexes, and none of its ties. */
+public final class Twin implements AutoCloseable {
+  private final Sessions sessions;
+  private final Session guard;
+  private final TableName name;
+
+  public Twin(Connector connector, String original) {
+    sessions = new Sessions(connector, Patience.DEFAULT, notice -> {});
+    Session session = null;
+    try {
+      session = sessions.begin();
+      Site site = Site.find(session, original);
+      TableInfo table = Catalog.read(session, site);
+      name = Scratch.newName(site.name().schema());
+      session.execute(
+          "CREATE %s TABLE %s (LIKE %s INCLUDING ALL)"
+              .formatted(
+                  table.is(TableInfo.Trait.UNLOGGED) ? "UNLOGGED" : "", name.sql(), table.sql()));
+      detachSequences(session, site);
+      Scratch.publish(session, name, "");
+      guard = session;
+    } catch (RuntimeException e) {
+      if (session != null) {
+        session.close();
+      }
+      sessions.close();
+      throw e instanceof DbError error
+          ? new SluiceException(
+              "Cannot make a scratch copy of the table: " + error.describe(), e.getCause())
+          : e;
+    }
+  }
+
+  /** A copied default would use up the values of the real table's sequence. */
+  private void detachSequences(Session session, Site site) {
+    int copies = 0;
+    for (Column column : Catalog.read(session, site.withName(name)).columns()) {
+      if (column.isNumbered() && column.sequence() == null) {
+        String sequence = new TableName(name.schema(), name.table() + "_seq" + copies++).sql();
+        session.execute(
+            "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s; ALTER TABLE %2$s ALTER %3$s SET DEFAULT nextval(%4$s)"
+                .formatted(sequence, name.sql(), Sql.name(column.name()), Sql.literal(sequence)));
+      }
+    }
+  }
+
+  public String name() {
+    return name.sql();
+  }
+
+  public void empty() {
+    guard.execute("TRUNCATE " + name.sql() + " RESTART IDENTITY");
+    guard.commitAndChain();
+  }
+
+  @Override
+  public void close() {
+    guard.close();
+    Scratch.drop(sessions, name);
+    sessions.close();
+  }
+}

@@ -1,0 +1,168 @@
+package dev.sluice.internal.write;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.report.Counts;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyIn;
+
+/** Writes with COPY, and keeps the statement open from batch to batch, since each costs time. */
+final class CopyWriter implements RowWriter {
+  private static final byte[] BINARY_HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+  private static final byte[] BINARY_TRAILER = {-1, -1};
+
+  /** Small enough to stay in the server's cache, and for each to show the watchdog progress. */
+  private static final int MESSAGE_BYTES = 1 << 17;
+
+  private static final long BACKSLASHES = Swar.repeat('\\');
+
+  private final Session session;
+  private final Destination destination;
+  private final boolean oneStatement;
+  private final Bytes text = new Bytes();
+  private @Nullable CopyIn copy;
+  private String statement = "";
+  private boolean binary;
+  private long sent;
+  private Counts counts = Counts.NONE;
+
+  CopyWriter(Session session, Destination destination, boolean oneStatement) {
+    this.session = session;
+    this.destination = destination;
+    this.oneStatement = oneStatement;
+  }
+
+  @Override
+  public void write(Payload payload, int from, int to) {
+    payload.forEachRun(from, to, (shape, first, end) -> write(payload, shape, first, end));
+  }
+
+  private void write(Payload payload, Shape shape, int from, int to) {
+    if (shape.slots().isEmpty()) {
+      endStatement();
+      long stored =
+          session.execute(
+              "INSERT INTO %s SELECT FROM generate_series(1, %s)"
+                  .formatted(destination.table(), Integer.toString(to - from)));
+      counts = counts.plus(destination.account(to - from, 0, stored));
+      return;
+    }
+    open(shape, payload.isBinary());
+    if (binary) {
+      send(payload.bytes().array(), payload.start(from), payload.start(to));
+    } else {
+      sendAsText(payload, shape.slots().size(), from, to);
+    }
+    sent += to - from;
+  }
+
+  private void open(Shape shape, boolean inBinary) {
+    String wanted =
+        "COPY %s (%s) FROM STDIN%s"
+            .formatted(
+                destination.table(),
+                Sql.names(shape.slots().stream().map(Slot::name).toList()),
+                inBinary ? " (FORMAT binary)" : "");
+    if (copy != null && wanted.equals(statement)) {
+      return;
+    } else if (copy != null && oneStatement) {
+      throw new StatementSplit();
+    }
+    endStatement();
+    copy = session.startCopy(wanted);
+    statement = wanted;
+    binary = inBinary;
+    if (binary) {
+      send(BINARY_HEADER, 0, BINARY_HEADER.length);
+    }
+  }
+
+  private void send(byte[] bytes, int from, int to) {
+    CopyIn open = requireNonNull(copy);
+    for (int next = from; next < to; next += MESSAGE_BYTES) {
+      int at = next;
+      session.call(
+          connection -> {
+            open.writeToCopy(bytes, at, Math.min(MESSAGE_BYTES, to - at));
+            return open;
+          });
+    }
+  }
+
+  private void sendAsText(Payload payload, int width, int from, int to) {
+    Bytes framed = payload.bytes();
+    int at = payload.start(from);
+    text.reset(4 * MESSAGE_BYTES);
+    for (int row = from; row < to; row++) {
+      at += Short.BYTES;
+      for (int field = 1; field <= width; field++) {
+        int length = framed.intAt(at);
+        at += Integer.BYTES;
+        if (length < 0) {
+          text.putShort('\\' << 8 | 'N');
+        } else {
+          putEscaped(framed.array(), at, at + length);
+          at += length;
+        }
+        text.put(field == width ? '\n' : '\t');
+      }
+      if (text.size() >= MESSAGE_BYTES / 2 || row == to - 1) {
+        send(text.array(), 0, text.size());
+        text.truncate(0);
+      }
+    }
+  }
+
+  private void putEscaped(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; ) {
+      int special = Swar.findControlOr(bytes, at, to, BACKSLASHES);
+      text.put(bytes, at, special);
+      if (special < to) {
+        int escape = "\t\n\r\\".indexOf(bytes[special]);
+        if (escape < 0) {
+          text.put(bytes[special]);
+        } else {
+          text.putShort('\\' << 8 | "tnr\\".charAt(escape));
+        }
+      }
+      at = special + 1;
+    }
+  }
+
+  private void endStatement() {
+    CopyIn open = copy;
+    if (open == null) {
+      return;
+    } else if (binary) {
+      send(BINARY_TRAILER, 0, BINARY_TRAILER.length);
+    }
+    long rows = sent;
+    copy = null;
+    sent = 0;
+    counts = counts.plus(destination.account(rows, 0, session.call(connection -> open.endCopy())));
+  }
+
+  @Override
+  public Counts finish() {
+    endStatement();
+    Counts finished = counts;
+    reset();
+    return finished;
+  }
+
+  @Override
+  public void reset() {
+    copy = null;
+    sent = 0;
+    counts = Counts.NONE;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.value.PgType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The statements that take a run of rows as one array for each slot. Values are cast only to their
+ * bare type: a cast to {@code varchar(n)} would truncate, where the assignment to the column
+ * refuses.
+ */
+public final class InsertSql {
+  private final Destination destination;
+  private final Shape shape;
+  private final boolean binary;
+
+  public InsertSql(Destination destination, Shape shape, boolean binary) {
+    this.destination = destination;
+    this.shape = shape;
+    this.binary = binary;
+  }
+
+  /** Returns the type of the slot's values as they are sent. */
+  PgType sentType(Slot slot) {
+    return binary && destination.wire().encoderFor(slot.type()) != null ? slot.type() : PgType.TEXT;
+  }
+
+  /** Returns the expression of each column that gets a value. */
+  public Map<String, String> values() {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Slot slot : shape.slots()) {
+      if (slot.column() != null && !shape.defaulted().contains(slot.name())) {
+        values.put(slot.name(), Sql.name(slot.name()));
+      }
+    }
+    destination.transform().assignments().forEach((column, sql) -> values.put(column, users(sql)));
+    return values;
+  }
+
+  /** Returns the FROM and WHERE clauses that yield the rows to keep. */
+  public String source() {
+    String arrays =
+        shape.slots().stream()
+            .map(slot -> "unnest(?) AS " + Sql.name(slot.name()))
+            .collect(joining(", "));
+    String casts =
+        shape.slots().stream()
+            .map(slot -> "CAST(%1$s AS %2$s) AS %1$s".formatted(Sql.name(slot.name()), slot.cast()))
+            .collect(joining(", "));
+    String filter = destination.transform().filter();
+    return " FROM (SELECT %s FROM (SELECT %s) AS sent) AS input%s"
+        .formatted(casts, arrays, filter == null ? "" : " WHERE " + users(filter));
+  }
+
+  public String insert() {
+    Map<String, String> values = values();
+    return "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT %s%s"
+        .formatted(
+            destination.table(),
+            values.isEmpty() ? "" : "(" + Sql.names(values.keySet()) + ")",
+            String.join(", ", values.values()),
+            source());
+  }
+
+  /** The line break ends any comment. */
+  private static String users(String expression) {
+    return "(" + Sql.forPreparing(expression) + "\n)";
+  }
+}

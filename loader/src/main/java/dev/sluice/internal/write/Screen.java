@@ -1,0 +1,143 @@
+package dev.sluice.internal.write;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.Doubt;
+import dev.sluice.internal.mapping.Slot;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Asks the server about many doubtful values at once, and remembers its verdicts on short ones,
+ * since a file tends to repeat its "n/a". It writes nothing, so it costs no subtransaction.
+ */
+public final class Screen {
+  private static final int SOFT_ERRORS_SINCE = 160_000;
+  private static final int MOST_REMEMBERED = 4096;
+  private static final int LONGEST_REMEMBERED = 64;
+  private static final Verdict GOOD = new Verdict("", "");
+  private static final String SOFT =
+      "SELECT n, sql_error_code, message FROM unnest(?::text[]) WITH ORDINALITY AS v (value, n),"
+          + " pg_input_error_info(value, ?) WHERE message IS NOT NULL";
+  private static final String TRAPPING =
+      """
+      DECLARE candidate text; n int := 0; verdicts text[] := '{}';
+      BEGIN
+        FOREACH candidate IN ARRAY current_setting('sluice.screen')::text[] LOOP
+          n := n + 1;
+          BEGIN
+            DECLARE typed %s := candidate; BEGIN END;
+          EXCEPTION WHEN data_exception OR integrity_constraint_violation OR program_limit_exceeded THEN
+            verdicts := array_append(verdicts, SQLSTATE || n || ' ' || SQLERRM);
+          END;
+        END LOOP;
+        PERFORM set_config('sluice.screen', verdicts::text, true);
+      END
+      """;
+  private static final String TRAPPED =
+      "SELECT split_part(substr(v, 6), ' ', 1)::int, left(v, 5), substr(v, strpos(v, ' ') + 1)"
+          + " FROM unnest(current_setting('sluice.screen')::text[]) AS v";
+
+  /** Lends a session that has no statement open. */
+  public interface Lender {
+    void lend(Consumer<Session> use);
+  }
+
+  private record Verdict(String state, String message) {}
+
+  private record Question(String type, String value) {}
+
+  private final Map<Question, Verdict> remembered = new ConcurrentHashMap<>();
+  private final boolean hasSoftErrors;
+
+  public Screen(int serverVersion) {
+    hasSoftErrors = serverVersion >= SOFT_ERRORS_SINCE;
+  }
+
+  /**
+   * Returns the first fault of each record. A value that cannot be judged passes, for COPY to
+   * judge.
+   */
+  public Map<Integer, Fault> judge(List<Doubt> doubts, Lender lender) {
+    Map<Question, Verdict> verdicts = new HashMap<>();
+    Map<String, Set<String>> open = new LinkedHashMap<>();
+    for (Doubt doubt : doubts) {
+      Question question = questionOf(doubt);
+      Verdict known = remembered.get(question);
+      if (known != null) {
+        verdicts.put(question, known);
+      } else {
+        open.computeIfAbsent(question.type(), type -> new LinkedHashSet<>()).add(question.value());
+      }
+    }
+    if (!open.isEmpty()) {
+      lender.lend(
+          session ->
+              open.forEach((type, values) -> ask(session, type, List.copyOf(values), verdicts)));
+    }
+    Map<Integer, Fault> faults = new HashMap<>();
+    for (Doubt doubt : doubts) {
+      Verdict verdict = verdicts.getOrDefault(questionOf(doubt), GOOD);
+      if (!verdict.equals(GOOD)) {
+        faults.computeIfAbsent(
+            doubt.record(), record -> Verdicts.ofValue(doubt, verdict.state(), verdict.message()));
+      }
+    }
+    return faults;
+  }
+
+  private static Question questionOf(Doubt doubt) {
+    Slot slot = doubt.slot();
+    return new Question(
+        slot.column() == null ? slot.cast() : slot.type().names().declared(), doubt.sent());
+  }
+
+  private void ask(
+      Session session, String type, List<String> values, Map<Question, Verdict> verdicts) {
+    Map<Integer, Verdict> bad = new HashMap<>();
+    Predicate<DbError> survivable = error -> !error.isConnectionLoss() && !error.is("57014");
+    // An extension's type may still raise its errors the hard way.
+    boolean answered =
+        (hasSoftErrors
+                && session.attempt(survivable, () -> askSoftly(session, type, values, bad)) == null)
+            || session.attempt(survivable, () -> askByTrapping(session, type, values, bad)) == null;
+    for (int index = 0; answered && index < values.size(); index++) {
+      var question = new Question(type, values.get(index));
+      Verdict verdict = bad.getOrDefault(index + 1, GOOD);
+      verdicts.put(question, verdict);
+      if (remembered.size() < MOST_REMEMBERED && question.value().length() <= LONGEST_REMEMBERED) {
+        remembered.put(question, verdict);
+      }
+    }
+  }
+
+  private static void askSoftly(
+      Session session, String type, List<String> values, Map<Integer, Verdict> bad) {
+    session.prepared(SOFT, List.of(values.toArray(String[]::new), type), row -> collect(row, bad));
+  }
+
+  private static void askByTrapping(
+      Session session, String type, List<String> values, Map<Integer, Verdict> bad) {
+    session.prepared(
+        "SELECT set_config('sluice.screen', ?::text[]::text, true) IS NULL",
+        List.<Object>of((Object) values.toArray(String[]::new)),
+        row -> true);
+    session.query(
+        "DO " + Sql.literal(TRAPPING.formatted(type)) + "; " + TRAPPED, row -> collect(row, bad));
+  }
+
+  private static boolean collect(ResultSet row, Map<Integer, Verdict> bad) throws SQLException {
+    return bad.put(row.getInt(1), new Verdict(row.getString(2), row.getString(3))) == null;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.sluice.internal.write;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.encode.Doubt;
+
+/** Words the server's verdicts for the user. */
+public final class Verdicts {
+  private static final int LONGEST_DETAIL = 300;
+
+  private Verdicts() {}
+
+  /** Returns the fault of a value that its type's input function refused. */
+  static Fault ofValue(Doubt doubt, String state, String message) {
+    String value = Words.quoted(doubt.written());
+    String type = doubt.slot().type().names().declared();
+    boolean unreadable = state.equals("22P02") || state.equals("22007") || state.equals("22008");
+    String what =
+        unreadable
+            ? value + " is not a valid " + type + "."
+            : value + " does not fit: " + Words.sentence(Words.shortened(message, LONGEST_DETAIL));
+    boolean couldMeanNull =
+        unreadable
+            && doubt.written().length() <= 12
+            && doubt.written().chars().noneMatch(Character::isDigit);
+    return new Fault(
+        state,
+        doubt.slot().name(),
+        what,
+        couldMeanNull
+            ? "Use --null " + Words.argument(doubt.written()) + " to store it as NULL"
+            : "");
+  }
+
+  /** Returns the fault of a row that the table refused. */
+  public static Fault ofRow(DbError.Verdict verdict, TableInfo table) {
+    String column =
+        table.constraints().stream()
+            .filter(constraint -> constraint.name().equals(verdict.constraint()))
+            .map(constraint -> String.join(", ", constraint.columns()))
+            .findFirst()
+            .orElse(verdict.column());
+    String message =
+        Words.sentence(Words.shortened(verdict.message(), LONGEST_DETAIL))
+            + (verdict.detail().isEmpty()
+                ? ""
+                : " " + Words.shortened(verdict.detail(), LONGEST_DETAIL));
+    boolean duplicate = verdict.state().equals(DbError.UNIQUE_VIOLATION);
+    return new Fault(
+        verdict.state(),
+        column,
+        message,
+        duplicate ? "Use --mode upsert or --mode skip-existing if keys may repeat" : "");
+  }
+}

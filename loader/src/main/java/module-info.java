@@ -1,0 +1,20 @@
+/** Bulk-loads files and Java objects into PostgreSQL. Start at {@link dev.sluice.Loader}. */
+@SuppressWarnings("requires-automatic")
+module dev.sluice {
+  requires transitive java.sql;
+  requires static org.jspecify;
+  requires ch.randelshofer.fastdoubleparser;
+  requires com.fasterxml.jackson.core;
+  requires org.apache.commons.compress;
+  requires org.apache.commons.io;
+  requires org.jdbi.v3.core;
+  requires org.postgresql.jdbc;
+  requires org.slf4j;
+
+  exports dev.sluice;
+  exports dev.sluice.connect;
+  exports dev.sluice.options;
+  exports dev.sluice.report;
+  exports dev.sluice.rows;
+  exports dev.sluice.sink;
+}
