@@ -1,0 +1,63 @@
+package dev.sluice.cli;
+
+import dev.sluice.sink.SluiceException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Turns Ctrl-C and SIGTERM into a cancellation, and lets the command say what is committed. */
+final class Interruption {
+  /**
+   * Cancelling takes a second at most, unless a commit is under way or a server has to be stopped.
+   */
+  private static final long GRACE_SECONDS = 10;
+
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private final Thread hook = new Thread(this::awaitCommand, "sluice-interruption");
+  private final Terminal terminal;
+  private volatile boolean requested;
+  private volatile boolean working;
+  private volatile int status = Main.FAILED;
+
+  Interruption(Terminal terminal) {
+    this.terminal = terminal;
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  boolean isRequested() {
+    return requested;
+  }
+
+  /** From here on there is something to roll back or stop. */
+  void beginWork() {
+    working = true;
+    if (requested) {
+      throw new SluiceException("The load was cancelled.\nNothing was loaded.", null);
+    }
+  }
+
+  private void awaitCommand() {
+    requested = true;
+    try {
+      if (!working) {
+        terminal.error("The load was cancelled.\nNothing was loaded.");
+        // An ordinary exit lets the password prompt restore the terminal.
+        return;
+      } else if (!finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+        terminal.error(
+            "Stopped while waiting for the server. If it was committing, the rows may be in: check the table.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Runtime.getRuntime().halt(status);
+  }
+
+  void finish(int exitStatus) {
+    status = exitStatus;
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException e) {
+      finished.countDown();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sluice.cli;
+
+import dev.sluice.Loader;
+import dev.sluice.connect.ConnectionSettings;
+import dev.sluice.embedded.EmbeddedPostgres;
+import dev.sluice.options.OptionException;
+import dev.sluice.sink.SluiceException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server of one command: a pool of connections to it, and the embedded server if there is one.
+ */
+final class Server implements AutoCloseable {
+  /** Workers take at most 256; the rest are for watching, and for settling a lost commit. */
+  private static final int MOST_CONNECTIONS = 260;
+
+  private final @Nullable EmbeddedPostgres embedded;
+  private final ConnectionSettings settings;
+  private final ConnectionPool pool;
+
+  private Server(@Nullable EmbeddedPostgres embedded, ConnectionSettings settings) {
+    this.embedded = embedded;
+    this.settings = settings;
+    try {
+      pool = ConnectionPool.open(settings, MOST_CONNECTIONS);
+    } catch (SQLException e) {
+      String reason =
+          e.getCause() instanceof IOException cause ? " (" + cause.getMessage() + ")" : "";
+      throw new SluiceException(
+          "Cannot connect to "
+              + settings
+              + ": "
+              + e.getMessage()
+              + reason
+              + "\nNothing was loaded. Name the server with --db or the PG* variables.",
+          e);
+    }
+  }
+
+  static Server open(ServerFlags flags, Interruption interruption) {
+    if (flags.embedded == null) {
+      return new Server(null, resolve(flags.db, System.getenv()));
+    } else if (flags.db != null) {
+      throw new OptionException("--db and --embedded name two different servers; give one.");
+    }
+    interruption.beginWork();
+    EmbeddedPostgres embedded;
+    try {
+      embedded = EmbeddedPostgres.start(flags.embedded);
+    } catch (IOException e) {
+      throw new SluiceException(String.valueOf(e.getMessage()), e);
+    }
+    try {
+      // The other variables are about some other server.
+      Map<String, String> environment = new HashMap<>(System.getenv());
+      environment.keySet().retainAll(Set.of("PGTZ", "PGDATESTYLE"));
+      return new Server(embedded, resolve(embedded.uri(), environment));
+    } catch (RuntimeException e) {
+      embedded.close();
+      throw e;
+    }
+  }
+
+  private static ConnectionSettings resolve(@Nullable String db, Map<String, String> environment) {
+    try {
+      return ConnectionSettings.resolve(db, environment);
+    } catch (IllegalArgumentException e) {
+      throw new OptionException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  Loader loader() {
+    return Loader.using(pool.dataSource()).environmentOf(settings);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    if (embedded != null) {
+      embedded.close();
+    }
+  }
+}

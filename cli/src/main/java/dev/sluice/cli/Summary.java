@@ -1,0 +1,152 @@
+package dev.sluice.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.report.Batching;
+import dev.sluice.report.Counts;
+import dev.sluice.report.LoadPlan;
+import dev.sluice.report.LoadReport;
+import dev.sluice.report.Rejects;
+import dev.sluice.report.Timing;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Tells a person how a load went. */
+final class Summary {
+  /** A shorter load is mostly start-up, and no flag would help it. */
+  private static final Duration WORTH_ADVICE = Duration.ofMillis(500);
+
+  private static final int CAUSES_SHOWN = 5;
+
+  private final LoadReport report;
+  private final Terminal terminal;
+
+  Summary(LoadReport report, Terminal terminal) {
+    this.report = report;
+    this.terminal = terminal;
+  }
+
+  void printOutcome(boolean verbose) {
+    Counts counts = report.counts();
+    LoadPlan plan = report.plan().orElseThrow();
+    Timing timing = report.timing();
+    double seconds = Units.seconds(timing.elapsed());
+    boolean lengthy = timing.elapsed().compareTo(WORTH_ADVICE) > 0 && counts.loaded() > 0;
+    String speed =
+        lengthy
+            ? " ("
+                + Units.brief(counts.loaded() / seconds)
+                + " rows/s, "
+                + Units.size(report.traffic().bytes() / seconds)
+                + "/s)"
+            : "";
+    terminal.success(
+        "Loaded "
+            + Units.rows(counts.loaded())
+            + " into "
+            + plan.table()
+            + " in "
+            + Units.time(timing.elapsed())
+            + speed
+            + ".");
+    if (plan.merges()) {
+      terminal.note(
+          part(counts.inserted(), "inserted")
+              + ", "
+              + part(counts.updated(), "updated")
+              + ", "
+              + part(counts.unchanged(), "unchanged")
+              + ".");
+    }
+    if (counts.read() != counts.loaded()) {
+      Stream<String> others =
+          Stream.of(
+              part(counts.rejected(), "rejected"),
+              part(counts.filtered(), "filtered"),
+              part(counts.blank(), "blank"),
+              part(counts.skipped(), "skipped"));
+      terminal.note(
+          part(counts.read(), "read")
+              + " = "
+              + part(counts.loaded(), "loaded")
+              + " + "
+              + others.filter(text -> !text.startsWith("0 ")).collect(joining(" + "))
+              + ".");
+    }
+    terminal.note("Plan: " + plan.reason() + ".");
+    if (lengthy || verbose) {
+      terminal.note(advice(report));
+    }
+    if (verbose) {
+      printDetails(plan.batching(), timing);
+    }
+  }
+
+  private static String part(long count, String what) {
+    return Units.number((double) count) + " " + what;
+  }
+
+  static String advice(LoadReport report) {
+    Optional<LoadPlan> plan = report.plan();
+    boolean single = plan.map(LoadPlan::connections).orElse(1) == 1;
+    boolean mostlyText = report.traffic().textBatches() > report.traffic().binaryBatches();
+    return switch (report.timing().limit()) {
+      case MAX_RATE -> "Limited by --max-rate.";
+      case READING ->
+          "Limited by reading the input: an uncompressed or zstd file on a faster disk would help, and no flag will.";
+      case CONVERTING ->
+          "Limited by converting: more --workers would help, if this machine has idle cores.";
+      case SERVER ->
+          "Limited by the server"
+              + (mostlyText ? ", which parsed most batches as text" : "")
+              + (single
+                  ? ": on one connection, more --workers would not help."
+                  : ": more --workers would help, if it has idle cores.");
+    };
+  }
+
+  private void printDetails(Batching batching, Timing timing) {
+    terminal.note(
+        "Flow: --workers %s --batch-size %s --batch-bytes %s --queue-limit %s; %s binary and %s text batches."
+            .formatted(
+                Integer.toString(batching.workers()),
+                Integer.toString(batching.batchSize()),
+                Integer.toString(batching.batchBytes()),
+                Integer.toString(batching.queueLimit()),
+                Units.number((double) report.traffic().binaryBatches()),
+                Units.number((double) report.traffic().textBatches())));
+    terminal.note(
+        "Time: the reader was blocked %s; workers converted %s, waited for the server %s and were idle %s."
+            .formatted(
+                Units.time(timing.readerBlocked()),
+                Units.time(timing.converting()),
+                Units.time(timing.sending()),
+                Units.time(timing.workersIdle())));
+  }
+
+  void printRejects() {
+    Rejects rejects = report.rejects();
+    if (report.rejected() == 0) {
+      return;
+    }
+    String files =
+        rejects.files().stream()
+            .map(file -> file + " (reasons in " + file + ".reasons.jsonl)")
+            .collect(joining(", "));
+    terminal.warning(
+        "Set aside "
+            + Units.rows(report.rejected())
+            + (files.isEmpty() ? "." : " in " + files + "."));
+    rejects.causes().entrySet().stream()
+        .limit(CAUSES_SHOWN)
+        .forEach(cause -> terminal.note("  " + part(cause.getValue(), cause.getKey())));
+    if (rejects.causes().size() > CAUSES_SHOWN) {
+      terminal.note("  and " + (rejects.causes().size() - CAUSES_SHOWN) + " more causes");
+    }
+    if (!rejects.examples().isEmpty()) {
+      terminal.note("For example:");
+      rejects.examples().forEach(example -> terminal.note("  " + example));
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.sluice.cli;
+
+import dev.sluice.options.OptionException;
+import dev.sluice.report.Trial;
+import dev.sluice.report.Tuning;
+import dev.sluice.sink.SluiceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sluice tune}. */
+@Command(
+    name = "tune",
+    header = "Find the fastest flow settings for a file and a table.",
+    customSynopsis = "sluice tune FILE --table NAME [--report FILE.html] [--json] [flags]",
+    description =
+        "%nLoads a sample of the file into a scratch twin of the table, again and again, and leaves the database as it was.%n",
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    footerHeading = "%nExample:%n",
+    footer = "  sluice tune trips.csv -t trips --report tune.html")
+final class TuneCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "The file to take a sample of.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--budget",
+      paramLabel = "TIME",
+      converter = Units.Time.class,
+      description = "How long to measure. Default: 30s.")
+  Duration budget = Duration.ofSeconds(30);
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Also write the results as one self-contained page with charts.")
+  @Nullable Path report;
+
+  @Option(
+      names = "--json",
+      description = "Print the results as one JSON object on standard output.")
+  boolean json;
+
+  @Mixin Request request = new Request();
+
+  private final Terminal terminal;
+  private final Interruption interruption;
+
+  TuneCommand(Terminal terminal, Interruption interruption) {
+    this.terminal = terminal;
+    this.interruption = interruption;
+  }
+
+  @Override
+  public Integer call() {
+    try {
+      if (report != null && Files.exists(report) && !report.toString().matches("(?i).*\\.html?")) {
+        throw new OptionException("--report would overwrite " + report + ", which is not a page.");
+      }
+      Tuning tuning =
+          request.run(
+              files,
+              loader -> loader,
+              interruption,
+              loader ->
+                  loader
+                      .onNotice(terminal::note)
+                      .onProgress(new ProgressDisplay(terminal))
+                      .tune(budget));
+      terminal.result(json ? asJson(tuning) : asText(tuning));
+      if (report != null) {
+        Files.writeString(report, TunePage.of(tuning));
+      }
+      return Main.LOADED;
+    } catch (IOException e) {
+      terminal.error("Cannot write " + report + ": " + e);
+      return Main.FAILED;
+    } catch (SluiceException e) {
+      terminal.error(String.valueOf(e.getMessage()));
+      if (json) {
+        terminal.result(
+            Json.text(
+                Json.object(
+                    "status",
+                    "failed",
+                    "error",
+                    Terminal.redacted(String.valueOf(e.getMessage())))));
+      }
+      return e instanceof OptionException ? Main.WRONG_FLAGS : Main.FAILED;
+    }
+  }
+
+  static String verdict(Tuning tuning) {
+    return tuning.best().equals(tuning.defaults())
+        ? "No setting beat the defaults by more than the noise."
+        : "The best setting is " + change(tuning.best(), tuning) + " against the defaults.";
+  }
+
+  static String change(Trial trial, Tuning tuning) {
+    return String.format(
+        Locale.ROOT,
+        "%+d%%",
+        Math.round(100 * (trial.rowsPerSecond() / tuning.defaults().rowsPerSecond() - 1)));
+  }
+
+  private static String asText(Tuning tuning) {
+    List<List<String>> rows =
+        tuning.trials().stream()
+            .map(
+                trial ->
+                    List.of(
+                        trial.label(),
+                        Units.number(trial.rowsPerSecond()),
+                        change(trial, tuning),
+                        Units.brief(Collections.min(trial.rates()))
+                            + " to "
+                            + Units.brief(Collections.max(trial.rates())),
+                        Integer.toString(trial.rates().size()),
+                        Units.size((double) trial.batching().bufferedBytes())))
+            .toList();
+    return Grid.of(List.of("setting", "rows/s", "change", "range", "runs", "memory"), rows)
+        + "\n\nEach run loaded "
+        + Units.rows(tuning.sampleRows())
+        + ". "
+        + verdict(tuning)
+        + " Use:\n  "
+        + tuning.best().flags();
+  }
+
+  private static String asJson(Tuning tuning) {
+    return Json.text(
+        Json.object(
+            "status", "tuned",
+            "flags", tuning.best().flags(),
+            "table", tuning.table(),
+            "sample_rows", tuning.sampleRows(),
+            "gain", tuning.best().rowsPerSecond() / tuning.defaults().rowsPerSecond(),
+            "trials", tuning.trials().stream().map(TuneCommand::asJson).toList()));
+  }
+
+  private static Object asJson(Trial trial) {
+    Map<String, @Nullable Object> json =
+        Json.object(
+            "label",
+            trial.label(),
+            "flags",
+            trial.flags(),
+            "method",
+            trial.method(),
+            "rows_per_second",
+            Math.round(trial.rowsPerSecond()),
+            "runs",
+            trial.rates().stream().map(Math::round).toList(),
+            "memory_bytes",
+            trial.batching().bufferedBytes());
+    json.putAll(LoadJson.batching(trial.batching()));
+    return json;
+  }
+}
