@@ -85,6 +85,7 @@ final class BatchQueue<T> {
     fillingBytes += bytes;
   }
 
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
   private long awaitRoom(long nanos) throws InterruptedException {
     long start = System.nanoTime();
     try {

@@ -109,7 +109,7 @@ final class Classifier {
     if (to - from > LONGEST_NUMBER
         || first == to
         || bytes[from] == '+'
-        || !Digits.isDigit(bytes[to - 1]) && ")- ".indexOf(bytes[to - 1]) < 0) {
+        || "0123456789)- ".indexOf(bytes[to - 1]) < 0) {
       return 0;
     }
     boolean code = bytes[first] == '0' && first + 1 < to && Digits.isDigit(bytes[first + 1]);

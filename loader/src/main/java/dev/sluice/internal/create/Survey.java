@@ -34,6 +34,8 @@ public final class Survey {
   private final TableSettings settings;
   private final Consumer<String> notices;
   private final Queue<Surveyor> surveyors = new ConcurrentLinkedQueue<>();
+
+  @SuppressWarnings("ThreadLocalUsage") // The workers' threads end with the survey.
   private final ThreadLocal<@Nullable Surveyor> own = new ThreadLocal<>();
 
   private record Field(int document, String name, String column, Profile profile) {}

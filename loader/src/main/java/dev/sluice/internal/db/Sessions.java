@@ -126,7 +126,7 @@ public final class Sessions implements AutoCloseable {
    * The server may not have noticed that a connection is gone, and would keep its locks for hours.
    */
   public void endLostSessions(Session through) {
-    for (Backend backend : lost) {
+    for (Backend backend : List.copyOf(lost)) {
       through.attempt(error -> error.is("42501"), () -> through.execute(backend.termination()));
       lost.remove(backend);
     }

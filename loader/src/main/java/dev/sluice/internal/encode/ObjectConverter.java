@@ -187,6 +187,7 @@ public final class ObjectConverter<T> implements RowBuilder {
   }
 
   @Override
+  @SuppressWarnings("JavaLocalDateTimeGetNano") // It is read along with the epoch second.
   public RowBuilder add(@Nullable Object value) {
     if (value == null) {
       return addNull();

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ public final class BlockReader implements Closeable {
   private long rowsLeft;
   private long sequence;
   private long ordinal;
-  private volatile long consumedBefore;
+  private final AtomicLong consumedBefore = new AtomicLong();
   private volatile @Nullable Open open;
 
   public BlockReader(Limits limits, long mostRows) {
@@ -69,7 +70,7 @@ public final class BlockReader implements Closeable {
   /** Returns the bytes taken from all inputs so far, before decompression. */
   public long consumed() {
     Open current = open;
-    return consumedBefore + (current == null ? 0 : current.window().consumed());
+    return consumedBefore.get() + (current == null ? 0 : current.window().consumed());
   }
 
   public boolean reachedLimit() {
@@ -252,7 +253,7 @@ public final class BlockReader implements Closeable {
     Open current = open;
     if (current != null) {
       open = null;
-      consumedBefore += current.window().consumed();
+      consumedBefore.addAndGet(current.window().consumed());
       current.window().close();
     }
   }

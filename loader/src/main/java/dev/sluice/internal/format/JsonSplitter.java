@@ -92,6 +92,7 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Parsed(JsonParser parser, byte[] bytes, int from, int to, Fields fields) {
     int tokenStart() {
       return from + (int) parser.currentTokenLocation().getByteOffset();

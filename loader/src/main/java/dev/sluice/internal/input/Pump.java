@@ -34,6 +34,7 @@ final class Pump implements ByteSource {
     thread = Threads.start("input", () -> pump(opener));
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // Every chunk is allocated here.
   private void pump(Callable<Text> opener) {
     try (Text text = opener.call()) {
       encoding = text.encoding();

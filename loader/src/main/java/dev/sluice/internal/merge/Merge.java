@@ -61,11 +61,8 @@ public final class Merge {
     boolean predictable = !table.is(TableInfo.Trait.TRIGGERS);
     boolean keyed = sql.key() != null;
     // With a key, a bad row must not supersede a good one, so it has to be found first.
-    if ((troubled || keyed) && predictable
-        ? trySorted(rows, room, deferral)
-        : tryWhole(rows, deferral)) {
-      return counts;
-    } else if (!troubled && !keyed && predictable && trySorted(rows, room, deferral)) {
+    boolean hopeful = !predictable || !(troubled || keyed);
+    if ((hopeful && tryWhole(rows, deferral)) || (predictable && trySorted(rows, room, deferral))) {
       return counts;
     }
     phase.accept("finding bad rows");

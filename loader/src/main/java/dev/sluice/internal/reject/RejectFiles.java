@@ -126,12 +126,10 @@ public final class RejectFiles implements Closeable {
     Pair pair = byHeader.get(ByteBuffer.wrap(header));
     for (int index = 0; pair == null; index++) {
       Pair candidate = index < pairs.size() ? pairs.get(index) : open();
-      if (byHeader.containsValue(candidate)) {
-        continue;
-      } else if (candidate.records().isEmpty()) {
+      if (!byHeader.containsValue(candidate) && candidate.records().isEmpty()) {
         candidate.records().write(header);
         pair = candidate;
-      } else if (candidate.records().startsWith(header)) {
+      } else if (!byHeader.containsValue(candidate) && candidate.records().startsWith(header)) {
         pair = candidate;
       }
     }

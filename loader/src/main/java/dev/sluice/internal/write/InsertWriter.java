@@ -30,7 +30,7 @@ final class InsertWriter implements RowWriter {
 
   private void insert(ColumnArrays.Rows rows) {
     var sql = new InsertSql(destination, rows.shape(), rows.payload().isBinary());
-    long sent = rows.to() - rows.from();
+    int sent = rows.to() - rows.from();
     long stored =
         arrays.run(session, sql, rows, sql.insert(), PreparedStatement::executeLargeUpdate);
     long kept = destination.transform().filter() == null ? sent : stored;
