@@ -24,6 +24,7 @@
     <module>testing</module>
     <module>loader</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 
