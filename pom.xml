@@ -232,7 +232,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <!-- A test that waits for a latch in vain fails, instead of hanging the build. -->
-              <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>

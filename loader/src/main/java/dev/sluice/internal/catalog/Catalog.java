@@ -65,7 +65,7 @@ public final class Catalog {
       SELECT attname, element, attnotnull, attgenerated <> '' AS generated, attidentity,
         has_column_privilege(attrelid, a.attnum, 'INSERT') AS insertable,
         format_type(declared, atttypmod) AS declared_name, format_type(base, modifier) AS base_name,
-        format_type(base, CASE WHEN base IN (1186, 1187) THEN modifier ELSE -1 END) AS bare_name,
+        format_type(base, -1) AS bare_name,
         declared::bigint, base::bigint, t.typarray::bigint, modifier, t.typcategory,
         (SELECT proname FROM pg_proc WHERE oid = t.typreceive) AS receiver,
         CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = base) END AS labels,

@@ -60,15 +60,15 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
   private static final String OFFSET_CHANGES =
       """
       WITH days AS (
-        SELECT day, day - (day::timestamptz AT TIME ZONE 'UTC') AS east
+        SELECT day, date_part('epoch', day) - date_part('epoch', day::timestamptz) AS east
         FROM generate_series(timestamp '1970-01-01', '2070-01-01', '1 day') AS day),
       changed AS (SELECT day FROM (SELECT day, east, lead(east) OVER () AS next FROM days) d WHERE east <> next),
       quarters AS (
-        SELECT at, at - (at::timestamptz AT TIME ZONE 'UTC') AS east,
-          at - interval '15 min' - ((at - interval '15 min')::timestamptz AT TIME ZONE 'UTC') AS earlier
+        SELECT at, date_part('epoch', at) - date_part('epoch', at::timestamptz) AS east,
+          date_part('epoch', at) - 900 - date_part('epoch', (at - interval '15 min')::timestamptz) AS earlier
         FROM changed, generate_series(day + interval '15 min', day + interval '1 day', '15 min') AS at)
-      SELECT extract(epoch FROM at - timestamp '2000-01-01')::bigint, extract(epoch FROM east)::int,
-        at - interval '1 s' - ((at - interval '1 s')::timestamptz AT TIME ZONE 'UTC') = earlier
+      SELECT date_part('epoch', at - timestamp '2000-01-01')::bigint, east::int,
+        date_part('epoch', at) - 1 - date_part('epoch', (at - interval '1 s')::timestamptz) = earlier
       FROM (SELECT * FROM quarters WHERE east <> earlier
             UNION ALL (SELECT day, east, NULL FROM days LIMIT 1)) AS changes
       ORDER BY 1

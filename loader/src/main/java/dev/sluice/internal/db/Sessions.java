@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Opens a load's sessions, keeps watch over them, and stops them all on demand. */
 public final class Sessions implements AutoCloseable {
@@ -170,5 +171,17 @@ public final class Sessions implements AutoCloseable {
   @Override
   public void close() {
     watchdog.stop();
+    if (!lost.isEmpty()) {
+      Threads.join(Threads.start("tidy", this::endLostSessions), CANCEL_MILLIS);
+    }
+  }
+
+  /** Otherwise their locks would make the next run wait, or take this load for still running. */
+  private void endLostSessions() {
+    try {
+      begin().close();
+    } catch (DbError e) {
+      LoggerFactory.getLogger(Sessions.class).debug("Could not end a lost session", e);
+    }
   }
 }

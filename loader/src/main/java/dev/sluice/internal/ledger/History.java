@@ -41,6 +41,8 @@ public record History(
 
   /** Says whether the table is the same one, and has not been truncated or rewritten. */
   public boolean describes(TableInfo table) {
-    return Ledger.storageOf(table).containsAll(storage);
+    return storage.isEmpty()
+        || (storage.get(0) == table.oid()
+            && table.storage().containsAll(storage.subList(1, storage.size())));
   }
 }

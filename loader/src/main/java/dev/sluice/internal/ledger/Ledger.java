@@ -9,6 +9,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Rows;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.db.Backend;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
@@ -103,14 +104,20 @@ public final class Ledger {
         "DO " + Sql.literal("BEGIN PERFORM pg_advisory_xact_lock_shared(" + lockKey + "); END");
     while (!session.query(present + "; " + alone, row -> row.getBoolean(1)).get(0)) {
       if (!backoff.pause()) {
-        throw runningElsewhere();
+        throw runningElsewhere(session);
       }
     }
   }
 
-  private static Failure runningElsewhere() {
+  private Failure runningElsewhere(Session session) {
+    String where =
+        session.text(
+            "SELECT ', in ' || string_agg(DISTINCT %s, ' and ') FROM pg_locks l JOIN pg_stat_activity b USING (pid)"
+                    .formatted(Backend.DESCRIPTION)
+                + " WHERE locktype = 'advisory' AND pid <> pg_backend_pid() AND classid::bigint << 32 | objid::bigint = "
+                + lockKey);
     return new Failure(
-        "The same load is already running elsewhere.",
+        "The same load is already running elsewhere" + where + ".",
         "Let it finish, or stop it and run this again. To load the input a second time, give it its own --load-id.");
   }
 
@@ -182,7 +189,7 @@ public final class Ledger {
         Rows.strings(row, "rejects"));
   }
 
-  static List<Long> storageOf(TableInfo table) {
+  private static List<Long> storageOf(TableInfo table) {
     return Stream.concat(Stream.of(table.oid()), table.storage().stream()).toList();
   }
 
@@ -252,7 +259,7 @@ public final class Ledger {
           "The server crashed, which emptied the unlogged table " + table.name() + ".",
           "Run the load again: it will start from the beginning.");
     }
-    throw runningElsewhere();
+    throw runningElsewhere(session);
   }
 
   /**

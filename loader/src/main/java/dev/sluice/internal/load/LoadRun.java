@@ -132,7 +132,7 @@ public final class LoadRun implements AutoCloseable {
   }
 
   private Attempt attemptUntilCommitted() {
-    standing.retriesAttempts = job.run().commit == Commit.BATCH && !job.sessions().isSingle();
+
     Trouble cause = new Trouble(Caution.FAST, null);
     Backoff backoff = null;
     while (true) {
@@ -154,6 +154,7 @@ public final class LoadRun implements AutoCloseable {
     job.stopper().check();
     job.meters().phase("preparing");
     Session lead = job.sessions().begin();
+    standing.retriesAttempts |= job.run().commit == Commit.BATCH && !job.sessions().isSingle();
     var preparation = new Preparation(job, lead, cause, false);
     boolean committed = false;
     try (lead) {

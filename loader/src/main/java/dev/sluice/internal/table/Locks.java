@@ -17,7 +17,8 @@ import java.util.function.Consumer;
  * Takes exclusive locks without holding others up: every reader queues behind a waiting request.
  */
 public final class Locks {
-  private static final String ONE_TRY_MILLIS = "500";
+  /** Just past the usual deadlock_timeout, at which the server makes autovacuum give way. */
+  private static final String ONE_TRY_MILLIS = "1200";
 
   private Locks() {}
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.write;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.db.Sql;
@@ -50,7 +51,10 @@ public final class InsertSql {
             .collect(joining(", "));
     String casts =
         shape.slots().stream()
-            .map(slot -> "CAST(%1$s AS %2$s) AS %1$s".formatted(Sql.name(slot.name()), slot.cast()))
+            .map(
+                slot ->
+                    "CAST(%s AS %s) AS %s"
+                        .formatted(parsed(slot), slot.cast(), Sql.name(slot.name())))
             .collect(joining(", "));
     String filter = destination.transform().filter();
     return " FROM (SELECT %s FROM (SELECT %s) AS sent) AS input%s"
@@ -65,6 +69,29 @@ public final class InsertSql {
             values.isEmpty() ? "" : "(" + Sql.names(values.keySet()) + ")",
             String.join(", ", values.values()),
             source());
+  }
+
+  /**
+   * "3" is three years to an "interval year", but only its input function is told that; a cast is
+   * not.
+   */
+  private static String parsed(Slot slot) {
+    String name = Sql.name(slot.name());
+    PgType type = slot.type();
+    PgType scalar = requireNonNullElse(type.element(), type);
+    if (!scalar.receiver().equals("interval_recv") || type.modifier() < 0) {
+      return name;
+    }
+    String call =
+        (type.element() == null ? "interval_in" : "array_in")
+            + "(textout("
+            + name
+            + "), "
+            + scalar.oids().base()
+            + ", "
+            + type.modifier()
+            + ")";
+    return type.element() == null ? call : call + "::text";
   }
 
   /** The line break ends any comment. */

@@ -1,0 +1,143 @@
+package dev.sluice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.options.Defer;
+import dev.sluice.report.Counts;
+import dev.sluice.report.LoadReport;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Indexes and foreign keys that are dealt with after the rows. */
+class DeferralTest extends LoadFixture {
+  private static final String LARGE =
+      "id,p,s\n" + lines(1, 80_000, n -> n + ",1," + "x".repeat(100) + n);
+  private static final String SCHEMA =
+      """
+      SELECT concat_ws(' ', pg_get_indexdef(indexrelid), indisvalid, indisclustered, indisreplident, obj_description(indexrelid),
+        (SELECT array_agg(attstattarget) FROM pg_attribute WHERE attrelid = indexrelid)) FROM pg_index WHERE indrelid = 't'::regclass
+      UNION ALL SELECT concat_ws(' ', conname, pg_get_constraintdef(oid), convalidated, obj_description(oid)) FROM pg_constraint
+      WHERE conrelid = 't'::regclass ORDER BY 1
+      """;
+
+  @BeforeEach
+  void createTables() {
+    db.execute(
+        """
+        CREATE TABLE p (id int PRIMARY KEY); INSERT INTO p VALUES (1), (2);
+        CREATE TABLE t (id int, p int REFERENCES p ON DELETE CASCADE, s text, PRIMARY KEY (id) INCLUDE (p) WITH (fillfactor = 80));
+        """);
+  }
+
+  private String indexes() {
+    return db.value(
+        "SELECT array_agg(indexrelid ORDER BY indexrelid) FROM pg_index WHERE indrelid = 't'::regclass");
+  }
+
+  @Test
+  void indexesComeBackIdentical() {
+    db.execute(
+        """
+        ALTER TABLE t ADD CONSTRAINT "u'q" UNIQUE NULLS NOT DISTINCT (s) DEFERRABLE INITIALLY DEFERRED;
+        CREATE INDEX i ON t (lower(s) COLLATE "C" DESC) WITH (fillfactor = 70) WHERE id > 0; CREATE INDEX h ON t USING brin (id);
+        COMMENT ON INDEX i IS 'it''s ? kept'; COMMENT ON CONSTRAINT t_pkey ON t IS 'also'; ALTER INDEX i ALTER 1 SET STATISTICS 500;
+        ALTER TABLE t CLUSTER ON t_pkey, REPLICA IDENTITY USING INDEX t_pkey
+        """);
+    List<String> before = db.rows(SCHEMA);
+    assertThat(reason(loader(LARGE).run()))
+        .contains("4 indexes built and 1 foreign key checked after the rows");
+    assertThat(db.rows(SCHEMA)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE c (t int REFERENCES t)",
+        "CREATE VIEW v AS SELECT id, s FROM t GROUP BY id",
+        "INSERT INTO t VALUES (0)"
+      })
+  void anIndexStaysIfSomethingNeedsItOrTheTableHasRows(String need) {
+    db.execute(need);
+    String before = indexes();
+    assertThat(loader(LARGE).run().loaded()).isEqualTo(80_000);
+    assertThat(indexes()).isEqualTo(before);
+  }
+
+  @Test
+  void aTableInUseIsLoadedTheOrdinaryWay() throws SQLException {
+    try (Connection reader = holding("SELECT FROM t")) {
+      assertThat(loader(LARGE).run().plan().orElseThrow().defersIndexes()).isFalse();
+      reader.rollback();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'0,3,orphan',false", "'7,1,twice',false", "'7,1,twice',true"})
+  void aViolationFoundLateHasItsLine(String bad, boolean streamed) {
+    List<String> before = db.rows(SCHEMA);
+    Supplier<Loader> loader = () -> loader(streamed ? stream(LARGE + bad) : text(LARGE + bad));
+    assertThat(failure(loader.get())).hasMessageContaining("line 80,002");
+    LoadReport report = lenient(loader.get()).run();
+    assertThat(report.counts()).isEqualTo(new Counts(80_000, 1, 0, 0, 0, 0, 0));
+    assertThat(report.plan().orElseThrow().defersIndexes()).isTrue();
+    assertThat(db.rows(SCHEMA)).isEqualTo(before);
+  }
+
+  @Test
+  void anOwnerDefersForeignKeysOnlyWhenAskedAndIsToldWhatThatLocks() {
+    DataSource owner =
+        role(
+            "ALTER TABLE t OWNER TO %1$s; ALTER TABLE p OWNER TO %1$s; GRANT CREATE ON SCHEMA public TO %1$s");
+    db.execute("COMMENT ON CONSTRAINT t_p_fkey ON t IS 'kept'");
+    List<String> before = db.rows(SCHEMA);
+    assertThat(reason(loader(owner, text(LARGE)).run())).contains("1 index built after");
+    assertThat(reason(loader(owner, text("id,p\n0,2\n")).into(T.defer(Defer.ALL)).run()))
+        .contains("1 foreign key checked");
+    assertThat(failure(loader(owner, text("id,p\n-1,3\n")).into(T.defer(Defer.ALL))))
+        .hasMessageContaining("line 2");
+    assertThat(notices).anyMatch(notice -> notice.matches("Deferring locks .*t.* and p .*"));
+    assertThat(db.rows(SCHEMA)).isEqualTo(before);
+  }
+
+  @Test
+  void aUsersTriggerIsNeverSilenced() {
+    db.execute(
+        "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN NEW.s := 'seen'; RETURN NEW; END$$;"
+            + " CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()");
+    loader("id,p\n1,1\n").into(T.defer(Defer.ALL)).run();
+    assertThat(rows()).containsExactly("1|1|seen");
+  }
+
+  @Test
+  void aWriterOfTheReferencedTableIsNotBlockedAndCannotMakeAnOrphan() throws Exception {
+    db.execute(
+        "ALTER TABLE t ADD CHECK (id < 80000 OR pg_advisory_xact_lock_shared(1) IS NOT NULL)");
+    try (Connection gate = holding("SELECT pg_advisory_xact_lock(1)")) {
+      var load = inBackground(() -> failure(loader(LARGE.replace("\n5,1,", "\n5,2,"))));
+      awaitLockWaiter();
+      db.execute(
+          "SET lock_timeout = '10s'; INSERT INTO p VALUES (3); UPDATE p SET id = id WHERE id = 1");
+      // A delete must look at t, and so waits for the load; the load then finds its parent gone or
+      // locked.
+      var delete =
+          inBackground(
+              () ->
+                  org.assertj.core.api.Assertions.catchThrowable(
+                      () -> db.execute("DELETE FROM p WHERE id = 2")));
+      awaitTrue(
+          "count(*) = 2 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'");
+      gate.rollback();
+      load.handle((refused, loaded) -> true).get();
+      delete.get();
+    }
+    assertThat(db.value("SELECT count(*) FROM t WHERE p NOT IN (TABLE p)")).isEqualTo("0");
+  }
+}
