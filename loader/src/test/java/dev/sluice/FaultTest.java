@@ -87,8 +87,7 @@ class FaultTest extends LoadFixture {
             loader -> parallel(loader).commit(commit),
             step,
             commit == Commit.BATCH ? 5 : 1,
-            blow,
-            new Random(1));
+            blow);
     assertThat(runs)
         .as("runs needed")
         .isEqualTo(commit == Commit.END && step == FaultProxy.Step.MID_COPY ? 2 : 1);
@@ -100,7 +99,7 @@ class FaultTest extends LoadFixture {
       names = {"BEFORE_COMMIT", "AFTER_COMMIT"})
   void oneTransactionLearnsWhatBecameOfItsCommit(FaultProxy.Step step) throws Exception {
     db.execute("CREATE TABLE t (id int, n int)");
-    assertThat(strike(db, loader -> loader, step, 1, Blow.CUT, new Random(1)))
+    assertThat(strike(db, loader -> loader, step, 1, Blow.CUT))
         .isEqualTo(step == FaultProxy.Step.AFTER_COMMIT ? 1 : 2);
   }
 
@@ -127,7 +126,7 @@ class FaultTest extends LoadFixture {
                   .workers(2 + random.nextInt(3))
                   .batchSize(20 + random.nextInt(200))
                   .loadId("round");
-      strike(own, settings, step, occurrence, blow, random);
+      strike(own, settings, step, occurrence, blow);
     }
   }
 
@@ -139,8 +138,7 @@ class FaultTest extends LoadFixture {
       UnaryOperator<Loader> settings,
       FaultProxy.Step step,
       int occurrence,
-      Blow blow,
-      Random random)
+      Blow blow)
       throws Exception {
     Source source = text(TEXT);
     int runs = 1;
@@ -169,8 +167,8 @@ class FaultTest extends LoadFixture {
           && database.value("SELECT relpersistence FROM pg_class WHERE relname = 't'").equals("u")
           && total(database).equals("0 of 0")) {
         // The crash came after the load, and emptied the table and its ledger alike.
-        Files.delete(folder.resolve("bad.csv"));
-        Files.delete(folder.resolve("bad.csv.reasons.jsonl"));
+        Files.deleteIfExists(folder.resolve("bad.csv"));
+        Files.deleteIfExists(folder.resolve("bad.csv.reasons.jsonl"));
         report = settings.apply(loader).run();
       }
     }

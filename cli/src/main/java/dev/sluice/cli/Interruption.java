@@ -20,6 +20,9 @@ final class Interruption {
 
   Interruption(Terminal terminal) {
     this.terminal = terminal;
+  }
+
+  void listen() {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 

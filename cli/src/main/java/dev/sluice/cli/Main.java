@@ -46,6 +46,7 @@ public final class Main {
   public static void main(String[] args) {
     var terminal = Terminal.system();
     var interruption = new Interruption(terminal);
+    interruption.listen();
     int status = FAILED;
     try {
       status = commandLine(terminal, interruption, args).execute(args);

@@ -82,7 +82,7 @@ public final class Session implements AutoCloseable {
 
   public boolean isPooled() {
     Backend current = backend;
-    return current != null && current.pid() != driver.getBackendPID();
+    return current != null && current.pooled();
   }
 
   public @Nullable Backend backend() {
@@ -113,7 +113,9 @@ public final class Session implements AutoCloseable {
     backend =
         query(
                 opening + "; " + select + "; " + preamble,
-                row -> new Backend(row.getInt(1), row.getString(2)))
+                row ->
+                    new Backend(
+                        row.getInt(1), row.getString(2), row.getInt(1) != driver.getBackendPID()))
             .get(0);
   }
 

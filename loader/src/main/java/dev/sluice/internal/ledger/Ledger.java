@@ -70,6 +70,11 @@ public final class Ledger {
     lockKey = digest.getLeastSignificantBits();
   }
 
+  /** Returns what tells this load apart from any other. */
+  public String key() {
+    return load;
+  }
+
   public boolean isResumable() {
     return resumable;
   }

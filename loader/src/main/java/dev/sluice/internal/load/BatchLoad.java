@@ -227,7 +227,7 @@ final class BatchLoad {
     }
 
     private void tryToCommit() throws InterruptedException {
-      Lane held = lane != null ? lane : lanes.take();
+      Lane held = lane != null ? lane : takeInTurn();
       lane = held;
       if (written == null || marksBefore != null) {
         job.sessions().endLostSessions(held.session);
@@ -259,6 +259,16 @@ final class BatchLoad {
                 held.session.commitAndChain();
                 committed();
               });
+    }
+
+    /** Later batches may hold every lane while they wait for this one, and must then let go. */
+    private Lane takeInTurn() throws InterruptedException {
+      Lane free = lanes.takeUnless(() -> true);
+      if (free != null) {
+        return free;
+      }
+      takeTurnsFrom(sequence);
+      return lanes.take();
     }
 
     private boolean settleLostCommit(Session session) {

@@ -80,6 +80,7 @@ public final class LoadRun implements AutoCloseable {
           open();
           Attempt committed = attemptUntilCommitted();
           job.stopper().rowsCommitted();
+          standing.rejectFiles.finished();
           new Epilogue(committed).run();
           return report();
         });
@@ -204,8 +205,8 @@ public final class LoadRun implements AutoCloseable {
       return;
     }
     standing.rejectFiles.resume(List.of(), false);
-    if (job.run().rejects != null && !history.isFinished()) {
-      RejectNames.requireUnused(job.run().rejects);
+    if (!history.isFinished()) {
+      standing.rejectFiles.requireFree();
     }
   }
 

@@ -60,6 +60,7 @@ final class Preparation {
     var gate = new LedgerGate(job, lead, site, cause);
     History history = gate.history(dryRun);
     job.standing().committed = history.asCounts();
+    job.standing().rejectFiles.belongTo(gate.ledger().key());
     job.standing().resumable = gate.ledger().isResumable();
     Target target = target(site, gate, history);
     var planner = new Planner(target.site(), target.table(), target.settings(), run);

@@ -44,6 +44,8 @@ public final class RejectFiles implements Closeable {
   private final ByteArrayOutputStream reason = new ByteArrayOutputStream();
   private @Nullable JsonGenerator json;
   private List<String> committed = List.of();
+  private String load = "";
+  private boolean pending;
 
   /** Without a name, the files are named after the input. */
   public RejectFiles(@Nullable Path named, List<Document> documents) {
@@ -59,6 +61,7 @@ public final class RejectFiles implements Closeable {
   public boolean resume(List<String> marks, boolean complete) {
     committed = marks;
     listed.clear();
+    pending |= !marks.isEmpty();
     boolean intact = rollBack();
     try {
       for (Pair pair : complete ? pairs : List.<Pair>of()) {
@@ -69,6 +72,47 @@ public final class RejectFiles implements Closeable {
     }
     committed = mark();
     return intact;
+  }
+
+  public void belongTo(String loadKey) {
+    load = loadKey;
+  }
+
+  /**
+   * Refuses a named file that holds anything, unless a run of this very load left it, and committed
+   * nothing. A hidden file beside it names the load for as long as that is unfinished.
+   */
+  public void requireFree() {
+    if (named == null) {
+      return;
+    }
+    try {
+      if (Files.isRegularFile(marker(named)) && Files.readString(marker(named)).equals(load)) {
+        pending = true;
+        for (Path stale : List.of(named, RejectNames.reasonsOf(named))) {
+          deleteIfOrdinary(stale);
+        }
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    RejectNames.requireUnused(named);
+  }
+
+  private static Path marker(Path rejects) {
+    return rejects.resolveSibling("." + rejects.getFileName() + ".unfinished");
+  }
+
+  private static void deleteIfOrdinary(Path path) throws IOException {
+    if (Files.isRegularFile(path, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+      Files.delete(path);
+    }
+  }
+
+  public void finished() {
+    if (named != null && pending) {
+      marker(named).toFile().delete();
+    }
   }
 
   /** Takes the first file's name now, so that a run that resumes this one knows it as its own. */
@@ -139,6 +183,10 @@ public final class RejectFiles implements Closeable {
 
   private Pair open() throws IOException {
     boolean free = named != null && pairs.isEmpty() && named.toFile().length() == 0;
+    if (free) {
+      Files.writeString(marker(requireNonNull(named)), load);
+      pending = true;
+    }
     Path path = free ? requireNonNull(named) : RejectNames.claim(wanted());
     var pair = new Pair(new MarkedFile(path), new MarkedFile(RejectNames.reasonsOf(path)));
     pairs.add(pair);
@@ -197,9 +245,8 @@ public final class RejectFiles implements Closeable {
     for (Pair pair : pairs) {
       for (MarkedFile file : List.of(pair.records(), pair.reasons())) {
         file.close();
-        if (unwanted.test(file)
-            && Files.isRegularFile(file.path(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-          Files.delete(file.path());
+        if (unwanted.test(file)) {
+          deleteIfOrdinary(file.path());
         }
       }
     }
@@ -228,6 +275,9 @@ public final class RejectFiles implements Closeable {
     try {
       rollBack();
       closeAll(MarkedFile::isEmpty);
+      if (paths().isEmpty()) {
+        finished();
+      }
     } catch (IOException | Failure e) {
       LoggerFactory.getLogger(RejectFiles.class).warn("Could not tidy the reject files", e);
     }

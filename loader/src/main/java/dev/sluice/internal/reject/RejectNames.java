@@ -37,7 +37,7 @@ public final class RejectNames {
   }
 
   /** Refuses a name that the user gave if it holds anything. */
-  public static void requireUnused(Path wanted) {
+  static void requireUnused(Path wanted) {
     for (Path path : List.of(wanted, reasonsOf(wanted))) {
       if (Files.isDirectory(path) || (Files.isRegularFile(path) && path.toFile().length() > 0)) {
         throw new Failure(
