@@ -12,6 +12,7 @@ public final class Swar {
   public static final int SLACK = 8;
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGHS = 0x8080808080808080L;
+  public static final long ZEROS = repeat('0');
   public static final long LF = repeat('\n');
   public static final long CR = repeat('\r');
   private static final VarHandle WORD =
@@ -71,16 +72,50 @@ public final class Swar {
     return to;
   }
 
-  /** Returns the first index that holds a control byte up to CR or the repeated byte. */
-  public static int findControlOr(byte[] bytes, int from, int to, long a) {
+  /** Returns the first index that holds a control byte or either repeated byte, or {@code to}. */
+  public static int findBelowSpaceOr(byte[] bytes, int from, int to, long a, long b) {
     for (int at = from; at < to; at += 8) {
       long word = word(bytes, at);
-      long hits = (((word - ('\r' + 1) * ONES) & ~word) | matches(word, a)) & HIGHS;
+      long hits = (((word - ' ' * ONES) & ~word) | matches(word, a) | matches(word, b)) & HIGHS;
       if (hits != 0) {
         return first(at, hits, to);
       }
     }
     return to;
+  }
+
+  /**
+   * Returns 0 if every byte of the word is a digit; else the lowest flagged byte is the first that
+   * is not.
+   */
+  public static long nonDigits(long word) {
+    return ((word + 0x4646464646464646L) | (word - ZEROS)) & HIGHS;
+  }
+
+  /** Returns the index of the first byte that is not a digit, or {@code to}. */
+  public static int skipDigits(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at += 8) {
+      long others = nonDigits(word(bytes, at));
+      if (others != 0) {
+        return first(at, others, to);
+      }
+    }
+    return to;
+  }
+
+  /**
+   * Returns a bit for each of the next 64 bytes, up to {@code to}, that equals the repeated byte.
+   */
+  public static long positions(byte[] bytes, int from, int to, long a) {
+    int count = Math.min(to - from, Long.SIZE);
+    long positions = 0;
+    for (int at = 0; at < count; at += 8) {
+      long difference = word(bytes, from + at) ^ a;
+      long equal = ~(((difference & ~HIGHS) + ~HIGHS) | difference) & HIGHS;
+      // The product gathers the eight high bits in its top byte.
+      positions |= (equal * 0x0002040810204081L >>> 56) << at;
+    }
+    return positions & (-1L >>> -count);
   }
 
   /** Says whether every byte is ASCII and none is NUL. */

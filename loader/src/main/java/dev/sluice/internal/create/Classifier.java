@@ -71,13 +71,13 @@ final class Classifier {
   /** A leading zero or a plus sign makes a code, and so does "12E3". */
   private int plainNumber(byte[] bytes, int from, int to, Profile profile) {
     int start = bytes[from] == '-' ? from + 1 : from;
-    int point = Digits.skip(bytes, start, to);
+    int point = Swar.skipDigits(bytes, start, to);
     if ((point - start > 1 && bytes[start] == '0') || to - from > LONGEST_NUMBER) {
       return 0;
     } else if (point == to) {
       return point == start ? 0 : point - start > BIGINT_DIGITS ? Profile.DECIMAL : Profile.INTEGER;
     }
-    int end = bytes[point] == '.' ? Digits.skip(bytes, point + 1, to) : point;
+    int end = bytes[point] == '.' ? Swar.skipDigits(bytes, point + 1, to) : point;
     if (end == point + 1
         || end == start
         || (end < to && !isExponent(bytes, end, to, end > point))) {
@@ -98,7 +98,7 @@ final class Classifier {
         && (signed || afterFraction)
         && digits < to
         && to - digits <= 3
-        && Digits.skip(bytes, digits, to) == to;
+        && Swar.skipDigits(bytes, digits, to) == to;
   }
 
   private int localNumber(byte[] bytes, int from, int to, Profile profile) {
@@ -138,7 +138,7 @@ final class Classifier {
       end = from + SECONDS_END - 3;
     } else if (end < to && bytes[end] == '.') {
       int micros = end + 7;
-      end = Digits.skip(bytes, end + 1, to);
+      end = Swar.skipDigits(bytes, end + 1, to);
       if (end > micros && Digits.parse(bytes, micros, end) != 0) {
         return Profile.TEXT;
       }

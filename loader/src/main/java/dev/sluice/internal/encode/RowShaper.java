@@ -22,6 +22,7 @@ final class RowShaper {
   private final Wire.@Nullable Staging staging;
   private final boolean sparse;
   private final boolean sendsDefaulted;
+  private final List<Slot> all;
   private final List<Slot> bookkeeping;
 
   /** The slots whose default only the server can supply. */
@@ -34,6 +35,7 @@ final class RowShaper {
 
   RowShaper(Layout layout, SlotEncoder[] slots, Wire wire) {
     this.slots = slots;
+    all = layout.slots();
     staging = wire.staging();
     sparse = layout.sparse();
     sendsDefaulted = wire.method() == Method.INSERT;
@@ -89,6 +91,9 @@ final class RowShaper {
   }
 
   private Shape newShape() {
+    if (omitted.isEmpty() && bookkeeping.isEmpty()) {
+      return new Shape(all, Set.of());
+    }
     List<Slot> sent = new ArrayList<>();
     Set<String> defaulted = new HashSet<>();
     for (int slot = 0; slot < slots.length; slot++) {

@@ -44,15 +44,14 @@ final class CsvSplitter implements Splitter {
       return false;
     }
     fields.reset(bytes);
-    int at = from;
+    int at = addPlainFields(bytes, from, to, fields);
     while (true) {
       int end;
       if (bytes[at] == quote && at < to) {
         end = addQuoted(bytes, at + 1, to, fields);
       } else {
         end = Swar.find(bytes, at, to, delimiters);
-        int kind = onlyEmptyIsNull ? (end == at ? Fields.NULL : 0) : nulls.kindOf(bytes, at, end);
-        fields.add(at, end, kind);
+        fields.add(at, end, kindOf(bytes, at, end));
       }
       if (end == to) {
         return true;
@@ -62,6 +61,28 @@ final class CsvSplitter implements Splitter {
         at++;
       }
     }
+  }
+
+  /**
+   * Adds the fields before the first quoted one, or the last, and returns where that begins.
+   * Finding 64 bytes' delimiters at once spares each field the wait for the end of the one before.
+   */
+  private int addPlainFields(byte[] bytes, int from, int to, Fields fields) {
+    int at = from;
+    for (int base = from; base < to && !padded && bytes[at] != quote; base += Long.SIZE) {
+      for (long ends = Swar.positions(bytes, base, to, delimiters);
+          ends != 0 && bytes[at] != quote;
+          ends &= ends - 1) {
+        int end = base + Long.numberOfTrailingZeros(ends);
+        fields.add(at, end, kindOf(bytes, at, end));
+        at = end + 1;
+      }
+    }
+    return at;
+  }
+
+  private int kindOf(byte[] bytes, int from, int to) {
+    return onlyEmptyIsNull ? (from == to ? Fields.NULL : 0) : nulls.kindOf(bytes, from, to);
   }
 
   private boolean isBlank(byte[] bytes, int from, int to) {

@@ -44,6 +44,17 @@ public final class Fields {
     scratch.reset(SCRATCH_KEPT);
   }
 
+  void resetAsAbsent(byte[] record, int width) {
+    reset(record);
+    addAbsentUpTo(width);
+  }
+
+  void addAbsentUpTo(int width) {
+    while (count < width) {
+      add(0, 0, ABSENT);
+    }
+  }
+
   void add(int start, int end, int kind) {
     int field = count++;
     if (field < kinds.length || grow()) {

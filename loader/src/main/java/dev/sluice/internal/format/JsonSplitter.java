@@ -42,12 +42,14 @@ public final class JsonSplitter implements Splitter {
           .build();
 
   private final JsonKeys keys;
+  private final FlatJson flat;
   private final NullMarkers nulls;
   private final boolean hasMarkers;
   private final Utf8 utf8 = new Utf8();
 
   public JsonSplitter(JsonKeys keys, List<String> nulls) {
     this.keys = keys;
+    this.flat = new FlatJson(keys);
     this.nulls = new NullMarkers(nulls, "");
     this.hasMarkers = !nulls.isEmpty();
   }
@@ -62,8 +64,12 @@ public final class JsonSplitter implements Splitter {
     if (undecodable != null) {
       throw undecodable;
     }
-    fields.reset(bytes);
-    addAbsentFields(fields);
+    fields.resetAsAbsent(bytes, keys.width());
+    return (!hasMarkers && flat.split(bytes, from, to, fields)) || parse(bytes, from, to, fields);
+  }
+
+  private boolean parse(byte[] bytes, int from, int to, Fields fields) {
+    fields.resetAsAbsent(bytes, keys.width());
     try (JsonParser parser = JSON.createParser(bytes, from, to - from)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw Fault.malformed(
@@ -115,12 +121,6 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private void addAbsentFields(Fields fields) {
-    while (fields.count() < keys.width()) {
-      fields.add(0, 0, Fields.ABSENT);
-    }
-  }
-
   private void addValue(Parsed record, String key) throws IOException {
     JsonToken token = record.parser().nextToken();
     int field = keys.fieldOf(key);
@@ -129,7 +129,7 @@ public final class JsonSplitter implements Splitter {
       record.parser().skipChildren();
       return;
     } else if (field >= fields.count()) {
-      addAbsentFields(fields);
+      fields.addAbsentUpTo(keys.width());
     } else if (fields.kind(field) != Fields.ABSENT) {
       throw Fault.malformed("the key " + Words.quoted(key) + " fills its column twice.", "");
     }

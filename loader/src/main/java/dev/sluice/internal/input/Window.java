@@ -18,6 +18,10 @@ import org.slf4j.LoggerFactory;
 /** A sliding view of an input: the bytes from {@code start} to {@code end} are read and unused. */
 public final class Window implements Closeable {
   private static final long MOMENT_NANOS = 10_000_000;
+
+  /** The JDK reads through a buffer of its own, which at this size stays in the cache. */
+  private static final int LARGEST_READ = 1 << 17;
+
   private static final int SKIP_BYTES = 1 << 16;
 
   /** Throws if the load should stop. Called between reads. */
@@ -109,7 +113,7 @@ public final class Window implements Closeable {
     long deadline = System.nanoTime() + MOMENT_NANOS;
     try {
       while (available() < wanted && !ended && System.nanoTime() - deadline < 0) {
-        int count = source.read(bytes, end, start + wanted - end);
+        int count = source.read(bytes, end, Math.min(start + wanted - end, LARGEST_READ));
         ended = count < 0;
         end += Math.max(count, 0);
       }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.spelling;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.value.Digits;
 import dev.sluice.options.OptionException;
@@ -91,7 +92,7 @@ public final class DateSpelling implements Spelling {
       while (part > 0 && at < to && at - separators < 2 && "/.-, ".indexOf(bytes[at]) >= 0) {
         at++;
       }
-      int end = Digits.skip(bytes, at, to);
+      int end = Swar.skipDigits(bytes, at, to);
       widths[part] = end - at;
       if (end == at) {
         while (end < to && Character.isLetter(bytes[end])) {
@@ -179,7 +180,7 @@ public final class DateSpelling implements Spelling {
 
   /** Pads the hour and resolves AM and PM. Anything else is kept for the server. */
   private static void putTime(byte[] bytes, int from, int to, Bytes out) {
-    int colon = Digits.skip(bytes, from, to);
+    int colon = Swar.skipDigits(bytes, from, to);
     if (colon == from || colon - from > 2 || colon == to || bytes[colon] != ':') {
       out.put(bytes, from, to);
       return;

@@ -2,7 +2,6 @@ package dev.sluice.internal.spelling;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.value.Digits;
 import java.util.Arrays;
 
 /** Decimal commas, thousands separators, and the ways to write a minus. */
@@ -56,7 +55,7 @@ public final class NumberSpelling implements Spelling {
   }
 
   private static boolean rewriteUnsigned(byte[] bytes, int from, int to, char mark, Bytes out) {
-    int at = Digits.skip(bytes, from, to);
+    int at = Swar.skipDigits(bytes, from, to);
     out.put(bytes, from, at);
     if (at < to && bytes[at] != mark && separatorLength(bytes, at, to) > 0) {
       at = at > from && at - from <= 3 && bytes[from] != '0' ? putGroups(bytes, at, to, out) : -1;
@@ -66,7 +65,7 @@ public final class NumberSpelling implements Spelling {
     }
     int digits = at - from;
     if (at < to && bytes[at] == mark) {
-      int end = Digits.skip(bytes, at + 1, to);
+      int end = Swar.skipDigits(bytes, at + 1, to);
       out.put('.');
       out.put(bytes, at + 1, end);
       digits += end - at - 1;
@@ -75,7 +74,7 @@ public final class NumberSpelling implements Spelling {
     if (at + 1 < to && (bytes[at] | 0x20) == 'e') {
       int exponent = bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1;
       out.put(bytes, at, to);
-      return digits > 0 && exponent < to && Digits.skip(bytes, exponent, to) == to;
+      return digits > 0 && exponent < to && Swar.skipDigits(bytes, exponent, to) == to;
     }
     return digits > 0 && at == to;
   }
@@ -86,7 +85,7 @@ public final class NumberSpelling implements Spelling {
     int at = from;
     int digits = 0;
     while (at + length <= to && Arrays.equals(bytes, at, at + length, bytes, from, from + length)) {
-      int end = Digits.skip(bytes, at + length, to);
+      int end = Swar.skipDigits(bytes, at + length, to);
       digits = end - at - length;
       if (digits != 3 && (digits != 2 || bytes[from] != ',')) {
         return -1;

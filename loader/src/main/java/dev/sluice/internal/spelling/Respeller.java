@@ -9,7 +9,6 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.value.Digits;
 import dev.sluice.report.Reject;
 import java.math.BigDecimal;
 import java.util.List;
@@ -60,7 +59,7 @@ public final class Respeller {
     int known = jsonNumber ? NumberSpelling.POINT : convention;
     if (known != Conventions.OPEN && spelling.rewrite(bytes, from, to, known, out)) {
       return !whole || dropFraction(out);
-    } else if (!watched.dates() && Digits.skip(bytes, from, to) == to) {
+    } else if (!watched.dates() && Swar.skipDigits(bytes, from, to) == to) {
       return false;
     }
     int readings = spelling.readings(bytes, from, to);
@@ -96,7 +95,7 @@ public final class Respeller {
 
   private static boolean dropFraction(Bytes number) {
     int start = number.array()[0] == '-' ? 1 : 0;
-    int point = Digits.skip(number.array(), start, number.size());
+    int point = Swar.skipDigits(number.array(), start, number.size());
     int zeros = point + 1;
     while (zeros < number.size() && number.array()[zeros] == '0') {
       zeros++;

@@ -5,12 +5,15 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.report.Counts;
+import java.util.Map;
 import java.util.Set;
 
 /** What a table needs once its rows are committed. */
 public final class Aftercare {
   private static final long FEWEST_ROWS_TO_ANALYZE = 1000;
   private static final double CHANGE_TO_ANALYZE = 0.1;
+
+  private static final String BRIEF_STATISTICS = "10";
 
   private Aftercare() {}
 
@@ -55,7 +58,24 @@ public final class Aftercare {
                 && changed > CHANGE_TO_ANALYZE * table.estimatedRows()));
   }
 
+  /**
+   * A full sample can take a fifth as long as the load. So a table with no statistics yet gets a
+   * small one, for the first queries, if autovacuum will take the full one: naming the columns
+   * leaves it due.
+   */
   public static void analyze(Session session, TableInfo table) {
-    session.execute("ANALYZE (SKIP_LOCKED) " + table.sql());
+    boolean briefly =
+        table.estimatedRows() <= 0
+            && table.is(TableInfo.Trait.PLAIN)
+            && session.holds(
+                "current_setting('autovacuum')::bool AND (SELECT reloptions IS NULL FROM pg_class WHERE oid = "
+                    + table.oid()
+                    + ")");
+    if (briefly) {
+      session.setOnce(Map.of("default_statistics_target", BRIEF_STATISTICS));
+    }
+    String columns =
+        briefly ? " (" + Sql.names(table.columns().stream().map(Column::name).toList()) + ")" : "";
+    session.execute("ANALYZE (SKIP_LOCKED) " + table.sql() + columns);
   }
 }

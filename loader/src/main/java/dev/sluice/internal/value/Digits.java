@@ -10,7 +10,6 @@ public final class Digits {
   static final int MOST = 18;
 
   static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(MOST + 1).toArray();
-  private static final long ZEROS = Swar.repeat('0');
   private static final byte[] HEX = new byte[256];
 
   static {
@@ -25,42 +24,44 @@ public final class Digits {
     return code >= '0' && code <= '9';
   }
 
-  private static long nonDigits(long word) {
-    return ((word + 0x4646464646464646L) | (word - ZEROS)) & 0x8080808080808080L;
-  }
-
-  /** Returns the index of the first byte that is not a digit, or {@code to}. */
-  public static int skip(byte[] bytes, int from, int to) {
-    for (int at = from; at < to; at += 8) {
-      long others = nonDigits(Swar.word(bytes, at));
-      if (others != 0) {
-        return Math.min(at + (Long.numberOfTrailingZeros(others) >>> 3), to);
-      }
-    }
-    return to;
-  }
-
   /** Returns the value of at most {@link #MOST} digits, or -1 if any byte is not one. */
   public static long parse(byte[] bytes, int from, int to) {
-    if (to - from <= 8) {
-      return from == to ? 0 : upToEight(bytes, from, to - from);
+    if (from == to) {
+      return 0;
     }
-    long high = parse(bytes, from, to - 8);
-    long low = upToEight(bytes, to - 8, 8);
-    return (high | low) < 0 ? -1 : high * 100_000_000 + low;
+    int first = ((to - from - 1) & 7) + 1;
+    long value = eight(rightAligned(Swar.word(bytes, from), first));
+    for (int at = from + first; at < to && value >= 0; at += 8) {
+      long next = eight(Swar.word(bytes, at));
+      value = next < 0 ? -1 : value * 100_000_000 + next;
+    }
+    return value;
   }
 
-  /** Pads the digits with leading zeros, then sums pairs, fours and eights: no branch per digit. */
-  private static long upToEight(byte[] bytes, int from, int count) {
-    int padding = 64 - 8 * count;
-    long word = Swar.word(bytes, from) << padding | (ZEROS & ~(-1L << padding));
-    if (nonDigits(word) != 0) {
-      return -1;
-    }
-    long digits = word - ZEROS;
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  /** Keeps the word's first one to eight bytes, with zeros before them. */
+  private static long rightAligned(long word, int count) {
+    int padding = Long.SIZE - Byte.SIZE * count;
+    return word << padding | (Swar.ZEROS & ~(-1L << padding));
+  }
+
+  private static long eight(long word) {
+    long fours = fours(word);
+    return Swar.nonDigits(word) != 0 ? -1 : (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+
+  /**
+   * Returns the value of each two digits of a word, in its 16-bit lanes. No branch is taken per
+   * digit.
+   */
+  static long pairs(long word) {
+    long digits = word - Swar.ZEROS;
+    return (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+  }
+
+  /** Returns the value of each four digits of a word, in its 32-bit lanes. */
+  static long fours(long word) {
+    long pairs = pairs(word);
+    return (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
   }
 
   /** Returns the value of two digits, or a large number if they are not digits. */

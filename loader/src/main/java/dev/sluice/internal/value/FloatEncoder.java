@@ -3,12 +3,13 @@ package dev.sluice.internal.value;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
 
 /**
  * real and double precision. The syntax is checked here, since Java's is wider than the server's.
  */
 final class FloatEncoder implements Encoder {
-  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final int MOST_EXACT_DIGITS = 15;
   private static final long EXACT_IN_FLOAT = 1L << 24;
   private static final int EXACT_FLOAT_POWER = 10;
 
@@ -22,21 +23,21 @@ final class FloatEncoder implements Encoder {
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     boolean negative = bytes[from] == '-' && from < to;
     int start = negative ? from + 1 : from;
-    int point = Digits.skip(bytes, start, to);
+    int point = Swar.skipDigits(bytes, start, to);
     int fraction = point < to && bytes[point] == '.' ? point + 1 : point;
-    int end = Digits.skip(bytes, fraction, to);
+    int end = Swar.skipDigits(bytes, fraction, to);
     int scale = end - fraction;
     int digits = point - start + scale;
     if (digits == 0) {
       return encodeWord(bytes, start, to, negative, out);
     } else if (end < to) {
       return isExponent(bytes, end, to) && encodeRounded(bytes, from, to, out);
-    } else if (digits <= Digits.MOST) {
+    } else if (digits <= MOST_EXACT_DIGITS) {
       long whole =
           Digits.parse(bytes, start, point) * Digits.POWERS[scale]
               + Digits.parse(bytes, fraction, end);
       // One division of two exact numbers rounds once, and so correctly.
-      if (!single && whole <= EXACT_IN_DOUBLE) {
+      if (!single) {
         double value = (double) whole / (double) Digits.POWERS[scale];
         return encodeDouble(negative ? -value : value, out);
       } else if (whole == 0 || (whole <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER)) {
@@ -50,7 +51,7 @@ final class FloatEncoder implements Encoder {
   private static boolean isExponent(byte[] bytes, int from, int to) {
     int digits =
         from + 1 < to && (bytes[from + 1] == '-' || bytes[from + 1] == '+') ? from + 2 : from + 1;
-    return (bytes[from] | 0x20) == 'e' && digits < to && Digits.skip(bytes, digits, to) == to;
+    return (bytes[from] | 0x20) == 'e' && digits < to && Swar.skipDigits(bytes, digits, to) == to;
   }
 
   /** Overflow and underflow are errors to the server, so the edges of the range are left to it. */

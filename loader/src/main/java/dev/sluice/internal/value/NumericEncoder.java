@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
 
 /** numeric: base-10,000 digits with the scale as written. The server does any rounding. */
 final class NumericEncoder implements Encoder {
@@ -26,32 +27,52 @@ final class NumericEncoder implements Encoder {
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     boolean negative = bytes[from] == '-' && from < to;
     int start = negative ? from + 1 : from;
-    int point = Digits.skip(bytes, start, to);
-    if (point < to && bytes[point] != '.') {
-      putHeader(0, 0, NAN, 0, out);
-      return Digits.spells(bytes, from, to, "nan");
-    }
-    int fraction = Math.min(point + 1, to);
-    int scale = to - fraction;
-    if (point == start && scale == 0) {
-      return false;
-    } else if (point - start > GROUP || scale > GROUP) {
-      return encodeGroups(bytes, start, point, to, negative, out);
-    }
-    long whole = Digits.parse(bytes, start, point);
-    long part = Digits.parse(bytes, fraction, to);
-    putSmall(whole, part, scale, negative, out);
-    return part >= 0 && whole < wholeLimit;
+    return (to - start <= Long.BYTES
+            && encodeSmall(Swar.word(bytes, start), to - start, negative, out))
+        || encodeAny(bytes, start, to, negative, out);
   }
 
-  /** Prices and measures: one digit on each side of the point, written without a loop. */
-  private static void putSmall(long whole, long part, int scale, boolean negative, Bytes out) {
+  /**
+   * Prices and measures, with at most four digits on each side of the point: one word, and no loop.
+   */
+  private boolean encodeSmall(long word, int length, boolean negative, Bytes out) {
+    int point = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, length);
+    int scale = Math.max(length - point - 1, 0);
+    long rest = word >>> (Byte.SIZE * point);
+    if (point == 0 || point > GROUP || scale > GROUP || (point < length && (byte) rest != '.')) {
+      return false;
+    }
+    // Both sides are padded with zeros to four digits: the whole part in front, the fraction
+    // behind.
+    int padding = Byte.SIZE * (GROUP - point);
+    long wanted = (-1L << padding) & (-1L >>> (Byte.SIZE * (GROUP - scale)));
+    long digits = ((word << padding & 0xFFFFFFFFL) | rest >>> Byte.SIZE << Integer.SIZE) & wanted;
+    long padded = digits | (Swar.ZEROS & ~wanted);
+    long groups = Digits.fours(padded);
+    long whole = groups & 0xFFFF;
+    if (Swar.nonDigits(padded) != 0 || whole >= wholeLimit) {
+      return false;
+    }
+    // The server pays for each group, so zero ones are left out. Signs stand in for branches.
+    long part = groups >>> 32;
+    int hasWhole = Long.signum(whole);
+    int count = hasWhole + Long.signum(part);
     int at = out.claim(16);
-    out.setLong(at, 12L << 32 | 2 << 16);
     long sign = negative ? NEGATIVE : 0;
+    out.setLong(at, (8L + 2L * count) << 32 | (long) count << 16 | ((hasWhole - 1) & 0xFFFF));
     out.setLong(
-        at + 8,
-        sign << 48 | (long) scale << 32 | whole << 16 | part * Digits.POWERS[GROUP - scale]);
+        at + 8, sign << 48 | (long) scale << 32 | (whole << 16 | part) << (16 - 16 * hasWhole));
+    out.truncate(at + 12 + 2 * count);
+    return true;
+  }
+
+  private boolean encodeAny(byte[] bytes, int from, int to, boolean negative, Bytes out) {
+    int point = Swar.skipDigits(bytes, from, to);
+    if (point < to && bytes[point] != '.') {
+      putHeader(0, 0, NAN, 0, out);
+      return !negative && Digits.spells(bytes, from, to, "nan");
+    }
+    return (point > from || to > point + 1) && encodeGroups(bytes, from, point, to, negative, out);
   }
 
   private boolean encodeGroups(

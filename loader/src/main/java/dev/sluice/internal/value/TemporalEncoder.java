@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
 import java.time.LocalDate;
 
 /** date, time, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
@@ -26,6 +27,9 @@ public final class TemporalEncoder implements Encoder {
   private final Kind kind;
   private final ZoneOffsets zone;
   private int timeEnd;
+  private long lastMonth;
+  private int firstOfMonth;
+  private int daysInMonth;
 
   public TemporalEncoder(Kind kind, ZoneOffsets zone) {
     this.kind = kind;
@@ -39,7 +43,7 @@ public final class TemporalEncoder implements Encoder {
       out.putLongField(time);
       return time >= 0 && timeEnd == to;
     }
-    int day = to - from < DATE_LENGTH ? INVALID : daysSince2000(bytes, from);
+    int day = to - from < DATE_LENGTH ? INVALID : day(bytes, from);
     int at = from + DATE_LENGTH;
     if (day == INVALID) {
       return false;
@@ -65,28 +69,43 @@ public final class TemporalEncoder implements Encoder {
     return offset != INVALID;
   }
 
-  private static int daysSince2000(byte[] bytes, int at) {
+  /**
+   * Returns days since 2000. Neighbouring rows tend to share their month, so the last one is kept.
+   */
+  private int day(byte[] bytes, int at) {
+    long yearAndMonth = Swar.word(bytes, at);
+    if (yearAndMonth != lastMonth) {
+      readMonth(bytes, at);
+      lastMonth = yearAndMonth;
+    }
+    int day = Digits.pair(bytes, at + 8);
+    return day < 1 || day > daysInMonth ? INVALID : firstOfMonth + day - 1;
+  }
+
+  /** Reads "YYYY-MM-". If it is no month, it has no days. */
+  private void readMonth(byte[] bytes, int at) {
     int year = Digits.pair(bytes, at) * 100 + Digits.pair(bytes, at + 2);
     int month = Digits.pair(bytes, at + 5);
-    int day = Digits.pair(bytes, at + 8);
     if (bytes[at + 4] != '-'
         || bytes[at + 7] != '-'
         || year < 1
         || year > 9999
         || month < 1
         || month > 12) {
-      return INVALID;
+      daysInMonth = 0;
+      return;
     }
     int leapDay = (year & 3) == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
-    int daysInMonth =
-        DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1] + (month == 2 ? leapDay : 0);
-    if (day < 1 || day > daysInMonth) {
-      return INVALID;
-    }
     int past = year - 1;
     int daysBeforeYear = past * 365 + past / 4 - past / 100 + past / 400;
-    int dayOfYear = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leapDay : 0) + day - 1;
-    return daysBeforeYear + dayOfYear + (int) FIRST_DAY - DAYS_TO_2000;
+    daysInMonth =
+        DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1] + (month == 2 ? leapDay : 0);
+    firstOfMonth =
+        daysBeforeYear
+            + DAYS_BEFORE_MONTH[month - 1]
+            + (month > 2 ? leapDay : 0)
+            + (int) FIRST_DAY
+            - DAYS_TO_2000;
   }
 
   /** Returns microseconds, or -1, and sets {@code timeEnd}. */
@@ -104,7 +123,7 @@ public final class TemporalEncoder implements Encoder {
       timeEnd = from + 8;
       if (timeEnd < to && bytes[timeEnd] == '.') {
         int start = timeEnd + 1;
-        timeEnd = Digits.skip(bytes, start, to);
+        timeEnd = Swar.skipDigits(bytes, start, to);
         fraction = fraction(bytes, start, timeEnd);
       }
     }

@@ -11,6 +11,7 @@ import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.Shape;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.report.Counts;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
@@ -31,6 +32,7 @@ final class CopyWriter implements RowWriter {
   private final Bytes text = new Bytes();
   private @Nullable CopyIn copy;
   private String statement = "";
+  private List<Slot> slots = List.of();
   private boolean binary;
   private long sent;
   private Counts counts = Counts.NONE;
@@ -65,7 +67,12 @@ final class CopyWriter implements RowWriter {
     sent += to - from;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Only a shortcut.
   private void open(Shape shape, boolean inBinary) {
+    if (copy != null && shape.slots() == slots && inBinary == binary) {
+      return;
+    }
+    slots = shape.slots();
     String wanted =
         "COPY %s (%s) FROM STDIN%s"
             .formatted(
@@ -124,7 +131,7 @@ final class CopyWriter implements RowWriter {
 
   private void putEscaped(byte[] bytes, int from, int to) {
     for (int at = from; at < to; ) {
-      int special = Swar.findControlOr(bytes, at, to, BACKSLASHES);
+      int special = Swar.findBelowSpaceOr(bytes, at, to, BACKSLASHES, BACKSLASHES);
       text.put(bytes, at, special);
       if (special < to) {
         int escape = "\t\n\r\\".indexOf(bytes[special]);
