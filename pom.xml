@@ -24,6 +24,7 @@
     <module>testing</module>
     <module>loader</module>
     <module>cli</module>
+    <module>examples</module>
     <module>spark</module>
     <module>bench</module>
   </modules>
@@ -31,10 +32,12 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The last version that runs on JDK 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <junixsocket.version>2.10.1</junixsocket.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Tests with these tags need a program besides the JDK. -->
-    <excludedGroups>pgbouncer</excludedGroups>
+    <excludedGroups>pgbouncer,docker</excludedGroups>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
@@ -249,8 +252,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <!-- The last version that runs on JDK 17. -->
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -366,7 +368,25 @@
     <profile>
       <id>pgbouncer</id>
       <properties>
+        <excludedGroups>docker</excludedGroups>
+      </properties>
+    </profile>
+
+    <!-- Every test: those that need PgBouncer, and those that need Docker. -->
+    <profile>
+      <id>docker</id>
+      <properties>
         <excludedGroups/>
+      </properties>
+    </profile>
+
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
       </properties>
     </profile>
   </profiles>

@@ -24,4 +24,4 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
-      - run: .ci/run
+      - run: .ci/run -Pdocker
