@@ -3,6 +3,7 @@ package dev.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Defer;
+import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import java.sql.Connection;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Indexes and foreign keys that are dealt with after the rows. */
@@ -105,6 +107,24 @@ class DeferralTest extends LoadFixture {
         .hasMessageContaining("line 2");
     assertThat(notices).anyMatch(notice -> notice.matches("Deferring locks .*t.* and p .*"));
     assertThat(db.rows(SCHEMA)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Mode.class,
+      names = {"APPEND", "UPSERT", "SKIP_EXISTING"})
+  void aTableWithRowsKeepsItsIndexesAndStillHasItsKeysCheckedOnce(Mode mode) {
+    db.execute(
+        "ALTER TABLE t DROP CONSTRAINT t_p_fkey; INSERT INTO t VALUES (0, 99); ALTER TABLE t ADD FOREIGN KEY (p) REFERENCES p NOT VALID");
+    Table table = T.mode(mode);
+    assertThat(failure(loader(LARGE.replace("\n70000,1,", "\n70000,3,")).into(table)))
+        .hasMessageContaining("line 70,001");
+    LoadReport report = loader(LARGE).into(table).workers(3).run();
+    assertThat(reason(report))
+        .contains(
+            "1 foreign key checked after the rows",
+            mode == Mode.APPEND ? "3 connections" : "staged");
+    assertThat(rows()).hasSize(80_001);
   }
 
   @Test

@@ -107,12 +107,13 @@ class FaultTest extends LoadFixture {
   @MethodSource("seeds")
   void survivesARandomFault(long seed) throws Exception {
     var random = new Random(seed * 0x9E3779B97F4A7C15L);
-    Blow blow = Blow.values()[random.nextInt(Blow.values().length)];
+    Blow blow = pick(random, Blow.values());
     Method method = random.nextInt(4) == 0 ? Method.INSERT : Method.COPY;
     FaultProxy.Step step =
-        FaultProxy.Step.values()[
-            method == Method.INSERT ? 1 + random.nextInt(2) : random.nextInt(3)];
-    Commit commit = Commit.values()[random.nextInt(2)];
+        method == Method.INSERT
+            ? pick(random, FaultProxy.Step.BEFORE_COMMIT, FaultProxy.Step.AFTER_COMMIT)
+            : pick(random, FaultProxy.Step.values());
+    Commit commit = pick(random, Commit.values());
     int occurrence =
         1 + random.nextInt(commit == Commit.END && step != FaultProxy.Step.MID_COPY ? 3 : 8);
     try (TestDatabase own = TestDatabase.create(crashable)) {

@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
@@ -139,6 +140,11 @@ abstract class LoadFixture {
       statement.execute(sql);
     }
     return connection;
+  }
+
+  @SafeVarargs
+  static <E> E pick(Random random, E... choices) {
+    return choices[random.nextInt(choices.length)];
   }
 
   static <R> CompletableFuture<R> inBackground(Supplier<R> work) {

@@ -34,7 +34,7 @@ class ModesModelTest extends LoadFixture {
   @MethodSource("seeds")
   void matchesTheModel(long seed) {
     var random = new Random(seed * 0x9E3779B97F4A7C15L);
-    Mode mode = Mode.values()[random.nextInt(4)];
+    Mode mode = pick(random, Mode.values());
     db.execute(
         "CREATE TABLE t (k int UNIQUE, v int NOT NULL CHECK (v >= 0), tag int UNIQUE, kept text DEFAULT 'new')");
     if (random.nextInt(4) == 0) {
@@ -72,7 +72,7 @@ class ModesModelTest extends LoadFixture {
     LoadReport report =
         loader(text)
             .into(table)
-            .method(Method.values()[random.nextInt(2)])
+            .method(pick(random, Method.values()))
             .commit(mode != Mode.REPLACE && random.nextInt(3) == 0 ? Commit.BATCH : Commit.END)
             .workers(1 + random.nextInt(3))
             .batchSize(10 + random.nextInt(60))

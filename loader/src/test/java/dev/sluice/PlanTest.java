@@ -172,7 +172,7 @@ class PlanTest extends LoadFixture {
       Progress later = progress.take();
       assertThat(later.queued()).isEqualTo(3);
       assertThat(Math.round(later.fraction().orElseThrow() * 2_000_000))
-          .isEqualTo((3 + 2 + 1) * batchBytes);
+          .isEqualTo((3 + 2 + 1L) * batchBytes);
       blocker.rollback();
     }
     assertThat(load.get().loaded()).isEqualTo(200_000);

@@ -9,6 +9,7 @@ import dev.sluice.report.LoadReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -134,6 +135,30 @@ class RejectsTest extends LoadFixture {
     assertThat(report.rejected()).isEqualTo(100);
     assertThat(report.traffic().textBatches()).isZero();
     assertThat(reason(report)).startsWith("3 connections");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Method.class)
+  void brokenChecksAreFoundForWholeBatchesAndTheLoadStaysParallel(Method method)
+      throws IOException {
+    db.execute(
+        "CREATE TABLE t (id int NOT NULL, amount numeric(4,1) CONSTRAINT \"some?\" CHECK (amount > 0), tags int[])");
+    // The check sees the value as it is stored, and so refuses 0.04.
+    IntFunction<String> record =
+        n ->
+            n % 50 == 7
+                ? n + ",0.04,{}"
+                : n % 50 == 9 ? ",1,{}" : n + ",0.05," + (n > 900 ? "{ 1}" : "{1}");
+    LoadReport report =
+        parallel(lenient(loader("id,amount,tags\n" + lines(1, 1000, record)))).method(method).run();
+    assertThat(reason(report)).startsWith("3 connections");
+    assertThat(report.rejects().examples().get(0).message())
+        .isEqualTo("\"0.0\" violates the check constraint \"some?\".");
+    assertThat(read("bad.csv"))
+        .isEqualTo(
+            "id,amount,tags\n" + lines(0, 39, n -> record.apply(n / 2 * 50 + 7 + n % 2 * 2)));
+    assertThat(db.rows("SELECT count(DISTINCT id), sum(amount) FROM t"))
+        .containsExactly("960|96.0");
   }
 
   @Test

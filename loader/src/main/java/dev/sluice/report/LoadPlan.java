@@ -8,7 +8,7 @@ import dev.sluice.options.Method;
  * @param table the table's qualified name
  * @param method how rows travel
  * @param connections the most connections that write
- * @param defersIndexes whether indexes or foreign keys are dealt with after the rows
+ * @param defersIndexes whether indexes or foreign keys are dropped, and made again after the rows
  * @param merges whether existing rows are updated by key
  * @param batching the flow settings
  * @param reason the plan and its reason, in one line

@@ -113,7 +113,7 @@ public final class Swar {
       long difference = word(bytes, from + at) ^ a;
       long equal = ~(((difference & ~HIGHS) + ~HIGHS) | difference) & HIGHS;
       // The product gathers the eight high bits in its top byte.
-      positions |= (equal * 0x0002040810204081L >>> 56) << at;
+      positions |= ((equal * 0x0002040810204081L) >>> 56) << at;
     }
     return positions & (-1L >>> -count);
   }

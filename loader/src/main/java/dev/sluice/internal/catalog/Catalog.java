@@ -45,6 +45,8 @@ public final class Catalog {
         c.relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid AND conrelid NOT IN (SELECT oid FROM tree))
           AS referenced,
         pg_has_role(c.relowner, 'USAGE') AS owned,
+        current_setting('autovacuum')::bool AND c.relkind = 'r' AND c.relpersistence <> 't'
+          AND coalesce(c.reloptions::text, '') NOT LIKE '%%autovacuum%%' AS autovacuumed,
         ARRAY(SELECT relfilenode::bigint FROM tree WHERE relfilenode <> 0) AS storage
       FROM pg_class c WHERE c.oid = (SELECT oid FROM tree LIMIT 1)
       """;
@@ -96,7 +98,9 @@ public final class Catalog {
 
   private static final String CHECKS_AND_FOREIGN_KEYS =
       """
-      SELECT conname, contype, pg_get_expr(conbin, conrelid) AS condition,
+      SELECT conname, contype,
+        EXISTS (SELECT FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attcollation NOT IN (0, 100))
+          AS collated, pg_get_expr(conbin, conrelid) AS condition,
         ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey)
               ORDER BY array_position(conkey, attnum)) AS columns,
         CASE p.relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || confrelid::regclass AS parent,
@@ -229,7 +233,9 @@ public final class Catalog {
   private static Constraint checkOrForeignKey(ResultSet row) throws SQLException {
     boolean check = row.getString("contype").equals("c");
     return new Constraint(
-        check ? Constraint.Kind.CHECK : Constraint.Kind.FOREIGN_KEY,
+        !check
+            ? Constraint.Kind.FOREIGN_KEY
+            : row.getBoolean("collated") ? Constraint.Kind.COLLATED_CHECK : Constraint.Kind.CHECK,
         row.getString("conname"),
         Rows.strings(row, "columns"),
         check ? row.getString("condition") : "true",

@@ -26,6 +26,10 @@ public record Constraint(
 
   public enum Kind {
     CHECK,
+    /**
+     * A check whose outcome can hang on a column's own collation, which its values do not carry.
+     */
+    COLLATED_CHECK,
     PRIMARY_KEY,
     UNIQUE,
     FOREIGN_KEY
@@ -47,6 +51,10 @@ public record Constraint(
       boolean matchFull,
       boolean readable,
       boolean lockable) {}
+
+  public boolean isCheck() {
+    return kind == Kind.CHECK || kind == Kind.COLLATED_CHECK;
+  }
 
   public boolean isUnique() {
     return kind == Kind.PRIMARY_KEY || kind == Kind.UNIQUE;

@@ -46,6 +46,7 @@ public record TableInfo(
     /** A unique or exclusion index, on which two transactions can wait for each other. */
     EXCLUSIVE_KEYS,
     REFERENCED,
+    AUTOVACUUMED,
     OWNED
   }
 

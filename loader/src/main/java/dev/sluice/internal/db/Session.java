@@ -22,6 +22,8 @@ import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOperation;
+import org.postgresql.copy.CopyOut;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,7 +52,7 @@ public final class Session implements AutoCloseable {
   private final Map<String, String> callersSettings = new LinkedHashMap<>();
   private String preamble = "";
   private @Nullable Handle handle;
-  private @Nullable CopyIn copy;
+  private volatile @Nullable CopyOperation copy;
   private boolean inTransaction;
   private boolean closed;
   private volatile @Nullable Backend backend;
@@ -348,8 +350,14 @@ public final class Session implements AutoCloseable {
     return started;
   }
 
+  public CopyOut startCopyOut(String sql) {
+    CopyOut started = call(c -> driver.getCopyAPI().copyOut(sql));
+    copy = started;
+    return started;
+  }
+
   private void cancelCopy() {
-    CopyIn open = copy;
+    CopyOperation open = copy;
     copy = null;
     if (open != null && open.isActive()) {
       call(

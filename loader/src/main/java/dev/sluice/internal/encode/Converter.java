@@ -159,6 +159,19 @@ public final class Converter {
     return true;
   }
 
+  /** Sets aside rows of the payload, given by their index in it. */
+  public void rejectRows(Map<Integer, Fault> byRow) {
+    if (!byRow.isEmpty()) {
+      var rows = new BitSet();
+      byRow.forEach(
+          (row, fault) -> {
+            rows.set(row);
+            reject(payload.record(row), fault);
+          });
+      payload.remove(rows::get);
+    }
+  }
+
   private void reject(int record, Fault fault) {
     faults.putIfAbsent(record, fault);
     bad.set(record);

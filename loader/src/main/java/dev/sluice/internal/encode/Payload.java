@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,26 @@ public final class Payload {
     }
     records[rows] = record;
     ends[rows++] = bytes.size();
+  }
+
+  /** Takes out the rows for whose index the test holds. */
+  void remove(IntPredicate unwanted) {
+    List<Run> before = List.copyOf(runs);
+    int count = rows;
+    int from = 0;
+    runs.clear();
+    shape = null;
+    rows = 0;
+    bytes.truncate(0);
+    for (int row = 0, run = 0; row < count; row++) {
+      run += run + 1 < before.size() && before.get(run + 1).firstRow() == row ? 1 : 0;
+      int end = ends[row];
+      if (!unwanted.test(row)) {
+        bytes.put(bytes.array(), from, end);
+        endRow(before.get(run).shape(), records[row]);
+      }
+      from = end;
+    }
   }
 
   public void dropUnfinishedRow() {

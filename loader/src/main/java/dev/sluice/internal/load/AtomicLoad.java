@@ -109,7 +109,13 @@ final class AtomicLoad {
       all.forEach(this::confirm);
       return all;
     } catch (DbError e) {
-      job.standing().doubtsAll |= handling.mayBeAboutAValue(e);
+      // With no key to break as well, screening is all that the same plan lacks.
+      boolean keyless =
+          !attempt.table().is(TableInfo.Trait.EXCLUSIVE_KEYS)
+              && attempt.table().foreignKeys().isEmpty();
+      if (handling.learnFrom(e) && keyless && job.run().isLenient() && !plan.careful()) {
+        throw new Trouble(attempt.route().cause().caution(), null);
+      }
       throw escalate(e, !e.dependsOnOtherRows());
     } catch (BadRecordAhead e) {
       throw retry(true);
@@ -236,7 +242,7 @@ final class AtomicLoad {
       if (stage != null) {
         merge(lead, stage);
       } else {
-        attempt.route().deferral().finish(lead.session, attempt.table(), job.meters()::phase);
+        all.forEach(lane -> attempt.route().deferral().finish(lane.session, job.meters()::phase));
       }
       if (attempt.table().is(TableInfo.Trait.CONSTRAINED)
           || attempt.table().maySuppressRows()

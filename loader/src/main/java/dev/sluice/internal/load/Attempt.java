@@ -63,6 +63,7 @@ record Attempt(
         plan().connections(),
         session -> {
           session.begin(settings, presence + "; " + preamble);
+          route.deferral().begin(session);
           return laneOn(session);
         });
   }

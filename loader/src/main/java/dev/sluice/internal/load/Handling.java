@@ -9,6 +9,7 @@ import dev.sluice.internal.encode.Converter;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Span;
+import dev.sluice.internal.write.RowScreen;
 import dev.sluice.internal.write.Screen;
 import dev.sluice.internal.write.Sifter;
 import dev.sluice.internal.write.Verdicts;
@@ -23,6 +24,7 @@ final class Handling {
   private final Attempt attempt;
   private final Job job;
   private final Screen screen;
+  private final RowScreen rowScreen;
   private final boolean mayBeBinary;
 
   @SuppressWarnings("ThreadLocalUsage") // The workers' threads end with the attempt.
@@ -47,6 +49,7 @@ final class Handling {
     this.attempt = attempt;
     this.job = attempt.job();
     screen = new Screen(attempt.target().site().version());
+    rowScreen = new RowScreen(attempt.table(), attempt.route().destination());
     // With no stage to fall back on, the one statement has to be able to take any spelling.
     mayBeBinary =
         !attempt.plan().oneStatement() || attempt.target().site().has(Site.Fact.MAY_USE_TEMP);
@@ -76,6 +79,9 @@ final class Handling {
       converter.convertStrictly(block, mayBeBinary);
     }
     job.meters().converted(converter.payload(), System.nanoTime() - start - asking[0]);
+    if (job.standing().screensRows && job.run().isLenient() && !attempt.plan().staged()) {
+      converter.rejectRows(rowScreen.judge(converter.payload(), lender));
+    }
     return new Batch(block, converter, converter.badRecords(block));
   }
 
@@ -107,8 +113,8 @@ final class Handling {
                   batch.block(),
                   record,
                   doubts -> screen.judge(doubts, use -> use.accept(session)));
-      job.standing().doubtsAll = true;
     }
+    learnFrom(error);
     return batch
         .converter()
         .badRecord(
@@ -117,8 +123,19 @@ final class Handling {
             fault != null ? fault : Verdicts.ofRow(error.verdict(), attempt.table()));
   }
 
+  /** Has later batches screened for this kind of fault, and says whether they were not before. */
+  boolean learnFrom(DbError error) {
+    Standing standing = job.standing();
+    boolean value = mayBeAboutAValue(error);
+    boolean row = !value && (error.is("23514") || error.is("23502"));
+    boolean news = (value && !standing.doubtsAll) || (row && !standing.screensRows);
+    standing.doubtsAll = standing.doubtsAll || value;
+    standing.screensRows = standing.screensRows || row;
+    return news;
+  }
+
   /** A domain's constraint is about a value; the table's own are about a row. */
-  boolean mayBeAboutAValue(DbError error) {
+  private boolean mayBeAboutAValue(DbError error) {
     DbError.Verdict verdict = error.verdict();
     boolean ofTable =
         !verdict.column().isEmpty()

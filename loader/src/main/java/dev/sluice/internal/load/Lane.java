@@ -40,7 +40,7 @@ final class Lane {
       return false;
     }
     statementBytes = 0;
-    statementLimit = Math.min(4 * statementLimit, LARGEST_STATEMENT_BYTES);
+    statementLimit = Math.min(16 * statementLimit, LARGEST_STATEMENT_BYTES);
     return true;
   }
 }

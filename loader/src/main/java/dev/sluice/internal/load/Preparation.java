@@ -78,7 +78,7 @@ final class Preparation {
             site.name().toString(),
             route.plan().method(),
             route.plan().connections(),
-            !route.deferral().isNothing(),
+            route.deferral().isExclusive(),
             job.table().mode == Mode.UPSERT,
             route.batching(),
             route.plan().reason());

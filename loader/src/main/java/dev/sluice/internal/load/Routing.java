@@ -136,6 +136,12 @@ final class Routing {
     return job.run().commit == Commit.BATCH
         ? Deferral.NONE
         : Deferral.choose(
-            lead, target.site(), table, settings, input.large(), patience, job::notice);
+            lead,
+            target.site(),
+            table,
+            settings,
+            new Deferral.Size(input.large(), input.bytes()),
+            patience,
+            job::notice);
   }
 }

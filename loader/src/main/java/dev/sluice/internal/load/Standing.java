@@ -24,6 +24,11 @@ final class Standing {
   /** Whether to ask the server about values that no encoder checks, since one has been bad. */
   volatile boolean doubtsAll;
 
+  /**
+   * Whether to ask it about NOT NULL and checks before rows are sent, since one has been broken.
+   */
+  volatile boolean screensRows;
+
   volatile Counts committed = Counts.NONE;
   volatile RejectTally tally = new RejectTally(0, 0);
   volatile @Nullable LoadPlan plan;

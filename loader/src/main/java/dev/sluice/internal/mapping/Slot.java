@@ -17,6 +17,13 @@ public record Slot(String name, PgType type, int field, @Nullable Column column,
     return new Slot(column.name(), column.type(), field, column, column.type().names().bare());
   }
 
+  /**
+   * Returns this with the column's own modifier, so that SQL sees the value as it would be stored.
+   */
+  public Slot asStored() {
+    return new Slot(name, type, field, column, type.names().base());
+  }
+
   static Slot input(String name, PgType type, int field, String cast) {
     return new Slot(name, type, field, null, cast);
   }

@@ -77,10 +77,7 @@ public final class Merge {
     // The planner needs the stage's size to choose between probing the table and scanning it.
     Set<String> keys = new LinkedHashSet<>(List.of(Staging.ORDINAL));
     table.constraints().stream()
-        .filter(
-            constraint ->
-                constraint.kind() != Constraint.Kind.CHECK
-                    && sql.hasAll(constraint.columns()) != null)
+        .filter(constraint -> !constraint.isCheck() && sql.hasAll(constraint.columns()) != null)
         .forEach(constraint -> keys.addAll(constraint.columns()));
     session.setOnce(Map.of("jit", "off"));
     session.execute("ANALYZE " + stage.name() + " (" + Sql.names(keys) + ")");
@@ -115,7 +112,7 @@ public final class Merge {
     return session.attempt(error -> error.isAboutARow() || error.is("42501"), work) == null;
   }
 
-  private Counts applyAsSet(long rows, Deferral deferral) {
+  private Counts applyAsSet(long rows, Deferral planned) {
     Constraint key = sql.key();
     long superseded =
         key == null
@@ -133,6 +130,8 @@ public final class Merge {
                         column.isNumbered() && !"true".equals(sql.hasAll(List.of(column.name()))));
     String statement = sql.apply(stage.name(), inOrder);
     long winners = rows - superseded;
+    Deferral deferral =
+        planned.fromStage(table, stage.name(), columns -> "true".equals(sql.hasAll(columns)));
     deferral.begin(session);
     Counts applied =
         sql.mode() == Mode.UPSERT
@@ -144,7 +143,7 @@ public final class Merge {
                             Mode.UPSERT, winners, row.getLong(1), row.getLong(2), row.getLong(3)))
                 .get(0)
             : MergeSql.counts(sql.mode(), winners, session.execute(statement), 0, 0);
-    deferral.finish(session, table, phase);
+    deferral.finish(session, phase);
     return applied.plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
   }
 

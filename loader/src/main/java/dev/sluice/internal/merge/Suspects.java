@@ -35,7 +35,7 @@ final class Suspects {
     }
     List<String> conditions = new ArrayList<>();
     for (Constraint constraint : table.constraints()) {
-      if (constraint.kind() == Constraint.Kind.CHECK) {
+      if (constraint.isCheck()) {
         add(own, constraint.columns(), "NOT (" + constraint.condition() + ")");
       } else if (constraint.parent() != null
           && !constraint.parent().self()

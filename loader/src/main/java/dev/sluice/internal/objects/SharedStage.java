@@ -17,6 +17,7 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
@@ -32,6 +33,9 @@ import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.Locks;
 import dev.sluice.internal.table.Replacement;
 import dev.sluice.internal.table.Scratch;
+import dev.sluice.internal.value.Encoders;
+import dev.sluice.internal.value.ZoneOffsets;
+import dev.sluice.internal.write.Relay;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import dev.sluice.sink.SluiceException;
@@ -150,7 +154,7 @@ public final class SharedStage implements AutoCloseable {
     boolean replacing = settings.mode == Mode.REPLACE;
     try (Session session = sessions.begin()) {
       session.set(TimeSettings.resolve(session, null, null).asSettings(null));
-      keepOnly(session, rowsByAttempt.keySet(), rows);
+
       if (replacing) {
         Replacement.requireRows(rows);
         Locks.requireExclusive(
@@ -166,15 +170,22 @@ public final class SharedStage implements AutoCloseable {
               site,
               table,
               settings,
-              rows >= FEWEST_ROWS_TO_DEFER,
+              new Deferral.Size(rows >= FEWEST_ROWS_TO_DEFER, -1),
               new Backoff(Patience.DEFAULT.lock(), () -> {}),
               LOG::info);
       if (replacing) {
         Replacement.empty(session, table);
       }
+      String won =
+          Staging.PLACE
+              + " = ANY ("
+              + rowsByAttempt.keySet().stream()
+                  .map(Object::toString)
+                  .collect(joining(",", "'{", "}'::bigint[])"));
       Counts counts =
-          new Merge(session, stage, stage.mergeInto(session, table, settings.mode, key), LOG::debug)
-              .runWhole(rows, deferral);
+          key == null && table.whyNotCopy() == null
+              ? relay(session, table, deferral, won, rows)
+              : merge(session, table, deferral, won, rows);
       sessions.commitAndFindOut(session, new Backoff(Patience.DEFAULT.silence(), () -> {}));
       care(table, counts);
       return counts;
@@ -185,26 +196,58 @@ public final class SharedStage implements AutoCloseable {
     }
   }
 
+  private Counts relay(Session session, TableInfo table, Deferral deferral, String won, long rows) {
+    List<Column> columns = stage.staging().columns();
+    String names = Sql.names(columns.stream().map(Column::name).toList());
+    boolean inOrder =
+        table.is(TableInfo.Trait.TRIGGERS)
+            || table.columns().stream()
+                .anyMatch(column -> column.isNumbered() && !columns.contains(column));
+    boolean binary =
+        columns.stream().allMatch(column -> Encoders.of(column.type(), ZoneOffsets.NONE) != null);
+    String query =
+        "SELECT "
+            + names
+            + " FROM "
+            + stage.name()
+            + " WHERE "
+            + won
+            + (inOrder ? " ORDER BY " + Staging.ORDINAL : "");
+    deferral.begin(session);
+    Relay.Moved moved;
+    try (Session reader = sessions.begin()) {
+      moved = Relay.copy(reader, query, session, table.sql() + " (" + names + ")", binary);
+    }
+    requireAll(moved.read(), rows);
+    deferral.finish(session, LOG::debug);
+    return new Counts(moved.stored(), 0, 0, 0, rows - moved.stored(), 0, 0);
+  }
+
   /** The lock keeps out an attempt that lost and is still writing. */
-  private void keepOnly(Session session, Set<Long> winners, long rows) {
-    session.execute("LOCK TABLE " + stage.name());
-    String listed =
-        winners.stream().map(Object::toString).collect(joining(",", "'{", "}'::bigint[]"));
-    String isLoser = Staging.PLACE + " <> ALL (" + listed + ")";
-    long[] found =
-        session
-            .query(
-                "SELECT count(*), count(*) FILTER (WHERE %s) FROM %s"
-                    .formatted(isLoser, stage.name()),
-                row -> new long[] {row.getLong(1), row.getLong(2)})
-            .get(0);
-    if (found[0] - found[1] != rows) {
+  private Counts merge(Session session, TableInfo table, Deferral deferral, String won, long rows) {
+    session.execute(
+        "LOCK TABLE "
+            + stage.name()
+            + "; DELETE FROM "
+            + stage.name()
+            + " WHERE NOT ("
+            + won
+            + ")");
+    requireAll(session.number("SELECT count(*) FROM " + stage.name()), rows);
+    return new Merge(
+            session, stage, stage.mergeInto(session, table, settings.mode, key), LOG::debug)
+        .runWhole(rows, deferral);
+  }
+
+  private static void requireAll(long found, long written) {
+    if (found != written) {
       throw new Failure(
-          "The stage holds %s of the %s written. Did the server restart?"
-              .formatted(Words.count(found[0] - found[1]), Words.count(rows, "row")),
+          "The stage holds "
+              + Words.count(found)
+              + " of the "
+              + Words.count(written, "row")
+              + " written. Did the server restart?",
           "");
-    } else if (found[1] > 0) {
-      session.execute("DELETE FROM " + stage.name() + " WHERE " + isLoser);
     }
   }
 

@@ -7,8 +7,9 @@ import java.util.List;
  * What is known of the input before it is read.
  *
  * @param large whether it may be large enough to repay more connections or an index build
+ * @param bytes roughly its size once decompressed, or -1
  */
-public record InputFacts(boolean rereadable, boolean large) {
+public record InputFacts(boolean rereadable, boolean large, long bytes) {
   private static final long LARGE_BYTES = 8 << 20;
   private static final int USUAL_COMPRESSION = 4;
   private static final int USUAL_RECORD_BYTES = 100;
@@ -22,6 +23,7 @@ public record InputFacts(boolean rereadable, boolean large) {
     boolean cutShort = documents.get(0).settings().limit < LARGE_BYTES / USUAL_RECORD_BYTES;
     return new InputFacts(
         documents.stream().allMatch(Document::isRereadable),
-        !cutShort && (!sized || bytes >= LARGE_BYTES));
+        !cutShort && (!sized || bytes >= LARGE_BYTES),
+        sized ? bytes : -1);
   }
 }

@@ -99,6 +99,9 @@ public final class Planner {
                     ? ", into a new table that appears when complete"
                     : ", all committed at the end")
             + (staged ? ", staged and then merged" : "")
+            + (now.deferral().isNothing() || now.deferral().isExclusive()
+                ? ""
+                : ", " + now.deferral().describe())
             + (insert == null
                 ? ""
                 : insert.isEmpty() ? ", by INSERT" : ", by INSERT (" + insert + ")");
@@ -121,7 +124,7 @@ public final class Planner {
   }
 
   private @Nullable String whyOneConnection(Situation now) {
-    if (!now.deferral().isNothing()) {
+    if (now.deferral().isExclusive()) {
       return now.deferral().describe();
     } else if (settings.mode == Mode.REPLACE) {
       return "replacing is one transaction";

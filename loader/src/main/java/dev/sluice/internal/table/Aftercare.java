@@ -64,18 +64,16 @@ public final class Aftercare {
    * leaves it due.
    */
   public static void analyze(Session session, TableInfo table) {
-    boolean briefly =
-        table.estimatedRows() <= 0
-            && table.is(TableInfo.Trait.PLAIN)
-            && session.holds(
-                "current_setting('autovacuum')::bool AND (SELECT reloptions IS NULL FROM pg_class WHERE oid = "
-                    + table.oid()
-                    + ")");
-    if (briefly) {
-      session.setOnce(Map.of("default_statistics_target", BRIEF_STATISTICS));
+    if (table.estimatedRows() > 0 || !table.is(TableInfo.Trait.AUTOVACUUMED)) {
+      session.execute("ANALYZE (SKIP_LOCKED) " + table.sql());
+      return;
     }
-    String columns =
-        briefly ? " (" + Sql.names(table.columns().stream().map(Column::name).toList()) + ")" : "";
-    session.execute("ANALYZE (SKIP_LOCKED) " + table.sql() + columns);
+    session.setOnce(Map.of("default_statistics_target", BRIEF_STATISTICS));
+    session.execute(
+        "ANALYZE (SKIP_LOCKED) "
+            + table.sql()
+            + " ("
+            + Sql.names(table.columns().stream().map(Column::name).toList())
+            + ")");
   }
 }

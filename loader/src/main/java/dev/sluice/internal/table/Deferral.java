@@ -1,23 +1,19 @@
 package dev.sluice.internal.table;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * inside the load's transaction and under an exclusive lock, so a crash leaves the table as it was.
  */
 public final class Deferral {
-  public static final Deferral NONE = new Deferral(List.of(), List.of(), List.of());
+  public static final Deferral NONE = new Deferral(List.of(), List.of(), ForeignKeyCheck.NONE);
 
   /** Indexes that nothing depends on, with the statements that bring back every property. */
   private static final String INDEXES =
@@ -83,20 +79,32 @@ public final class Deferral {
       boolean immediate,
       String parent) {}
 
+  /**
+   * Scanning a table for the load's own rows pays while it is at most this many times the input.
+   */
+  private static final int LARGEST_TABLE_TO_SCAN = 8;
+
+  /**
+   * The size of a load.
+   *
+   * @param large whether it may repay any deferring
+   * @param bytes its size, or -1
+   */
+  public record Size(boolean large, long bytes) {}
+
   private final List<Dropped> indexes;
   private final List<Dropped> droppedKeys;
-  private final List<Constraint> silencedKeys;
+  private final ForeignKeyCheck check;
 
-  private Deferral(
-      List<Dropped> indexes, List<Dropped> droppedKeys, List<Constraint> silencedKeys) {
+  private Deferral(List<Dropped> indexes, List<Dropped> droppedKeys, ForeignKeyCheck check) {
     this.indexes = indexes;
     this.droppedKeys = droppedKeys;
-    this.silencedKeys = silencedKeys;
+    this.check = check;
   }
 
   /**
    * Decides what to defer, and takes the locks for it. By default, a table that turns out to be in
-   * use is simply loaded the ordinary way.
+   * use keeps its indexes.
    *
    * @param patience how to wait for a lock that the user asked for; null to take no lock at all
    */
@@ -105,37 +113,35 @@ public final class Deferral {
       Site site,
       TableInfo table,
       TableSettings settings,
-      boolean large,
+      Size size,
       @Nullable Backoff patience,
       Consumer<String> notices) {
-    Defer defer = settings.defer;
-    boolean asked = defer == Defer.INDEXES || defer == Defer.ALL;
-    boolean replacing = settings.mode == Mode.REPLACE;
-    if (settings.mode.usesKey() || !(asked || large)) {
+    boolean asked = settings.defer == Defer.INDEXES || settings.defer == Defer.ALL;
+    if (settings.defer == Defer.NONE || !table.is(Trait.CONSTRAINED) || !(asked || size.large())) {
       return NONE;
-    } else if (!suits(site, table, defer)) {
-      if (asked && table.is(Trait.CONSTRAINED)) {
+    } else if (!suits(site, table, settings.defer)) {
+      if (asked) {
         notices.accept("Nothing is deferred: that takes an ordinary table that this role owns.");
       }
       return NONE;
     }
-    boolean empty = replacing || isEmpty(session, table);
-    Deferral deferral = empty || asked ? find(session, site, table, defer, empty) : NONE;
-    if (asked && !deferral.isNothing()) {
+    Deferral deferral = find(session, site, table, settings, size, true);
+    if (asked && deferral.isExclusive()) {
       notices.accept(
           "Deferring locks "
               + String.join(" and ", deferral.locks(table))
               + " against all readers and writers until the load ends.");
     }
-    if (patience == null || deferral.isNothing()) {
+    if (patience == null || !deferral.isExclusive()) {
       return deferral;
     } else if (asked) {
       Locks.requireExclusive(session, deferral.locks(table), patience, notices);
-      return find(session, site, table, defer, replacing || isEmpty(session, table));
+      return deferral;
     }
-    return replacing || Locks.lockIf(session, table.sql(), () -> isEmpty(session, table))
-        ? deferral
-        : NONE;
+    boolean locked =
+        settings.mode == Mode.REPLACE
+            || Locks.lockIf(session, table.sql(), () -> isEmpty(session, table));
+    return locked ? deferral : find(session, site, table, settings, size, false);
   }
 
   /**
@@ -144,10 +150,8 @@ public final class Deferral {
   private static boolean suits(Site site, TableInfo table, Defer defer) {
     // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
     boolean watched = table.is(Trait.TRIGGERS) || site.has(Site.Fact.EVENT_TRIGGERS);
-    return defer != Defer.NONE
-        && table.is(Trait.PLAIN)
+    return table.is(Trait.PLAIN)
         && table.is(Trait.OWNED)
-        && table.is(Trait.CONSTRAINED)
         && Stream.of(Trait.INHERITED, Trait.DISTRIBUTED, Trait.ROW_SECURITY).noneMatch(table::is)
         && !(watched && defer == Defer.AUTO);
   }
@@ -156,28 +160,50 @@ public final class Deferral {
     return session.holds("NOT EXISTS (SELECT FROM " + table.only() + ")");
   }
 
-  /**
-   * Works out what can be deferred. With {@code empty}, every row in the table will be the load's.
-   */
   private static Deferral find(
-      Session session, Site site, TableInfo table, Defer defer, boolean empty) {
+      Session session,
+      Site site,
+      TableInfo table,
+      TableSettings settings,
+      Size size,
+      boolean mayLock) {
+    Defer defer = settings.defer;
+    boolean empty = settings.mode == Mode.REPLACE || isEmpty(session, table);
+    boolean drops = mayLock && !settings.mode.usesKey() && (empty || defer != Defer.AUTO);
     List<Dropped> indexes = list(session, INDEXES, table, false);
-    // Replica mode silences every trigger, including those that recheck a deferrable index.
+    // A deferrable index is rechecked by a trigger too.
     boolean silences =
         defer != Defer.INDEXES
-            && empty
-            && site.has(Site.Fact.MAY_SILENCE_TRIGGERS)
-            && !table.is(Trait.TRIGGERS)
-            && !table.is(Trait.RULES)
-            && indexes.stream().allMatch(index -> index.immediate() || index.droppable())
-            && table.foreignKeys().stream()
-                .allMatch(key -> requireNonNull(key.parent()).lockable());
+            && ForeignKeyCheck.isPossible(site, table, settings.mode)
+            && indexes.stream().allMatch(index -> index.immediate() || (drops && index.droppable()))
+            && (empty
+                || defer == Defer.ALL
+                || settings.mode.usesKey()
+                || session.holds(
+                    "pg_relation_size("
+                        + table.oid()
+                        + ") <= "
+                        + LARGEST_TABLE_TO_SCAN * size.bytes()));
     List<Dropped> keys =
         defer == Defer.ALL && !silences ? list(session, FOREIGN_KEYS, table, true) : List.of();
     return new Deferral(
-        indexes.stream().filter(Dropped::droppable).toList(),
+        indexes.stream().filter(index -> drops && index.droppable()).toList(),
         keys.stream().filter(Dropped::droppable).toList(),
-        silences ? table.foreignKeys() : List.of());
+        !silences
+            ? ForeignKeyCheck.NONE
+            : empty ? ForeignKeyCheck.ofWholeTable(table) : ForeignKeyCheck.ofOwnRows(table));
+  }
+
+  /** Returns this for rows that come from a stage, which has or lacks each key's columns. */
+  public Deferral fromStage(TableInfo table, String stage, Predicate<List<String>> hasColumns) {
+    if (check.equals(ForeignKeyCheck.ofWholeTable(table))) {
+      return this;
+    }
+    boolean staged = check.keys().stream().allMatch(key -> hasColumns.test(key.columns()));
+    return new Deferral(
+        indexes,
+        droppedKeys,
+        staged ? new ForeignKeyCheck(check.keys(), stage) : ForeignKeyCheck.NONE);
   }
 
   private static List<Dropped> list(Session session, String sql, TableInfo table, boolean keys) {
@@ -198,7 +224,12 @@ public final class Deferral {
   }
 
   public boolean isNothing() {
-    return indexes.isEmpty() && droppedKeys.isEmpty() && silencedKeys.isEmpty();
+    return !isExclusive() && check.keys().isEmpty();
+  }
+
+  /** Says whether anything is dropped, so that no other session may touch the table. */
+  public boolean isExclusive() {
+    return !indexes.isEmpty() || !droppedKeys.isEmpty();
   }
 
   /** Returns the tables that must be locked exclusively. */
@@ -209,7 +240,7 @@ public final class Deferral {
   }
 
   public String describe() {
-    int keys = droppedKeys.size() + silencedKeys.size();
+    int keys = droppedKeys.size() + check.keys().size();
     String built = indexes.size() + (indexes.size() == 1 ? " index" : " indexes") + " built";
     String checked = Words.count(keys, "foreign key") + " checked";
     return (keys == 0 ? built : indexes.isEmpty() ? checked : built + " and " + checked)
@@ -219,19 +250,17 @@ public final class Deferral {
   public void begin(Session session) {
     Stream.concat(droppedKeys.stream(), indexes.stream())
         .forEach(object -> session.execute(object.drop()));
-    if (!silencedKeys.isEmpty()) {
-      session.setOnce(Map.of("session_replication_role", "replica"));
-    }
+    check.silence(session);
   }
 
   /** Throws a {@link DbError} about a row, with no line, if the rows break a constraint. */
-  public void finish(Session session, TableInfo table, Consumer<String> phase) {
-    if (isNothing()) {
-      return;
-    } else if (!silencedKeys.isEmpty()) {
-      session.setOnce(Map.of("session_replication_role", "origin"));
+  public void finish(Session session, Consumer<String> phase) {
+    if (!check.keys().isEmpty()) {
       phase.accept("checking foreign keys");
-      silencedKeys.forEach(key -> check(session, table, key));
+      check.run(session);
+    }
+    if (!isExclusive()) {
+      return;
     }
     session.raiseMemory("maintenance_work_mem", BUILD_MEMORY_KB);
     // A table with trigger events still pending cannot be altered.
@@ -244,31 +273,6 @@ public final class Deferral {
     for (Dropped key : droppedKeys) {
       phase.accept("checking foreign keys");
       session.execute(key.restore());
-    }
-  }
-
-  /**
-   * Locks each parent row as the row-by-row check would, so that none can be deleted before we
-   * commit.
-   */
-  private static void check(Session session, TableInfo table, Constraint key) {
-    Constraint.Parent parent = requireNonNull(key.parent());
-    String orphans =
-        """
-        (WITH child AS MATERIALIZED (SELECT DISTINCT %s FROM %s WHERE %s)
-         SELECT (SELECT count(*) FROM child)
-           <> (SELECT count(*) FROM (SELECT FROM child JOIN %s AS parent ON %s FOR KEY SHARE OF parent) AS found))
-        """
-            .formatted(
-                Sql.names(key.columns()),
-                table.only(),
-                key.needsParent(),
-                parent.from(),
-                key.references("child"));
-    if (session.holds(orphans)) {
-      throw new DbError(
-          new SQLException(
-              "a row violates the foreign key " + key.name(), DbError.FOREIGN_KEY_VIOLATION));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.PgType;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -25,8 +26,8 @@ public final class ColumnArrays {
   /** Runs a statement of {@code sql} with these rows as its parameters. */
   public <R> R run(
       Session session, InsertSql sql, Rows rows, String statement, Execution<R> execution) {
-    List<PgType> types = rows.shape().slots().stream().map(sql::sentType).toList();
-    transpose(rows, types);
+    List<PgType> types = sql.slots().stream().map(sql::sentType).toList();
+    transpose(rows, sql.slots(), types);
     return session.call(
         connection -> {
           BaseConnection driver = connection.unwrap(BaseConnection.class);
@@ -47,7 +48,7 @@ public final class ColumnArrays {
     R on(PreparedStatement statement) throws SQLException;
   }
 
-  private void transpose(Rows rows, List<PgType> types) {
+  private void transpose(Rows rows, List<Slot> wanted, List<PgType> types) {
     while (columns.size() < types.size()) {
       columns.add(new Bytes());
     }
@@ -56,13 +57,18 @@ public final class ColumnArrays {
       arrays[slot].reset(MOST_KEPT);
       arrays[slot].putArrayHeader(types.get(slot).oids().base(), rows.to() - rows.from());
     }
+    List<String> names = wanted.stream().map(Slot::name).toList();
+    int[] arrayOf =
+        rows.shape().slots().stream().mapToInt(slot -> names.indexOf(slot.name())).toArray();
     Bytes framed = rows.payload().bytes();
     int at = rows.payload().start(rows.from());
     for (int row = rows.from(); row < rows.to(); row++) {
       at += Short.BYTES;
-      for (Bytes array : arrays) {
+      for (int array : arrayOf) {
         int end = at + Integer.BYTES + Math.max(framed.intAt(at), 0);
-        array.put(framed.array(), at, end);
+        if (array >= 0) {
+          arrays[array].put(framed.array(), at, end);
+        }
         at = end;
       }
     }

@@ -8,6 +8,7 @@ import dev.sluice.internal.encode.Shape;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.PgType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,6 +25,11 @@ public final class InsertSql {
     this.destination = destination;
     this.shape = shape;
     this.binary = binary;
+  }
+
+  /** Returns the slots that are parameters. */
+  List<Slot> slots() {
+    return shape.slots();
   }
 
   /** Returns the type of the slot's values as they are sent. */

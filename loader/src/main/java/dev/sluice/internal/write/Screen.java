@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /**
  * Asks the server about many doubtful values at once, and remembers its verdicts on short ones,
@@ -97,6 +96,11 @@ public final class Screen {
     return faults;
   }
 
+  /** A question that fails leaves the verdict to the table, unless the load itself is over. */
+  static boolean isSurvivable(DbError error) {
+    return !error.isConnectionLoss() && !error.is("57014");
+  }
+
   private static Question questionOf(Doubt doubt) {
     Slot slot = doubt.slot();
     return new Question(
@@ -106,12 +110,16 @@ public final class Screen {
   private void ask(
       Session session, String type, List<String> values, Map<Question, Verdict> verdicts) {
     Map<Integer, Verdict> bad = new HashMap<>();
-    Predicate<DbError> survivable = error -> !error.isConnectionLoss() && !error.is("57014");
+
     // An extension's type may still raise its errors the hard way.
     boolean answered =
         (hasSoftErrors
-                && session.attempt(survivable, () -> askSoftly(session, type, values, bad)) == null)
-            || session.attempt(survivable, () -> askByTrapping(session, type, values, bad)) == null;
+                && session.attempt(
+                        Screen::isSurvivable, () -> askSoftly(session, type, values, bad))
+                    == null)
+            || session.attempt(
+                    Screen::isSurvivable, () -> askByTrapping(session, type, values, bad))
+                == null;
     for (int index = 0; answered && index < values.size(); index++) {
       var question = new Question(type, values.get(index));
       Verdict verdict = bad.getOrDefault(index + 1, GOOD);

@@ -1,0 +1,147 @@
+package dev.sluice.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.mapping.Slot;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Has the server evaluate NOT NULL and the checks for a whole batch, given only the columns that
+ * they read. A load whose bad rows break nothing else can then stay parallel.
+ */
+public final class RowScreen {
+  private record Rule(List<String> columns, String broken, String state, String complaint) {}
+
+  private final Destination destination;
+  private final List<Rule> rules = new ArrayList<>();
+
+  public RowScreen(TableInfo table, Destination destination) {
+    this.destination = destination;
+    // Where a row can still change on its way, only the table itself can judge it.
+    if (table.maySuppressRows() || !destination.transform().isEmpty()) {
+      return;
+    }
+    for (Column column : table.columns()) {
+      if (column.notNull()) {
+        rules.add(
+            new Rule(
+                List.of(column.name()),
+                Sql.name(column.name()) + " IS NOT DISTINCT FROM NULL",
+                "23502",
+                "violates the not-null constraint."));
+      }
+    }
+    for (Constraint check : table.constraints()) {
+      if (check.kind() == Constraint.Kind.CHECK && !check.columns().isEmpty()) {
+        rules.add(
+            new Rule(
+                check.columns(),
+                "NOT (" + check.condition() + ")",
+                "23514",
+                "violates the check constraint " + Words.quoted(check.name()) + "."));
+      }
+    }
+  }
+
+  /** Returns the fault of each bad row that it can find, by the row's index. */
+  public Map<Integer, Fault> judge(Payload payload, Screen.Lender lender) {
+    Map<Integer, Fault> faults = new HashMap<>();
+    if (!rules.isEmpty()) {
+      payload.forEachRun(
+          0,
+          payload.rows(),
+          (shape, from, to) ->
+              lender.lend(
+                  session ->
+                      session.attempt(
+                          Screen::isSurvivable,
+                          () ->
+                              ask(
+                                  session,
+                                  new ColumnArrays.Rows(payload, shape, from, to),
+                                  faults))));
+    }
+    return faults;
+  }
+
+  private void ask(Session session, ColumnArrays.Rows rows, Map<Integer, Fault> faults) {
+    Set<String> usable =
+        rows.shape().slots().stream()
+            .filter(
+                slot ->
+                    slot.column() != null
+                        && slot.type().element() == null
+                        && slot.type().category() != 'C')
+            .map(Slot::name)
+            .filter(name -> !rows.shape().defaulted().contains(name))
+            .collect(Collectors.toSet());
+    List<Rule> asked = rules.stream().filter(rule -> usable.containsAll(rule.columns())).toList();
+    if (asked.isEmpty()) {
+      return;
+    }
+    List<Slot> slots =
+        rows.shape().slots().stream()
+            .filter(slot -> asked.stream().anyMatch(rule -> rule.columns().contains(slot.name())))
+            .map(Slot::asStored)
+            .toList();
+    var sql = new InsertSql(destination, new Shape(slots, Set.of()), rows.payload().isBinary());
+    String verdict =
+        IntStream.range(0, asked.size())
+            .mapToObj(
+                index ->
+                    " WHEN "
+                        + asked.get(index).broken()
+                        + " THEN ARRAY['"
+                        + index
+                        + "', "
+                        + shown(asked.get(index))
+                        + "]")
+            .collect(joining("", "CASE", " END"));
+    String query =
+        "SELECT n, verdict[1]::int, verdict[2] FROM (SELECT row_number() OVER () AS n, "
+            + Sql.forPreparing(verdict)
+            + " AS verdict"
+            + sql.source()
+            + ") AS judged WHERE verdict IS NOT NULL";
+    new ColumnArrays()
+        .run(
+            session,
+            sql,
+            rows,
+            query,
+            statement -> {
+              ResultSet row = statement.executeQuery();
+              while (row.next()) {
+                Rule rule = asked.get(row.getInt(2));
+                String message =
+                    (rule.state().equals("23502") ? "NULL" : Words.quoted(row.getString(3)))
+                        + " "
+                        + rule.complaint();
+                faults.put(
+                    rows.from() + row.getInt(1) - 1,
+                    new Fault(rule.state(), String.join(", ", rule.columns()), message, ""));
+              }
+              return faults;
+            });
+  }
+
+  private static String shown(Rule rule) {
+    return "concat_ws(', ', " + Sql.names(rule.columns()) + ")";
+  }
+}
