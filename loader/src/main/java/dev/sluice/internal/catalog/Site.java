@@ -14,7 +14,7 @@ import java.util.Set;
  * @param name the table's full name, whether or not it exists
  * @param leftovers scratch tables of this role, which a load may have left behind
  */
-public record Site(TableName name, Set<Fact> facts, int version, List<String> leftovers) {
+public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
 
   /** Each is a column of the query, by the same name. */
   public enum Fact {
@@ -38,7 +38,7 @@ public record Site(TableName name, Set<Fact> facts, int version, List<String> le
       WITH ledger AS (
         SELECT c.oid, c.relnamespace FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = 'sluice' AND c.relname IN ('ledger', 'unlogged_ledger'))
-      SELECT n.nspname, c.relname, current_schema(), current_setting('server_version_num')::int AS version,
+      SELECT n.nspname, c.relname, current_schema(),
         c.oid IS NOT NULL AS table_exists,
         c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'INSERT') AS table_lockable,
         has_database_privilege(current_database(), 'TEMP') AS may_use_temp,
@@ -69,9 +69,9 @@ public record Site(TableName name, Set<Fact> facts, int version, List<String> le
   /** Finds the table as SQL would, or else by the very letters written. */
   public static Site find(Session session, String written) {
     TableName folded = TableName.folded(written);
-    int major = session.call(connection -> connection.getMetaData().getDatabaseMajorVersion());
+
     String maySilence =
-        major >= 15
+        session.majorVersion() >= 15
             ? "has_parameter_privilege('session_replication_role', 'SET')"
             : "current_setting('is_superuser')::bool";
     return session.jdbi(
@@ -96,7 +96,7 @@ public record Site(TableName name, Set<Fact> facts, int version, List<String> le
         facts.contains(Fact.TABLE_EXISTS)
             ? new TableName(row.getString("nspname"), row.getString("relname"))
             : new TableName(schema, folded.table());
-    return new Site(name, facts, row.getInt("version"), Rows.strings(row, "leftovers"));
+    return new Site(name, facts, Rows.strings(row, "leftovers"));
   }
 
   public boolean has(Fact fact) {
@@ -112,6 +112,6 @@ public record Site(TableName name, Set<Fact> facts, int version, List<String> le
   }
 
   public Site withName(TableName other) {
-    return new Site(other, facts, version, leftovers);
+    return new Site(other, facts, leftovers);
   }
 }

@@ -82,6 +82,10 @@ public final class Session implements AutoCloseable {
     return !owned && !wasAutoCommit;
   }
 
+  public int majorVersion() {
+    return call(c -> c.getMetaData().getDatabaseMajorVersion());
+  }
+
   public boolean isPooled() {
     Backend current = backend;
     return current != null && current.pooled();

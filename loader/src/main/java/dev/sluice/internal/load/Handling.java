@@ -23,7 +23,7 @@ import java.util.Map;
 final class Handling {
   private final Attempt attempt;
   private final Job job;
-  private final Screen screen;
+  private final Screen screen = new Screen();
   private final RowScreen rowScreen;
   private final boolean mayBeBinary;
 
@@ -48,7 +48,7 @@ final class Handling {
   Handling(Attempt attempt) {
     this.attempt = attempt;
     this.job = attempt.job();
-    screen = new Screen(attempt.target().site().version());
+
     rowScreen = new RowScreen(attempt.table(), attempt.route().destination());
     // With no stage to fall back on, the one statement has to be able to take any spelling.
     mayBeBinary =

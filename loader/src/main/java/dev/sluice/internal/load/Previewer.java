@@ -37,7 +37,7 @@ final class Previewer {
       Block block = reader.next();
       if (block != null) {
         Session lead = attempt.lead();
-        var screen = new Screen(attempt.target().site().version());
+        var screen = new Screen();
         var converter =
             new Converter(
                 attempt.layouts()::of, attempt.route().destination().wire(), limits.bytes());

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * as a set wherever that is sure to give the same.
  */
 public final class Merge {
+  private static final int MERGE_RETURNS_SINCE = 17;
   private static final long WORK_MEMORY_KB = 128 * 1024;
   private static final long FEWEST_ROWS_TO_PLAN_FOR = 1000;
 
@@ -128,7 +129,13 @@ public final class Merge {
                 .anyMatch(
                     column ->
                         column.isNumbered() && !"true".equals(sql.hasAll(List.of(column.name()))));
-    String statement = sql.apply(stage.name(), inOrder);
+    boolean oneJoin =
+        sql.mode() == Mode.UPSERT
+            && !inOrder
+            && !table.is(TableInfo.Trait.ROW_SECURITY)
+            && session.majorVersion() >= MERGE_RETURNS_SINCE;
+    String statement =
+        oneJoin ? sql.applyWithMerge(stage.name()) : sql.apply(stage.name(), inOrder);
     long winners = rows - superseded;
     Deferral deferral =
         planned.fromStage(table, stage.name(), columns -> "true".equals(sql.hasAll(columns)));

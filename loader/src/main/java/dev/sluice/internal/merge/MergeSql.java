@@ -148,12 +148,8 @@ public final class MergeSql {
         "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT %s FROM %s AS s%s%s"
             .formatted(
                 table.sql(),
-                columns.isEmpty()
-                    ? ""
-                    : "(" + Sql.names(columns.stream().map(Column::name).toList()) + ")",
-                columns.stream()
-                    .map(column -> value(column, requireNonNullElse(column.defaultSql(), "NULL")))
-                    .collect(joining(", ")),
+                columnList(),
+                insertedValues(),
                 source,
                 key == null ? "" : " WHERE NOT " + exists,
                 inOrder ? " ORDER BY s." + Staging.ORDINAL : "");
@@ -169,31 +165,72 @@ public final class MergeSql {
   }
 
   /**
-   * Rows are compared by their stored bytes: that works for every type, and tells 1.0 from 1.00.
+   * Returns the same upsert with one join instead of two. It keeps no order, and needs PostgreSQL
+   * 17.
    */
-  private String update(String source, Constraint index) {
-    List<Column> changing =
-        columns.stream()
-            .filter(
-                column ->
-                    !index.columns().contains(column.name())
-                        && column.access() == Column.Access.FULL)
-            .toList();
-    if (changing.isEmpty()) {
-      return "SELECT WHERE false";
-    }
-    Function<Column, String> old = column -> "t." + Sql.name(column.name());
-    Function<Column, String> fresh = column -> value(column, old.apply(column));
-    return "UPDATE %s AS t SET %s FROM %s AS s WHERE %s AND record_image_ne(%s, %s) RETURNING 1"
+  String applyWithMerge(String source) {
+    return """
+        WITH merged AS (MERGE INTO %s AS t USING %s AS s ON %s %s
+          WHEN NOT MATCHED THEN INSERT %s OVERRIDING SYSTEM VALUE VALUES (%s) RETURNING merge_action() = 'INSERT' AS added)
+        SELECT count(*) FILTER (WHERE added), count(*) FILTER (WHERE NOT added), -1 FROM merged
+        """
         .formatted(
             table.only(),
-            changing.stream()
-                .map(column -> Sql.name(column.name()) + " = " + fresh.apply(column))
-                .collect(joining(", ")),
             source,
-            sameKey(index),
-            row(changing, old),
-            row(changing, fresh));
+            sameKey(requireNonNull(key)),
+            changing().isEmpty()
+                ? ""
+                : "WHEN MATCHED AND " + differs() + " THEN UPDATE SET " + assignments(),
+            columnList(),
+            insertedValues());
+  }
+
+  private String columnList() {
+    return columns.isEmpty()
+        ? ""
+        : "(" + Sql.names(columns.stream().map(Column::name).toList()) + ")";
+  }
+
+  private String insertedValues() {
+    return columns.stream()
+        .map(column -> value(column, requireNonNullElse(column.defaultSql(), "NULL")))
+        .collect(joining(", "));
+  }
+
+  private String update(String source, Constraint index) {
+    return changing().isEmpty()
+        ? "SELECT WHERE false"
+        : "UPDATE %s AS t SET %s FROM %s AS s WHERE %s AND %s RETURNING 1"
+            .formatted(table.only(), assignments(), source, sameKey(index), differs());
+  }
+
+  private List<Column> changing() {
+    return columns.stream()
+        .filter(
+            column ->
+                !requireNonNull(key).columns().contains(column.name())
+                    && column.access() == Column.Access.FULL)
+        .toList();
+  }
+
+  private String assignments() {
+    return changing().stream()
+        .map(column -> Sql.name(column.name()) + " = " + value(column, stored(column)))
+        .collect(joining(", "));
+  }
+
+  /**
+   * Rows are compared by their stored bytes: that works for every type, and tells 1.0 from 1.00.
+   */
+  private String differs() {
+    return "record_image_ne(%s, %s)"
+        .formatted(
+            row(changing(), MergeSql::stored),
+            row(changing(), column -> value(column, stored(column))));
+  }
+
+  private static String stored(Column column) {
+    return "t." + Sql.name(column.name());
   }
 
   private static String row(List<Column> columns, Function<Column, String> value) {

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
  * since a file tends to repeat its "n/a". It writes nothing, so it costs no subtransaction.
  */
 public final class Screen {
-  private static final int SOFT_ERRORS_SINCE = 160_000;
+  private static final int SOFT_ERRORS_SINCE = 16;
   private static final int MOST_REMEMBERED = 4096;
   private static final int LONGEST_REMEMBERED = 64;
   private static final Verdict GOOD = new Verdict("", "");
@@ -58,11 +58,6 @@ public final class Screen {
   private record Question(String type, String value) {}
 
   private final Map<Question, Verdict> remembered = new ConcurrentHashMap<>();
-  private final boolean hasSoftErrors;
-
-  public Screen(int serverVersion) {
-    hasSoftErrors = serverVersion >= SOFT_ERRORS_SINCE;
-  }
 
   /**
    * Returns the first fault of each record. A value that cannot be judged passes, for COPY to
@@ -113,7 +108,7 @@ public final class Screen {
 
     // An extension's type may still raise its errors the hard way.
     boolean answered =
-        (hasSoftErrors
+        (session.majorVersion() >= SOFT_ERRORS_SINCE
                 && session.attempt(
                         Screen::isSurvivable, () -> askSoftly(session, type, values, bad))
                     == null)
