@@ -80,7 +80,7 @@ final class RowReader {
     Dialect dialect = document.dialect();
     if ((dialect.width() > 0 && fields.count() != dialect.width())
         || fields.count() > Fields.MOST) {
-      throw dialect.wrongWidth(fields.count());
+      throw dialect.wrongWidth(fields);
     } else if (keys.width() > names.size()) {
       names = List.copyOf(keys.names());
     }

@@ -116,7 +116,7 @@ final class RowEncoder {
 
   private void checkWidth() {
     if (fields.count() != width) {
-      throw dialect.wrongWidth(fields.count());
+      throw dialect.wrongWidth(fields);
     }
     for (int field : unnamed) {
       if (fields.hasValue(field) && !fields.text(field).isBlank()) {

@@ -58,12 +58,16 @@ public final class BlockReader implements Closeable {
 
   /** Moves on to a document, whose committed spans will be checked and passed over. */
   public void open(Document document, List<Span> committedSpans) {
+    Open previous = open;
     close();
     committedSpans.stream()
         .filter(span -> span.document() == document.index())
         .sorted(Comparator.comparingLong(Span::offset))
         .forEach(committed::add);
     Window window = document.openData();
+    if (previous != null) {
+      window.moveTo(atLeast(previous.window().bytes(), window.available()));
+    }
     open = new Open(document, window, document.dialect().scanner(), window.offset());
   }
 

@@ -66,9 +66,14 @@ public record Dialect(
   }
 
   /** Returns the fault of a record that has the wrong number of fields. */
-  public Fault wrongWidth(int found) {
+  public Fault wrongWidth(Fields fields) {
+    int found = fields.count();
     return Fault.malformed(
-        "the record has " + Words.count(found, "field") + ", not " + width + ".",
+        "the record has "
+            + Words.count(found, "field")
+            + ", not "
+            + width
+            + (found == 1 ? ": " + Words.quoted(fields.text(0)) + "." : "."),
         found > width ? "Put quotes around a value that holds the delimiter" : "");
   }
 }

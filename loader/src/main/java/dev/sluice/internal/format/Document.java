@@ -26,6 +26,8 @@ public final class Document implements Closeable {
   private static final int HEAD_BYTES = 1 << 16;
   private static final long PATIENCE_NANOS = 200_000_000;
 
+  private static final int GLANCE_RECORDS = 50;
+
   private final int index;
   private final Input original;
   private final ReadSettings settings;
@@ -108,7 +110,14 @@ public final class Document implements Closeable {
     block.setBytes(Arrays.copyOfRange(head.bytes(), from, from + length + Swar.SLACK));
     block.setOrigin(new Block.Origin(index, 0, 0, head.line() + preamble.lines(), 0));
     try {
-      int most = (int) Math.min(settings.limit, Integer.MAX_VALUE);
+      // A file can be read ahead whenever a doubt arises, so it needs no more than a glance.
+      int most =
+          (int)
+              Math.min(
+                  settings.limit,
+                  original.rereadable() && known.format() != Format.JSONL
+                      ? GLANCE_RECORDS
+                      : Integer.MAX_VALUE);
       known.scanner().scan(block.bytes(), 0, length, head.ended(), block, most);
     } catch (Fault e) {
       // The reader meets it again, and reports it in its turn.
@@ -158,7 +167,7 @@ public final class Document implements Closeable {
     var syntax =
         new CsvSyntax(
             (byte) (char) requireNonNullElse(settings.delimiter, ','), quote, quote, false);
-    return !Sample.of(head, 0, Format.CSV, syntax).rows().isEmpty()
+    return !Sample.of(head, 0, Format.CSV, syntax, 1).rows().isEmpty()
         || (head.available() >= HEAD_BYTES && head.bytes()[head.start()] == '[');
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The fields of one record, as ranges of its own bytes or of a scratch buffer. Reused per record.
@@ -104,6 +105,12 @@ public final class Fields {
 
   public boolean hasValue(int field) {
     return (kinds[field] & NO_VALUE) == 0;
+  }
+
+  List<String> texts() {
+    String[] texts = new String[Math.min(count, MOST)];
+    Arrays.setAll(texts, this::text);
+    return List.of(texts);
   }
 
   public String text(int field) {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** The first rows of an input, read under one syntax. */
 record Sample(Dialect dialect, List<Row> rows) {
@@ -34,6 +33,10 @@ record Sample(Dialect dialect, List<Row> rows) {
 
   /** Reads the window's rows after its first {@code skippedBytes}. */
   static Sample of(Window head, int skippedBytes, Format format, CsvSyntax syntax) {
+    return of(head, skippedBytes, format, syntax, MOST_ROWS);
+  }
+
+  static Sample of(Window head, int skippedBytes, Format format, CsvSyntax syntax, int mostRows) {
     var dialect =
         new Dialect(format, Dialect.Framing.LINES, syntax, null, 2, Dialect.Preamble.NONE);
     var block = new Block();
@@ -44,7 +47,7 @@ record Sample(Dialect dialect, List<Row> rows) {
     RecordScanner scanner = dialect.scanner();
     List<Row> rows = new ArrayList<>();
     var fields = new Fields();
-    for (int record = 0; rows.size() < MOST_ROWS; record++) {
+    for (int record = 0; rows.size() < mostRows; record++) {
       try {
         scanner.scan(head.bytes(), base, base + head.available(), head.ended(), block, record + 1);
       } catch (Fault e) {
@@ -60,10 +63,7 @@ record Sample(Dialect dialect, List<Row> rows) {
         if (!splitter.split(head.bytes(), from, base + block.end(record), fields)) {
           continue;
         }
-        cells =
-            IntStream.range(0, Math.min(fields.count(), Fields.MOST))
-                .mapToObj(fields::text)
-                .toList();
+        cells = fields.texts();
       } catch (Fault e) {
         cells = List.of(text);
       }

@@ -65,10 +65,14 @@ final class Sniffer {
           name + " is not UTF-8 text: it has NUL bytes near its start.",
           "If it is UTF-16 without a byte-order mark, use --encoding utf-16le. Unpack a tar archive first.");
     }
+    if (head.available() == 0) {
+      notes.add(name + " is empty.");
+    }
     if (format == Format.JSONL || format == Format.LINES) {
       Dialect.Framing framing = format == Format.LINES ? Dialect.Framing.LINES : jsonFraming();
       int width = format == Format.LINES ? 1 : 0;
-      return new Dialect(format, framing, syntax(',', false), null, width, Dialect.Preamble.NONE);
+      return new Dialect(
+          format, framing, syntax(',', false), null, width, new Dialect.Preamble(0, 0, "", notes));
     }
     return delimited(format);
   }
@@ -233,6 +237,7 @@ final class Sniffer {
   private static boolean isPadded(Sample sample) {
     List<Row> rows = sample.rows().stream().filter(row -> row.cells().size() > 1).toList();
     if (rows.isEmpty()
+        || !rows.get(0).text().contains(" ")
         || rows.get(0).cells().stream().anyMatch(cell -> cell.matches("\\s*[-\\d.]*"))) {
       return false;
     }

@@ -106,7 +106,7 @@ final class AtomicLoad {
       }
       feed.run(Progress.LOADING, this::handle);
       List<Lane> all = lanes.seal();
-      all.forEach(this::confirm);
+      lanes.onEach(all, this::confirm);
       return all;
     } catch (DbError e) {
       // With no key to break as well, screening is all that the same plan lacks.
@@ -155,7 +155,7 @@ final class AtomicLoad {
     lane.writer.write(batch.payload(), 0, batch.payload().rows());
     note(lane, span, batch.unsent(batch.bad()));
     if (plan.method() == Method.INSERT
-        || (lane.isDueAfter(batch.block().length()) && !plan.oneStatement())) {
+        || (lane.isDueAfter(batch.block()) && !plan.oneStatement())) {
       confirm(lane);
     }
     lanes.give(lane);
@@ -242,12 +242,13 @@ final class AtomicLoad {
       if (stage != null) {
         merge(lead, stage);
       } else {
-        all.forEach(lane -> attempt.route().deferral().finish(lane.session, job.meters()::phase));
+        lanes.onEach(
+            all, lane -> attempt.route().deferral().finish(lane.session, job.meters()::phase));
       }
       if (attempt.table().is(TableInfo.Trait.CONSTRAINED)
           || attempt.table().maySuppressRows()
           || attempt.target().settings().before != null) {
-        all.forEach(lane -> lane.session.checkConstraintsNow());
+        lanes.onEach(all, lane -> lane.session.checkConstraintsNow());
       }
     } catch (DbError e) {
       throw stage != null ? e : escalate(e, false);

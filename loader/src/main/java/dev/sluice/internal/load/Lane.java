@@ -1,6 +1,7 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Span;
 import dev.sluice.internal.write.RowWriter;
 import dev.sluice.report.Counts;
@@ -13,6 +14,8 @@ import java.util.List;
 final class Lane {
   private static final long FIRST_STATEMENT_BYTES = 16 << 20;
   private static final long LARGEST_STATEMENT_BYTES = 256 << 20;
+
+  private static final int WIDE_ROW_BYTES = 16 << 10;
 
   final Session session;
   final RowWriter writer;
@@ -34,8 +37,12 @@ final class Lane {
    * Says whether it is time for a verdict. An error shows only when a COPY ends, so the first ends
    * soon; each end costs a round trip, so later ones are longer.
    */
-  boolean isDueAfter(int bytes) {
-    statementBytes += bytes;
+  boolean isDueAfter(Block block) {
+    statementBytes += block.length();
+    if (block.length() / block.count() > WIDE_ROW_BYTES) {
+      // Binary COPY holds a thousand rows in the server's memory, whatever their size.
+      statementLimit = FIRST_STATEMENT_BYTES;
+    }
     if (statementBytes < statementLimit) {
       return false;
     }

@@ -8,9 +8,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -135,6 +139,36 @@ final class Lanes implements AutoCloseable {
     running.forEach(opener -> Threads.join(opener, 5 * POLL_MILLIS));
     synchronized (this) {
       return List.copyOf(all);
+    }
+  }
+
+  /**
+   * Works on the lanes side by side: the server leaves much for a statement's end. Throws the first
+   * failure.
+   */
+  void onEach(List<Lane> lanes, Consumer<Lane> work) {
+    var first = new AtomicReference<RuntimeException>();
+    Consumer<Lane> guarded =
+        lane -> {
+          try {
+            work.accept(lane);
+          } catch (RuntimeException e) {
+            if (first.compareAndSet(null, e) && lanes.size() > 1) {
+              job.sessions().haltAll();
+            }
+          }
+        };
+    Executor ownThread = task -> Threads.start("finish", task);
+    CompletableFuture<?>[] others =
+        lanes.stream()
+            .skip(1)
+            .map(lane -> CompletableFuture.runAsync(() -> guarded.accept(lane), ownThread))
+            .toArray(CompletableFuture[]::new);
+    guarded.accept(lanes.get(0));
+    CompletableFuture.allOf(others).join();
+    RuntimeException failure = first.get();
+    if (failure != null) {
+      throw failure;
     }
   }
 

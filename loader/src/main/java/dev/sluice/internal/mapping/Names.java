@@ -23,6 +23,8 @@ public final class Names {
   private static final Pattern NOT_WORD = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
   private static final Pattern NOT_NAME = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]+");
 
+  private static final Pattern CLEAN = Pattern.compile("[a-z_][a-z_0-9]{0,62}");
+
   private Names() {}
 
   /** Returns what is left of a name without case, spaces and punctuation. */
@@ -36,6 +38,9 @@ public final class Names {
 
   /** Returns a valid column name, or the empty string if nothing of the field's name is left. */
   public static String clean(String field) {
+    if (CLEAN.matcher(field).matches() && !SYSTEM_COLUMNS.contains(field)) {
+      return field;
+    }
     String name = NOT_NAME.matcher(lower(field)).replaceAll(" ").strip().replace(' ', '_');
     if (SYSTEM_COLUMNS.contains(name)) {
       return name + "_";

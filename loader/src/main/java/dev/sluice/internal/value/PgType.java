@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,10 @@ public record PgType(
   public static final PgType BIGINT = builtIn("bigint", 20, 1016, "int8recv", 'N');
   public static final PgType BYTEA = builtIn("bytea", 17, 1001, "bytearecv", 'U');
 
+  private static final Set<String> INTEGERS = Set.of("int2recv", "int4recv", "int8recv");
+  private static final Set<String> FRACTIONS =
+      Set.of("float4recv", "float8recv", "numeric_recv", "cash_recv");
+
   private static PgType builtIn(String name, int oid, int array, String receiver, char category) {
     return new PgType(
         new Names(name, name, name),
@@ -62,15 +67,15 @@ public record PgType(
   }
 
   public boolean isInteger() {
-    return receiver.matches("int[248]recv");
+    return INTEGERS.contains(receiver);
   }
 
   public boolean isNumber() {
-    return receiver.matches("int[248]recv|float[48]recv|numeric_recv|cash_recv");
+    return isInteger() || FRACTIONS.contains(receiver);
   }
 
   public boolean hasDate() {
-    return receiver.matches("date_recv|timestamp(tz)?_recv");
+    return receiver.equals("date_recv") || receiver.startsWith("timestamp");
   }
 
   /** Says whether the empty string is a value of this type, and so must not be read as NULL. */

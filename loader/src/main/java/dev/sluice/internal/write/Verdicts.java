@@ -5,10 +5,16 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.Doubt;
+import java.util.regex.Pattern;
 
 /** Words the server's verdicts for the user. */
 public final class Verdicts {
   private static final int LONGEST_DETAIL = 300;
+
+  /** Ways to say "no value". Any other word is more likely a totals row, or a mistake. */
+  private static final Pattern NOTHING =
+      Pattern.compile(
+          "(?i)[\\p{Punct}\\p{Pd}\\s]*(n[./]?[ad]?|nul+|none|nil|nat|nan|unknown|missing|undefined)?[\\p{Punct}\\s]*|#[a-z/0]+[!?]|0000-00-00[ 0:]*");
 
   private Verdicts() {}
 
@@ -21,10 +27,7 @@ public final class Verdicts {
         unreadable
             ? value + " is not a valid " + type + "."
             : value + " does not fit: " + Words.sentence(Words.shortened(message, LONGEST_DETAIL));
-    boolean couldMeanNull =
-        unreadable
-            && doubt.written().length() <= 12
-            && doubt.written().chars().noneMatch(Character::isDigit);
+    boolean couldMeanNull = unreadable && NOTHING.matcher(doubt.written()).matches();
     return new Fault(
         state,
         doubt.slot().name(),
