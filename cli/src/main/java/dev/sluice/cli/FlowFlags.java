@@ -15,7 +15,7 @@ final class FlowFlags {
       names = "--batch-size",
       paramLabel = "N",
       converter = Units.Count.class,
-      description = "The most records in a batch. Default: 100,000.")
+      description = "The most records in a batch. Default: 100,000; fewer for a wide table.")
   @Nullable Long batchSize;
 
   @Option(
