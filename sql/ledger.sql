@@ -2,12 +2,13 @@
 -- transaction as its rows. Sluice runs this file itself when it first needs the ledger and the role
 -- may create a schema. To share the ledger with another role:
 --
---   GRANT USAGE ON SCHEMA sluice TO loader;
---   GRANT SELECT, INSERT, DELETE ON ALL TABLES IN SCHEMA sluice TO loader;
+--   GRANT USAGE ON SCHEMA sluice_state TO loader;
+--   GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA sluice_state TO loader;
 
-CREATE SCHEMA IF NOT EXISTS sluice;
+-- Not "sluice": that would become the default schema of a role by that name.
+CREATE SCHEMA IF NOT EXISTS sluice_state;
 
-CREATE TABLE IF NOT EXISTS sluice.ledger (
+CREATE TABLE IF NOT EXISTS sluice_state.ledger (
   load    text     NOT NULL, -- digest of the table's name and either the load id or the inputs
   entry   bigint   NOT NULL, -- counts up from 0
   format  integer  NOT NULL, -- version of this layout: 1
@@ -26,4 +27,4 @@ CREATE TABLE IF NOT EXISTS sluice.ledger (
 );
 
 -- A crash empties an unlogged table, so its entries must vanish with it.
-CREATE UNLOGGED TABLE IF NOT EXISTS sluice.unlogged_ledger (LIKE sluice.ledger INCLUDING ALL);
+CREATE UNLOGGED TABLE IF NOT EXISTS sluice_state.unlogged_ledger (LIKE sluice_state.ledger INCLUDING ALL);

@@ -85,6 +85,12 @@ public final class Source {
     return with(read -> read.quote = syntax("--quote", quote));
   }
 
+  /** Makes no character a quote, as in TSV that is written without quoting. */
+  public Source unquoted() {
+    // The scanner needs some byte to look for, and this one is in no UTF-8 text.
+    return with(read -> read.quote = 0xFF);
+  }
+
   /** Sets the character before a quote inside quotes; by default the quote itself. */
   public Source escape(char escape) {
     return with(read -> read.escape = syntax("--escape", escape));

@@ -17,6 +17,8 @@ class ConventionsTest extends LoadFixture {
       value = {
         "date|04/03/2024|--date-format DMY",
         "date|25/03/24|--date-format YMD",
+        "date|Mon 04/03/2024|--date-format DMY",
+        "date[]|{04/03/2024}|--date-format MDY",
         "numeric|1,213|--decimal ,",
         "int|1.213|--decimal ."
       })
@@ -57,6 +59,16 @@ class ConventionsTest extends LoadFixture {
     db.execute("CREATE TABLE t (a date, b timestamp, n int, x float8)");
     loader("a;b;n;x\n04/03/2024;3/25/2024 1:05 PM;1.213;0,5\n").run();
     assertThat(rows()).containsExactly("2024-04-03|2024-03-25 13:05:00|1213|0.5");
+  }
+
+  @Test
+  void otherFilesOfTheLoadSettleAFileWithNoEvidence() {
+    db.execute("CREATE TABLE t (day date, n numeric)");
+    Source open = text("day;n\n04.03.24;1.234\n");
+    loader(open.and(text("day;n\n31.12.23;1.234,50\n"))).run();
+    assertThat(rows()).containsExactly("2023-12-31|1234.50", "2024-03-04|1234");
+    assertThat(failure(loader(text("n\n1.234\n").and(text("n;day\n0,5;\n")).and(text("n\n0.5\n")))))
+        .hasMessageContaining("--decimal");
   }
 
   @Test

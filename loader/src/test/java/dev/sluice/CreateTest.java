@@ -75,6 +75,36 @@ class CreateTest extends LoadFixture {
         .anyMatch(notice -> notice.contains("\"007\"") && notice.contains("line 30,002"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      quoteCharacter = '~',
+      value = {
+        "1;2,5/2;3,5>1|2.5/2|3.5",
+        "Name;Preis, netto/A;1,5>A|1.5",
+        ",capital/Norway,Oslo/Peru,Lima>Norway|Oslo/Peru|Lima",
+        "#code,name/NO,Norway/PE,Peru>NO|Norway/PE|Peru",
+        "Towns,,/code,name,land/O,Oslo,NO>O|Oslo|NO",
+        "Account,Main,/Currency,EUR,/Date,Text,Amount/2024-01-01,x,5>2024-01-01|x|5",
+        "ids;score/1,2;0.5/3,4;0.75>1,2|0.5/3,4|0.75",
+        "id,born/1,31.12.65>1|31.12.65"
+      })
+  void findsTheHeaderAndDelimiterWithoutATable(String lines, String expected) {
+    loader(lines.replace('/', '\n')).into(T.create()).run();
+    assertThat(String.join("/", rows())).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,Ada,N/A\n2,Bo,5\n",
+        "Population,,\nCountry,2023,2024\nNO,1,2\n",
+        "tags\na;b\nc;d\ne;f\n"
+      })
+  void asksWhereTheFirstRowCouldBeEither(String text) {
+    assertThat(failure(loader(text).into(T.create()))).hasMessageContaining("header or data");
+  }
+
   @Test
   void makesNamesValidAndDistinctAndShowsEachRename() {
     String long1 = "é".repeat(40);

@@ -117,6 +117,7 @@ class DeferralTest extends LoadFixture {
     db.execute(
         "ALTER TABLE t DROP CONSTRAINT t_p_fkey; INSERT INTO t VALUES (0, 99); ALTER TABLE t ADD FOREIGN KEY (p) REFERENCES p NOT VALID");
     Table table = T.mode(mode);
+    failure(loader(LARGE + "-1,3,orphan").into(table.before("SAVEPOINT mine")));
     assertThat(failure(loader(LARGE.replace("\n70000,1,", "\n70000,3,")).into(table)))
         .hasMessageContaining("line 70,001");
     LoadReport report = loader(LARGE).into(table).workers(3).run();

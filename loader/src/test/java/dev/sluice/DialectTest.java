@@ -29,6 +29,8 @@ class DialectTest extends LoadFixture {
         header + ",\n" + ada + "\n" + bo + "\n",
         "Staff list,,,\n\n" + clean + ",,,\n  \n\n",
         "# exported by hand\nExported on:,2024-01-01\n" + clean,
+        "2024 staff list,,,\n" + clean,
+        "# a note, with a comma\n".repeat(100) + clean,
         "sep=|\nid|first_name|price|day\n1|Ada Lee|1234.50|2024-12-25\n2|Bo, Jr|-0.5|2024-03-04\n",
         "ID\t First Name \tPrice\tDAY\n1\tAda Lee\t1,234.50\t12/25/2024\n2\tBo, Jr\t(0.5)\t3/4/2024\n",
         "id;first_name;price;day\n1;Ada Lee;1.234,50;25.12.2024\n2;Bo, Jr;-0,5;04.03.2024\n",
@@ -83,6 +85,14 @@ class DialectTest extends LoadFixture {
     assertThat(failure(loader("id,email,\n2,b,lost\n"))).hasMessageContainingAll("line 2", "lost");
     assertThat(failure(loader("id,email,E-Mail\n"))).hasMessageContaining("two fields");
     assertThat(rows()).containsExactly("1|a@example.com");
+  }
+
+  @Test
+  void aHeaderOfYearsIsNoRowAndIgnoringTakesOneField() {
+    db.execute("CREATE TABLE t (id text, y2023 int, y2024 int)");
+    assertThat(failure(loader("id,2023,2024\nNO,1,2\n"))).hasMessageContaining("--map 2023=y2023");
+    loader(text("_id\tid\n1\t\"Al\" Y\n").unquoted()).into(T.ignore("_id")).run();
+    assertThat(rows()).containsExactly("\"Al\" Y|∅|∅");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -79,6 +80,34 @@ class ModesTest extends LoadFixture {
             + "CREATE TABLE t1 PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 1); INSERT INTO t VALUES (1, 'a', 'b'), (2, 'a', 'b')");
     loader(text("id,a\n1,x\n3,x\n").and(text("b,id\ny,2\n"))).into(UPSERT).run();
     assertThat(rows()).containsExactly("1|x|b", "2|a|y", "3|x|∅");
+  }
+
+  @Test
+  void rowsWithOneKeyAndDifferentColumnsBuildOnEachOther() {
+    db.execute("CREATE TABLE t (id int PRIMARY KEY, a text, b text)");
+    loader(text("id,a\n1,x\n2,x\n").and(text("id,b\n1,y\n1,z\n"))).into(UPSERT).run();
+    assertThat(rows()).containsExactly("1|x|z", "2|x|∅");
+  }
+
+  @Test
+  void replacingAPartitionNeverCascades() {
+    db.execute(
+        "CREATE TABLE whole (id int PRIMARY KEY) PARTITION BY LIST (id); CREATE TABLE t PARTITION OF whole DEFAULT;"
+            + " CREATE TABLE c (id int REFERENCES whole ON DELETE CASCADE); INSERT INTO t VALUES (9); INSERT INTO c VALUES (9)");
+    assertThat(failure(loader("id\n1\n").into(REPLACE))).hasMessageContaining("c refers to it");
+    assertThat(db.rows("TABLE c")).containsExactly("9");
+  }
+
+  @Test
+  void anUpdateThatAPolicyHidesIsAnError() {
+    db.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 0), (2, 0); ALTER TABLE t ENABLE ROW LEVEL SECURITY;"
+            + " CREATE POLICY reads ON t FOR SELECT USING (true); CREATE POLICY writes ON t FOR UPDATE USING (id = 1)");
+    DataSource role = role("GRANT ALL ON t TO %1$s");
+    assertThat(failure(loader(role, text("id,v\n1,5\n2,5\n")).into(UPSERT)))
+        .hasMessageContaining("Row-level security");
+    assertThat(loader(role, text("id,v\n1,5\n2,0\n")).into(UPSERT).run().counts())
+        .isEqualTo(new Counts(2, 0, 0, 0, 0, 1, 1));
   }
 
   @Test

@@ -34,7 +34,7 @@ class PlanTest extends LoadFixture {
   void aSmallInputTakesOneConnectionAndNoLedger() {
     db.execute("CREATE TABLE t (n int)");
     assertThat(reason(loader(NUMBERS).run())).contains("one connection", "small");
-    assertThat(db.value("SELECT to_regnamespace('sluice') IS NULL")).isEqualTo("t");
+    assertThat(db.value("SELECT to_regnamespace('sluice_state') IS NULL")).isEqualTo("t");
   }
 
   @Test
@@ -47,7 +47,7 @@ class PlanTest extends LoadFixture {
     assertThat(reason(report)).startsWith("3 connections");
     assertThat(
             db.rows(
-                "SELECT count(DISTINCT n), count(*), (SELECT count(*) FROM sluice.ledger) FROM t"))
+                "SELECT count(DISTINCT n), count(*), (SELECT count(*) FROM sluice_state.ledger) FROM t"))
         .containsExactly("300000|300000|0");
     assertThat(db.value("SELECT reltuples > 250000 FROM pg_class WHERE oid = 't'::regclass"))
         .isEqualTo("t");
@@ -135,7 +135,7 @@ class PlanTest extends LoadFixture {
     assertThat(reason(parallel(loader(role, text(NUMBERS))).run()))
         .contains("one connection", "ledger");
     assertThat(failure(loader(role, text(NUMBERS)).commit(Commit.BATCH)))
-        .hasMessageContaining("sluice.ledger");
+        .hasMessageContaining("sluice_state.ledger");
     assertThat(lenient(loader(role, text("n\n1\n3001\n"))).run().counts())
         .isEqualTo(new Counts(1, 1, 0, 0, 0, 0, 0));
   }
@@ -144,7 +144,7 @@ class PlanTest extends LoadFixture {
   void aPublicationOfAllTablesGetsNoLedger() {
     db.execute("CREATE TABLE t (n int); CREATE PUBLICATION everything FOR ALL TABLES");
     assertThat(reason(parallel(loader(NUMBERS)).run())).contains("one connection", "publication");
-    assertThat(db.value("SELECT to_regnamespace('sluice') IS NULL")).isEqualTo("t");
+    assertThat(db.value("SELECT to_regnamespace('sluice_state') IS NULL")).isEqualTo("t");
   }
 
   @Test
@@ -190,8 +190,9 @@ class PlanTest extends LoadFixture {
         .containsExactly(
             new ResultTable(
                 List.of("count", "none"), List.of(List.of(Optional.of("3001"), Optional.empty()))));
-    assertThat(failure(loader("n\n1\n").into(T.after("SELECT 1/0"))))
+    assertThat(failure(loader("n\n1\n").into(T.after("BEGIN; DELETE FROM t; SELECT 1/0; COMMIT"))))
         .hasMessageContainingAll("--after", "1 row is committed");
+    assertThat(rows()).hasSize(3002);
   }
 
   @Test

@@ -49,7 +49,7 @@ class ResumeTest extends LoadFixture {
     assertThat(batches(GOOD).into(table).batchSize(7).workers(2).commit(second).run().counts())
         .isEqualTo(new Counts(250, 0, 0, 0, 750, 0, 0));
     assertThat(total()).isEqualTo("1001 of 1001");
-    assertThat(db.rows("TABLE sluice.ledger")).isEmpty();
+    assertThat(db.rows("TABLE sluice_state.ledger")).isEmpty();
   }
 
   @Test
@@ -64,6 +64,16 @@ class ResumeTest extends LoadFixture {
     assertThat(read("bad.csv.reasons.jsonl"))
         .contains("\"line\":6,", "\"line\":778,", "\"line\":901,")
         .hasLineCount(3);
+  }
+
+  @Test
+  void aResumeLeavesAloneAnotherLoadsRejectsUnderTheSameName() throws IOException {
+    failure(lenient(batches(GOOD + "\"unclosed")));
+    lenient(loader("id\ntheirs\n")).run();
+    lenient(batches(GOOD + "ours\n")).run();
+    assertThat(read("bad.csv")).isEqualTo("id\ntheirs\n");
+    assertThat(read("bad-2.csv")).isEqualTo("id\nours\n");
+    assertThat(folder).isDirectoryNotContaining("glob:**.unfinished");
   }
 
   @Test
@@ -161,7 +171,7 @@ class ResumeTest extends LoadFixture {
     db.execute(
         """
         INSERT INTO t VALUES (1), (2);
-        INSERT INTO sluice.ledger (load, entry, format, kind, run, target, inputs, storage, spans, counts, rejects)
+        INSERT INTO sluice_state.ledger (load, entry, format, kind, run, target, inputs, storage, spans, counts, rejects)
         VALUES ('%s', 1, 1, 'batch', 'an earlier run', '"public"."t"', '{}', '{}', '{0,0,4,2,2,%s}', '{2,0,0,0,0,0,0}', '{}')
         """
             .formatted(
@@ -169,7 +179,7 @@ class ResumeTest extends LoadFixture {
                 Long.toString(crc("id\n1\n2\n"))));
     batches("id\n1\n2\n3\n").loadId("old").run();
     assertThat(rows()).containsExactly("1", "2", "3");
-    db.execute("UPDATE sluice.ledger SET format = 2");
+    db.execute("UPDATE sluice_state.ledger SET format = 2");
     assertThat(failure(batches(GOOD).loadId("old"))).hasMessageContaining("newer Sluice");
   }
 

@@ -126,7 +126,7 @@ class StoppingTest extends LoadFixture {
     assertThat(loader(role, text(NUMBERS)).workers(6).batchSize(10).commit(commit).run().loaded())
         .isEqualTo(3000);
     assertThat(rows()).hasSize(3000);
-    assertThat(db.rows("TABLE sluice.ledger")).isEmpty();
+    assertThat(db.rows("TABLE sluice_state.ledger")).isEmpty();
   }
 
   @ParameterizedTest

@@ -31,9 +31,8 @@ final class InputFlags {
   @Option(
       names = "--quote",
       paramLabel = "CHAR",
-      converter = Units.Symbol.class,
-      description = "The character around fields. Default: \".")
-  @Nullable Character quote;
+      description = "The character around fields, or none. Default: \".")
+  @Nullable String quote;
 
   @Option(
       names = "--escape",
@@ -117,7 +116,7 @@ final class InputFlags {
         files.stream().map(InputFlags::sourceOf).reduce(Source::and).orElseGet(() -> sourceOf("-"));
     source = Flags.given(source, format, Source::format);
     source = Flags.given(source, delimiter, Source::delimiter);
-    source = Flags.given(source, quote, Source::quote);
+    source = Flags.given(source, quote, InputFlags::withQuote);
     source = Flags.given(source, escape, Source::escape);
     source = Flags.given(source, header, Source::header);
     source = Flags.given(source, skipLines, Source::skipLines);
@@ -128,6 +127,15 @@ final class InputFlags {
     source = Flags.given(source, timeZone, Source::timeZone);
     source = Flags.given(source, maxRecordBytes, Source::maxRecordBytes);
     return (strict ? source.strict() : source).nulls(nulls.toArray(String[]::new));
+  }
+
+  private static Source withQuote(Source source, String quote) {
+    if (quote.isEmpty() || quote.equalsIgnoreCase("none")) {
+      return source.unquoted();
+    } else if (quote.length() > 1) {
+      throw new OptionException("--quote must be one character, or none.");
+    }
+    return source.quote(quote.charAt(0));
   }
 
   private static Source sourceOf(String file) {

@@ -78,7 +78,7 @@ class KillTest extends CommandFixture {
     assertThat(outcome.out()).as(outcome.err()).contains("\"read\":200000,", "\"rejected\":200,");
     assertThat(
             db.rows(
-                "SELECT count(*), count(DISTINCT id), (SELECT count(*) FROM sluice.ledger) FROM t"))
+                "SELECT count(*), count(DISTINCT id), (SELECT count(*) FROM sluice_state.ledger) FROM t"))
         .containsExactly("199800|199800|0");
     assertThat(Files.readAllLines(folder.resolve("bad.csv"))).hasSize(201).doesNotHaveDuplicates();
     assertThat(Files.readAllLines(folder.resolve("bad.csv.reasons.jsonl"))).hasSize(200);

@@ -37,7 +37,7 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
       """
       WITH ledger AS (
         SELECT c.oid, c.relnamespace FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-        WHERE n.nspname = 'sluice' AND c.relname IN ('ledger', 'unlogged_ledger'))
+        WHERE n.nspname = 'sluice_state' AND c.relname IN ('ledger', 'unlogged_ledger'))
       SELECT n.nspname, c.relname, current_schema(),
         c.oid IS NOT NULL AS table_exists,
         c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'INSERT') AS table_lockable,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,11 @@ public record TableInfo(
 
   public List<Constraint> foreignKeys() {
     return constraints.stream().filter(c -> c.kind() == Constraint.Kind.FOREIGN_KEY).toList();
+  }
+
+  /** Says whether the server numbers the rows, so that their order shows. */
+  public boolean numbersRows(Predicate<Column> given) {
+    return columns.stream().anyMatch(column -> column.isNumbered() && !given.test(column));
   }
 
   public boolean refersToItself() {

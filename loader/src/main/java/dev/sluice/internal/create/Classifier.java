@@ -146,11 +146,11 @@ final class Classifier {
     return end < to ? Profile.TIMESTAMPTZ : Profile.TIMESTAMP;
   }
 
-  /** "1.2.10" is more likely a version than a date. */
+  /** A year of two digits has no century, and "1.2.10" may be a version: both stay text unasked. */
   private int localDate(byte[] bytes, int from, int to, Profile profile) {
     int readings = dates.readings(bytes, from, to);
-    boolean slashed = Swar.find(bytes, from, to, Swar.repeat('/')) < to;
-    if (readings == 0 || (dates.hadShortYear() && !slashed && settings.dateOrder == null)) {
+
+    if (readings == 0 || (dates.hadShortYear() && settings.dateOrder == null)) {
       return 0;
     }
     int kind = 0;

@@ -65,6 +65,10 @@ final class Profile {
     return only(NUMBERS) && sawComma && decimalMarks == NumberSpelling.COMMA;
   }
 
+  boolean provesPoint() {
+    return only(NUMBERS) && sawPoint && decimalMarks == NumberSpelling.POINT;
+  }
+
   boolean isNearlyTyped() {
     return texts > 0 && isOpen() && typed > texts && (kinds & NESTED) == 0;
   }
@@ -74,9 +78,9 @@ final class Profile {
    * they count as numbers only where the file shows that they are.
    *
    * @param commaExpected whether a flag or another column says that the file has decimal commas
-   * @param commaDelimited whether commas also separate the fields
+   * @param commaDoubted whether commas separate the fields, or another column has decimal points
    */
-  String type(boolean commaExpected, boolean commaDelimited) {
+  String type(boolean commaExpected, boolean commaDoubted) {
     if ((kinds & NESTED) != 0) {
       return "jsonb";
     } else if (only(INTEGER)) {
@@ -88,7 +92,7 @@ final class Profile {
       boolean plausible =
           decimalMarks != NumberSpelling.COMMA
               || commaExpected
-              || (sawComma && (sawPoint || !commaDelimited));
+              || (sawComma && (sawPoint || !commaDoubted));
       return decimalMarks != 0 && (marked || commaExpected) && plausible ? "numeric" : "text";
     } else if (only(BOOLEAN) || (only(BOOLEAN | LETTER_T | LETTER_F) && (kinds & LETTER_T) != 0)) {
       return "boolean";

@@ -77,7 +77,7 @@ public final class Survey {
     }
     List<Field> fields =
         merged.values().stream()
-            .filter(field -> ColumnMatcher.find(settings.ignore, field.name()) == null)
+            .filter(field -> ColumnMatcher.findField(settings.ignore, field.name()) == null)
             .filter(field -> !isTrailingDelimiter(field))
             .sorted(
                 Comparator.comparingInt(Field::document)
@@ -125,23 +125,25 @@ public final class Survey {
     ReadSettings read = documents.get(0).settings();
     boolean json =
         documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
-    boolean commaDelimited = documents.get(0).dialect().syntax().delimiter() == ',';
+    boolean commaDoubted =
+        documents.get(0).dialect().syntax().delimiter() == ','
+            || fields.stream().anyMatch(field -> field.profile().provesPoint());
     boolean commaExpected =
         read.decimal != null
             ? read.decimal == ','
-            : !commaDelimited && fields.stream().anyMatch(field -> field.profile().provesComma());
+            : !commaDoubted && fields.stream().anyMatch(field -> field.profile().provesComma());
     List<String> columns = fields.stream().map(Field::column).toList();
     List<String> distinct = json ? Names.distinct(columns) : columns;
     Map<String, String> types = new LinkedHashMap<>();
     Map<String, String> map = new HashMap<>(settings.map);
     for (int index = 0; index < fields.size(); index++) {
       Field field = fields.get(index);
-      String mapped = ColumnMatcher.find(settings.map.keySet(), field.name());
+      String mapped = ColumnMatcher.findField(settings.map.keySet(), field.name());
       String column =
           mapped != null ? requireNonNull(settings.map.get(mapped)) : distinct.get(index);
       String chosen = typeFor(column, field.name());
       types.put(
-          column, chosen != null ? chosen : field.profile().type(commaExpected, commaDelimited));
+          column, chosen != null ? chosen : field.profile().type(commaExpected, commaDoubted));
       if (json) {
         map.put(field.name(), column);
       }

@@ -22,12 +22,14 @@ final class Surveyor {
   private final Splitter splitter;
   private final Classifier classifier;
   private final Fields fields = new Fields();
+  private final int noValue;
   private Profile[] profiles = new Profile[0];
 
   Surveyor(Document document) {
     this.document = document;
     splitter = document.dialect().splitter(document.settings(), keys);
     classifier = new Classifier(document.settings());
+    noValue = document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE;
     growTo(document.dialect().width(), 0);
   }
 
@@ -64,7 +66,7 @@ final class Surveyor {
     for (int field = 0; field < fields.count(); field++) {
       Profile profile = profiles[field];
       int origin = fields.kind(field);
-      if ((origin & Fields.NO_VALUE) != 0 || !(profile.isOpen() || (origin & Fields.NESTED) != 0)) {
+      if ((origin & noValue) != 0 || !(profile.isOpen() || (origin & Fields.NESTED) != 0)) {
         continue;
       }
       int kind =

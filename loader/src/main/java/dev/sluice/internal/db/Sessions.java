@@ -1,5 +1,7 @@
 package dev.sluice.internal.db;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Threads;
 import java.sql.SQLException;
@@ -74,6 +76,17 @@ public final class Sessions implements AutoCloseable {
    */
   public void commitAndFindOut(Session session, Backoff backoff) {
     String question = "SELECT txid_status(" + session.number("SELECT txid_current()") + ")";
+    // A crash, which resets the statistics, can free an id for another transaction to commit under.
+    String restarted =
+        "greatest(pg_postmaster_start_time(), pg_stat_get_bgwriter_stat_reset_time()) > to_timestamp("
+            + requireNonNull(session.backend()).transactionStart()
+            + ")";
+    String sure =
+        "SELECT CASE WHEN status = 'committed' AND "
+            + restarted
+            + " THEN 'doubtful' ELSE status END FROM ("
+            + question
+            + ") AS s (status)";
     try {
       session.commit();
     } catch (DbError loss) {
@@ -81,12 +94,18 @@ public final class Sessions implements AutoCloseable {
         throw loss;
       }
       session.close();
-      String status = statusOf(question);
+      String status = statusOf(sure);
       while (status.equals(IN_PROGRESS) && !isSingle() && pauses(backoff)) {
-        status = statusOf(question);
+        status = statusOf(sure);
       }
       if (!status.equals("committed")) {
-        throw status.equals(IN_PROGRESS) ? new UnknownCommit(loss, question) : loss;
+        throw status.equals("aborted")
+            ? loss
+            : new UnknownCommit(
+                loss,
+                status.equals(IN_PROGRESS)
+                    ? "To find out, run: " + question
+                    : "The server has restarted since, so look in the table.");
       }
     }
   }

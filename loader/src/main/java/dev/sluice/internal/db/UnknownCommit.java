@@ -7,15 +7,14 @@ public final class UnknownCommit extends SluiceException {
   private static final long serialVersionUID = 1L;
 
   private final DbError loss;
-  private final String query;
+  private final String question;
 
-  UnknownCommit(DbError loss, String query) {
+  UnknownCommit(DbError loss, String question) {
     super(
-        "The connection was lost during a commit, which may or may not have happened. To find out, run: "
-            + query,
+        "The connection was lost during a commit, which may or may not have happened. " + question,
         loss.getCause());
     this.loss = loss;
-    this.query = query;
+    this.question = question;
   }
 
   public DbError loss() {
@@ -23,6 +22,6 @@ public final class UnknownCommit extends SluiceException {
   }
 
   public String question() {
-    return "To find out, run: " + query;
+    return question;
   }
 }

@@ -30,7 +30,7 @@ final class Watchdog {
   private static final long LOOK_EVERY_NANOS = 3_000_000_000L;
   private static final String ACTIVITY =
       """
-      SELECT a.state = 'active' AND a.wait_event_type IS DISTINCT FROM 'Client' OR a.state = 'disabled',
+      SELECT a.state = 'active' AND a.wait_event_type IS DISTINCT FROM 'Client' OR coalesce(a.state, 'disabled') = 'disabled',
         (SELECT string_agg(%s, ' and ')
          FROM pg_stat_activity b WHERE b.pid = ANY (pg_blocking_pids(a.pid)) AND b.pid <> ALL (?))
       FROM pg_stat_activity a WHERE a.pid = ?

@@ -117,7 +117,7 @@ final class CsvSplitter implements Splitter {
     if (at == to || (at + 1 < to && bytes[at + 1] != delimiter)) {
       throw Fault.malformed(
           "text follows the closing quote of field " + (fields.count() + 1) + ".",
-          "Double each quote inside a quoted field, or name the file's escape with --escape");
+          "Double each quote inside a quoted field, name the file's --escape, use --quote none");
     }
     if (pending == from) {
       boolean none = from == at || (!onlyEmptyIsNull && nulls.match(bytes, from, at));

@@ -11,26 +11,30 @@ import java.util.regex.Pattern;
 final class HeaderFinder {
   static final int NONE = -1;
   private static final int MOST_TITLES = 40;
-  private static final Pattern VALUE =
-      Pattern.compile(
-          "\\s*([-+(]?[.,]?\\d[\\d.,:/ TZeE+)-]*|true|false)\\s*", Pattern.CASE_INSENSITIVE);
   private static final Pattern PERIOD = Pattern.compile("\\s*(19|20)\\d\\d([-/]\\d\\d){0,2}\\s*");
 
   private final List<Row> rows;
   private final int usualWidth;
   private final String name;
+  private final List<String> nulls;
 
-  HeaderFinder(Sample sample, String name) {
+  /** How many rows could be titles or the header. Comments come on top of the limit. */
+  private final int reach;
+
+  HeaderFinder(Sample sample, String name, List<String> nulls) {
     this.rows = sample.rows();
     this.usualWidth = sample.usualWidth();
     this.name = name;
+    this.nulls = nulls;
+    this.reach =
+        (int) Math.min(rows.size(), MOST_TITLES + rows.stream().takeWhile(Row::isComment).count());
   }
 
   /** Returns the row that names the most columns and has only titles above it. */
   int byNames(Expectation table) {
     int best = NONE;
     int bestMatches = 0;
-    for (int at = 0; at < Math.min(rows.size(), MOST_TITLES); at++) {
+    for (int at = 0; at < reach; at++) {
       Row row = rows.get(at);
       int matches = matches(at, table);
       boolean mostly = 2 * matches > row.filled();
@@ -72,46 +76,66 @@ final class HeaderFinder {
     throw undecided(rows.get(0));
   }
 
-  /** With no table to go by, a header is a row of words above the values. */
+  /** With no table to go by, a header is a row of words. One that also holds values is in doubt. */
   int forNewTable(boolean required) {
     int at = afterTitles();
     Row row = rows.get(at);
-    List<String> values = row.cells().stream().filter(HeaderFinder::isValue).toList();
-    if (required || values.isEmpty() || hasWordAboveValues(at)) {
+    List<String> values = row.cells().stream().filter(Sample::isValue).toList();
+    boolean overValues = hasWordAboveValues(at);
+    boolean periods =
+        !Sample.isValue(row.cells().get(0)) && values.stream().allMatch(PERIOD.asMatchPredicate());
+    if (!required && at == 1 && !overValues && couldBeOneColumn()) {
+      throw undecided(rows.get(0));
+    } else if (required || values.isEmpty() || (periods && overValues)) {
       return at;
-    } else if (!isValue(row.cells().get(0))
-        && values.stream().allMatch(PERIOD.asMatchPredicate())) {
+    } else if (periods || overValues) {
       throw undecided(row);
     }
     return NONE;
   }
 
-  /** Titles are passed over only if a fuller row of words follows them. */
-  private int afterTitles() {
-    int fullest = 0;
-    for (int at = 0; at < Math.min(rows.size(), MOST_TITLES); at++) {
-      Row row = rows.get(at);
-      boolean fullWidth =
-          row.cells().size() >= usualWidth - 1 && row.filled() > Math.min(1, usualWidth - 1);
-      if (!row.isComment()
-          && fullWidth
-          && 2 * row.filled() > usualWidth
-          && !isNarrowerThanNext(at)) {
-        boolean words = row.cells().stream().noneMatch(HeaderFinder::isValue);
-        return row.filled() > fullest && (words || hasWordAboveValues(at)) ? at : 0;
-      }
-      fullest = Math.max(fullest, row.isComment() ? 0 : row.filled());
-    }
-    return 0;
+  /** A lone word right above pairs may be their title, or the name of a column of "a;b". */
+  private boolean couldBeOneColumn() {
+    return usualWidth == 2
+        && rows.get(0).cells().size() == 1
+        && !rows.get(0).isComment()
+        && rows.get(1).line() == rows.get(0).line() + 1;
   }
 
-  /** A row one field short is a header only if the rows below end in a delimiter. */
-  private boolean isNarrowerThanNext(int at) {
-    Row row = rows.get(at);
-    return at + 1 < rows.size()
-        && row.filled() < rows.get(at + 1).filled()
-        && rows.get(at + 1).cells().stream().noneMatch(HeaderFinder::isValue)
-        && (row.cells().size() < usualWidth || hasWordAboveValues(at + 1));
+  /**
+   * A row of words above values is the surest header. Failing one, only plain titles are passed
+   * over.
+   */
+  private int afterTitles() {
+    int fullest = 0;
+    for (int at = 0; at < reach; at++) {
+      Row row = rows.get(at);
+      boolean wide = row.cells().size() >= usualWidth - 1 && 2 * row.filled() > usualWidth;
+      if (wide && row.filled() > fullest && !isLoneComment(row) && hasWordAboveValues(at)) {
+        return at;
+      } else if (row.cells().get(0).isBlank() && row.filled() == usualWidth - 1) {
+        // A data frame's header, whose index has no name.
+        break;
+      }
+      fullest = Math.max(fullest, isLoneComment(row) ? 0 : row.filled());
+    }
+    int at = 0;
+    while (at < reach - 1 && isPlainTitle(rows.get(at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean isLoneComment(Row row) {
+    return row.isComment() && (row.cells().size() != usualWidth || row.filled() == 1);
+  }
+
+  private boolean isPlainTitle(Row row) {
+    String first = row.cells().get(0);
+    boolean sparse =
+        row.filled() == 1 || 2 * row.filled() <= usualWidth || row.cells().size() < usualWidth - 1;
+    return isLoneComment(row)
+        || (usualWidth > 1 && sparse && !first.isBlank() && !Sample.isValue(first));
   }
 
   private boolean hasWordAboveValues(int at) {
@@ -122,27 +146,27 @@ final class HeaderFinder {
           rows.subList(at + 1, rows.size()).stream()
               .filter(row -> row.cells().size() > column)
               .map(row -> row.cells().get(column))
-              .filter(cell -> !cell.isBlank())
+              .filter(this::hasContent)
               .toList();
-      if (!cells.get(field).isBlank()
-          && !isValue(cells.get(field))
+      if (hasContent(cells.get(field))
+          && !Sample.isValue(cells.get(field))
           && !below.isEmpty()
-          && below.stream().allMatch(HeaderFinder::isValue)) {
+          && below.stream().allMatch(Sample::isValue)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean isValue(String cell) {
-    return VALUE.matcher(cell).matches();
+  private boolean hasContent(String cell) {
+    return !cell.isBlank() && !nulls.contains(cell);
   }
 
   private Failure undecided(Row row) {
     return new Failure(
         "%s: %s could be a header or data."
             .formatted(Words.place(name, row.line()), Words.quoted(row.text().strip())),
-        "Use --no-header if it is data. If it is a header, use --header, with --map or --columns"
-            + " where its names are not the table's.");
+        "Use --no-header if it is data, or --skip-lines if it is a title. If it is a header, use --header,"
+            + " with --map or --columns where its names are not the table's.");
   }
 }

@@ -11,10 +11,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The first rows of an input, read under one syntax. */
 record Sample(Dialect dialect, List<Row> rows) {
   private static final int MOST_ROWS = 60;
+  private static final Pattern VALUE =
+      Pattern.compile(
+          "\\s*([-+(]?[.,]?\\d[\\d.,:/ TZeE+)-]*|true|false)\\s*", Pattern.CASE_INSENSITIVE);
 
   /** A row that is not blank, with the bytes and lines that the input has up to its end. */
   record Row(List<String> cells, String text, long line, int startByte, int endByte, int endLine) {
@@ -47,7 +51,8 @@ record Sample(Dialect dialect, List<Row> rows) {
     RecordScanner scanner = dialect.scanner();
     List<Row> rows = new ArrayList<>();
     var fields = new Fields();
-    for (int record = 0; rows.size() < mostRows; record++) {
+    int comments = 0;
+    for (int record = 0; rows.size() - comments < mostRows; record++) {
       try {
         scanner.scan(head.bytes(), base, base + head.available(), head.ended(), block, record + 1);
       } catch (Fault e) {
@@ -69,6 +74,7 @@ record Sample(Dialect dialect, List<Row> rows) {
       }
       long line = head.line() + block.line(record) - 1;
       rows.add(new Row(cells, text, line, block.start(record), block.length(), block.lines()));
+      comments += comments == rows.size() - 1 && rows.get(comments).isComment() ? 1 : 0;
     }
     return new Sample(dialect, rows);
   }
@@ -86,10 +92,31 @@ record Sample(Dialect dialect, List<Row> rows) {
         .orElse(1);
   }
 
+  /** Says whether a cell looks like a number, date, time or boolean, and so not like a name. */
+  static boolean isValue(String cell) {
+    return VALUE.matcher(cell).matches();
+  }
+
+  /**
+   * Returns the part of the cells that look like values. The wrong delimiter runs them together.
+   */
+  double valueShare() {
+    return rows.stream()
+        .flatMap(row -> row.cells().stream())
+        .mapToInt(cell -> isValue(cell) ? 1 : 0)
+        .average()
+        .orElse(0);
+  }
+
   /** Returns the part of the rows that have the usual width, or 0 if nothing splits them. */
   double regularity() {
     int width = usualWidth();
-    long regular = rows.stream().filter(row -> row.cells().size() == width).count();
-    return width == 1 ? 0 : (double) regular / rows.size();
+    return width == 1
+        ? 0
+        : rows.stream()
+            .dropWhile(Row::isComment)
+            .mapToInt(row -> row.cells().size() == width ? 1 : 0)
+            .average()
+            .orElse(0);
   }
 }

@@ -152,7 +152,7 @@ final class Sniffer {
     if (settings.strict) {
       return required || !(text || (table != null && table.isListed())) ? 0 : HeaderFinder.NONE;
     }
-    var finder = new HeaderFinder(sample, name);
+    var finder = new HeaderFinder(sample, name, settings.nulls);
     if (text && !required) {
       // pg_dump and COPY write no header, so only a row of nothing but column names is one.
       boolean named =
@@ -214,9 +214,14 @@ final class Sniffer {
       return new double[0];
     } else if (table == null) {
       double regularity = sample.regularity();
-      return regularity < 0.5 ? new double[] {0} : new double[] {regularity, sample.usualWidth()};
+      byte delimiter = sample.dialect().syntax().delimiter();
+      // Values often hold commas, and seldom semicolons or tabs.
+      double rarity = delimiter == ';' || delimiter == '\t' ? 1 : 0;
+      return regularity < 0.5
+          ? new double[] {0}
+          : new double[] {regularity, sample.valueShare(), rarity, sample.usualWidth()};
     }
-    var finder = new HeaderFinder(sample, name);
+    var finder = new HeaderFinder(sample, name, settings.nulls);
     int header = Boolean.FALSE.equals(settings.header) ? HeaderFinder.NONE : finder.byNames(table);
     int matches = header == HeaderFinder.NONE ? 0 : finder.matches(header, table);
     if (header == HeaderFinder.NONE

@@ -99,6 +99,6 @@ public final class Inputs {
 
   private static final Pattern NOT_DATA =
       Pattern.compile(
-          "(^|[/\\\\])(\\.|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
+          "(^|[/\\\\])(\\.(?!/)|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
               + "|\\.rejects(-\\d+)?\\.\\w+$|\\.reasons\\.jsonl$");
 }

@@ -35,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   private static final int FORMAT = 1;
   private static final int SPAN_FIELDS = 6;
-  private static final String LOGGED = "sluice.ledger";
-  private static final String UNLOGGED = "sluice.unlogged_ledger";
+  private static final String LOGGED = "sluice_state.ledger";
+  private static final String UNLOGGED = "sluice_state.unlogged_ledger";
   private static final Duration DYING_SESSIONS = Duration.ofSeconds(3);
   private static final String READ =
       """
-      SELECT * FROM (TABLE sluice.ledger UNION ALL TABLE sluice.unlogged_ledger) AS entries
+      SELECT * FROM (TABLE sluice_state.ledger UNION ALL TABLE sluice_state.unlogged_ledger) AS entries
       WHERE load = ? OR (target = ? AND inputs && ?::text[]) ORDER BY entry
       """;
 
@@ -84,7 +84,7 @@ public final class Ledger {
     try (InputStream ddl =
         requireNonNull(Ledger.class.getResourceAsStream("/dev/sluice/ledger.sql"))) {
       session.execute(
-          "SELECT pg_advisory_xact_lock(hashtext('sluice.ledger'), 0); "
+          "SELECT pg_advisory_xact_lock(hashtext('sluice_state.ledger'), 0); "
               + new String(ddl.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

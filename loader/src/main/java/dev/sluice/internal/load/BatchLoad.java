@@ -77,6 +77,7 @@ final class BatchLoad {
     standing.rejectFiles.keep(marks);
     attempt.lead().commitAndChain();
     standing.retriesAttempts = false;
+    standing.preparationCommitted = job.table().before != null || attempt.target().ddl() != null;
   }
 
   private void handle(Block block) throws InterruptedException {

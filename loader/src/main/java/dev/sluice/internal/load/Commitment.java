@@ -1,5 +1,7 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.catalog.Catalog;
+import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
@@ -9,6 +11,7 @@ import dev.sluice.internal.ledger.Entry;
 import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.reject.RejectSpool;
+import dev.sluice.options.Mode;
 import dev.sluice.report.Reject;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,12 +40,23 @@ final class Commitment {
     lanes.add(all.get(0));
     Ledger ledger = attempt.ledger();
     long number = attempt.history().nextNumber();
+    // Replacing is one transaction, and has given the table new files.
+    boolean replaced = ledger != null && job.table().mode == Mode.REPLACE;
+    TableInfo table =
+        replaced ? Catalog.read(attempt.lead(), attempt.target().site()) : attempt.table();
     for (Lane lane : lanes) {
-      if (ledger != null && !(lane.spans.isEmpty() && !attempt.history().isEmpty())) {
-        ledger.record(
-            lane.session,
-            attempt.table(),
-            new Entry(number++, Entry.Kind.SHARE, lane.spans, lane.counts, marks));
+      if (ledger != null && (!lane.spans.isEmpty() || attempt.history().isEmpty())) {
+        var entry =
+            new Entry(
+                number++,
+                replaced ? Entry.Kind.FINISHED : Entry.Kind.SHARE,
+                lane.spans,
+                lane.counts,
+                marks);
+        if (!ledger.record(lane.session, table, entry)) {
+          // An earlier attempt's commit has landed after all.
+          throw attempt.route().cause();
+        }
       }
     }
     standing.nextEntry = number;

@@ -9,6 +9,7 @@ import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.table.Aftercare;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,13 +26,15 @@ final class Epilogue {
   Epilogue(Attempt attempt) {
     this.attempt = attempt;
     this.job = attempt.job();
-    this.settings = attempt.lead().settings();
+    this.settings = new HashMap<>(attempt.lead().settings());
+    settings.put("lock_timeout", Long.toString(job.run().patience.lock().toMillis()));
   }
 
   void run() {
     Counts counts = job.standing().committed;
     boolean repeated =
         attempt.history().isFinished()
+            && attempt.history().ours().read() == 0
             && job.standing().nextEntry == attempt.history().nextNumber();
     if (repeated) {
       job.notice("This load is already finished, so nothing was loaded.");
@@ -71,20 +74,35 @@ final class Epilogue {
     }
   }
 
-  /** Each statement commits by itself, as in psql, so that VACUUM and CONCURRENTLY work. */
+  /**
+   * Unless the script has its own transactions, each statement commits by itself, so that VACUUM
+   * and CONCURRENTLY work.
+   */
   private void runAfter(String script) {
-    for (String sql : Scripts.statements(script)) {
+    List<String> statements = Scripts.statements(script);
+    if (Scripts.controlsTransactions(script)) {
+      inTransaction(open -> statements.forEach(sql -> runUnlessCancelled(open, sql)));
+      return;
+    }
+    for (String sql : statements) {
       try {
-        inTransaction(open -> Scripts.run(open, sql, job.run().results));
+        inTransaction(open -> runUnlessCancelled(open, sql));
       } catch (DbError e) {
         if (!e.is("25001") || job.sessions().isSingle()) {
           throw e;
         }
         try (Session plain = job.sessions().connect()) {
-          plain.outsideTransaction(() -> Scripts.run(plain, sql, job.run().results));
+          plain.outsideTransaction(() -> runUnlessCancelled(plain, sql));
         }
       }
     }
+  }
+
+  private void runUnlessCancelled(Session open, String sql) {
+    if (job.stopper().isAsked()) {
+      throw Stopper.cancellation();
+    }
+    Scripts.run(open, sql, job.run().results);
   }
 
   /** Until this is done, the same command would load nothing again. So it comes last. */

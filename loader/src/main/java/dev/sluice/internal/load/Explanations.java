@@ -51,6 +51,9 @@ final class Explanations {
           + " committed."
           + resume;
     }
-    return committed.read() > 0 ? "Nothing more was loaded." : "Nothing was loaded.";
+    return (committed.read() > 0 ? "Nothing more was loaded" : "Nothing was loaded")
+        + (standing.preparationCommitted
+            ? ", but the work of --before or --create is committed."
+            : ".");
   }
 }

@@ -58,6 +58,7 @@ final class LedgerGate {
       job.standing().restarted = true;
       throw forget(true);
     } else if (!isRequired()
+        && !job.standing().retriesAttempts
         && !InputFacts.of(job.documents()).large()
         && ledger.read(lead).isEmpty()) {
       return History.NONE;
@@ -89,7 +90,7 @@ final class LedgerGate {
     String ddl = "sql/ledger.sql has its DDL and grants.";
     if (site.has(Fact.LEDGER_EXISTS) || !site.has(Fact.MAY_CREATE_SCHEMA)) {
       throw new Failure(
-          "--commit batch and --load-id need the ledger, sluice.ledger, which this role may not use or create.",
+          "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create.",
           ddl);
     } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(

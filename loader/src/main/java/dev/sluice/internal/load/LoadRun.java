@@ -204,9 +204,9 @@ public final class LoadRun implements AutoCloseable {
       }
       return;
     }
-    standing.rejectFiles.resume(List.of(), false);
     if (!history.isFinished()) {
-      standing.rejectFiles.requireFree();
+      standing.rejectFiles.resume(List.of(), false);
+      standing.rejectFiles.requireFree(!job.run().restart);
     }
   }
 

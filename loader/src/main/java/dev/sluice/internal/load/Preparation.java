@@ -130,6 +130,9 @@ final class Preparation {
                   .forEach(sql -> Scripts.run(lead, sql, result -> {})));
       site = Site.find(lead, settings.name);
     }
+    if (!history.isEmpty() && !history.isFinished() && settings.before != null) {
+      job.notice("--before ran when this load began, and is not run again.");
+    }
     settings.types.forEach(
         (column, type) ->
             user(

@@ -59,12 +59,8 @@ final class Routing {
     Deferral deferral =
         probe == null && firstRun && canBeLate ? deferral(input, dryRun) : Deferral.NONE;
     boolean omitsNumbering =
-        table.columns().stream()
-            .anyMatch(
-                c ->
-                    c.isNumbered()
-                        && known.stream()
-                            .anyMatch(layout -> !layout.provided().contains(c.name())));
+        table.numbersRows(
+            column -> known.stream().allMatch(layout -> layout.provided().contains(column.name())));
     boolean fresh = target.scratch() != null || (dryRun && target.ddl() != null);
     Plan plan =
         planner.choose(

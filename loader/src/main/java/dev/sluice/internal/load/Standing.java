@@ -38,6 +38,7 @@ final class Standing {
 
   volatile boolean resumable;
   long nextEntry;
+  boolean preparationCommitted;
   boolean restarted;
   boolean rejectsDelivered;
 

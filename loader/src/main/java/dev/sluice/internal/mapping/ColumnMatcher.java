@@ -54,12 +54,12 @@ public final class ColumnMatcher {
   }
 
   boolean isIgnored(String field) {
-    return find(settings.ignore, field) != null;
+    return findField(settings.ignore, field) != null;
   }
 
   /** Returns the field's column by --map or by name, or null. */
   @Nullable Column of(String field) {
-    String mapped = find(settings.map.keySet(), field);
+    String mapped = findField(settings.map.keySet(), field);
     return mapped != null
         ? named(requireNonNull(settings.map.get(mapped)), "--map")
         : byName(field, strict);
@@ -73,7 +73,7 @@ public final class ColumnMatcher {
     Column created = strict && !settings.create ? null : exact.get(createdName);
     boolean repeated = !createdName.equals(Names.clean(field));
     boolean plain =
-        find(settings.map.keySet(), field) == null && (repeated || !exact.containsKey(field));
+        findField(settings.map.keySet(), field) == null && (repeated || !exact.containsKey(field));
     return created != null && plain ? created : of(field);
   }
 
@@ -88,7 +88,19 @@ public final class ColumnMatcher {
         : exact.get(Names.clean(name));
   }
 
-  /** Returns the name in a flag's list that means this field, or null. */
+  /**
+   * Returns the name in a flag's list that is this field's. Punctuation counts: "_id" is not "id".
+   */
+  public static @Nullable String findField(Collection<String> names, String field) {
+    return names.contains(field)
+        ? field
+        : names.stream()
+            .filter(name -> name.strip().equalsIgnoreCase(field.strip()))
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** Returns the name in a list that means this column, or null. */
   public static @Nullable String find(Collection<String> names, String field) {
     if (names.isEmpty() || names.contains(field)) {
       return names.isEmpty() ? null : field;

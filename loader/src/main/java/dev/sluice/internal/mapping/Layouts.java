@@ -296,6 +296,12 @@ public final class Layouts {
     return fits && !claimed && (listed || !keys.isEmpty()) ? column : null;
   }
 
+  private int provedFor(String column) {
+    return bound.values().stream()
+        .mapToInt(layout -> layout.conventions().provedFor(column))
+        .reduce(0, (a, b) -> a | b);
+  }
+
   private Set<String> providedBy(List<Slot> slots) {
     Set<String> provided = new HashSet<>(transform.assignments().keySet());
     slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
@@ -316,12 +322,18 @@ public final class Layouts {
       boolean number =
           type.isNumber() && (context.moneyHasPoint() || !type.receiver().equals("cash_recv"));
       boolean flagged = number ? read.decimal != null : read.dateOrder != null;
-      if ((number || type.hasDate()) && (flagged || !read.strict)) {
+      if ((number || requireNonNullElse(type.element(), type).hasDate())
+          && (flagged || !read.strict)) {
         watched.put(slot.field(), new Conventions.Watched(slot.field(), slot.name(), !number));
       }
     }
     var conventions =
-        new Conventions(document, splitters, List.copyOf(watched.values()), context.conventions());
+        new Conventions(
+            document,
+            splitters,
+            List.copyOf(watched.values()),
+            context.conventions(),
+            this::provedFor);
     return new Layout(document, slots, unnamed, splitters, conventions, watched, provided, sparse);
   }
 }

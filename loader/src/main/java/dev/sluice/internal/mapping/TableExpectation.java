@@ -9,10 +9,13 @@ import dev.sluice.internal.value.Encoders;
 import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.ZoneOffsets;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Judges an input's first rows by the table's column names and types. */
 final class TableExpectation implements Expectation {
+  private static final Pattern WORD = Pattern.compile("\\p{L}{3}|[-=*]{3}");
+
   private final ColumnMatcher matcher;
   private final Transform transform;
   private final List<@Nullable Column> positional;
@@ -61,6 +64,10 @@ final class TableExpectation implements Expectation {
     for (int field = 0; field < width(); field++) {
       Column column = positional.get(field);
       String cell = cells.get(field).strip();
+      if (column != null && column.equals(matcher.of(cell))) {
+        // As in "country,2023,2024", where the other names look like values.
+        return Likeness.NOT_DATA;
+      }
       if (column != null
           && !column.type().holdsEmptyText()
           && !cell.isEmpty()
@@ -75,9 +82,10 @@ final class TableExpectation implements Expectation {
         : fitting >= misfits ? Likeness.DATA : Likeness.NOT_DATA;
   }
 
-  /** A name starts with a letter and is no value of the type. */
+  /** A name starts with a letter and is no value of the type; a title may start with a number. */
   private static boolean fits(PgType type, String cell) {
-    if (!Character.isLetter(cell.codePointAt(0)) && "#_".indexOf(cell.charAt(0)) < 0) {
+    boolean worded = (type.isNumber() || type.hasDate()) && WORD.matcher(cell).find();
+    if (!worded && !Character.isLetter(cell.codePointAt(0)) && "#_".indexOf(cell.charAt(0)) < 0) {
       return true;
     }
     Bytes text = Bytes.of(cell);

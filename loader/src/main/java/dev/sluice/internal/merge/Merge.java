@@ -1,5 +1,7 @@
 package dev.sluice.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
@@ -62,7 +64,10 @@ public final class Merge {
     boolean predictable = !table.is(TableInfo.Trait.TRIGGERS);
     boolean keyed = sql.key() != null;
     // With a key, a bad row must not supersede a good one, so it has to be found first.
-    boolean hopeful = !predictable || !(troubled || keyed);
+    boolean hopeful =
+        predictable
+            ? !(troubled || keyed)
+            : !repeatsBuildUp() || !session.holds("EXISTS (" + repeatedKeys(true) + ")");
     if ((hopeful && tryWhole(rows, deferral)) || (predictable && trySorted(rows, room, deferral))) {
       return counts;
     }
@@ -100,9 +105,17 @@ public final class Merge {
             return;
           }
           long conflicting =
-              sql.key() != null
-                  ? 0
-                  : aside.setAside(suspects.conflicting(Deferral.isEmpty(session, table)));
+              aside.setAside(
+                  sql.key() == null
+                      ? suspects.conflicting(Deferral.isEmpty(session, table))
+                      : repeatsBuildUp()
+                          ? List.of(
+                              "ctid = ANY (ARRAY("
+                                  + repeatedKeys(true)
+                                  + " UNION "
+                                  + repeatedKeys(false)
+                                  + "))")
+                          : List.of());
           counts = counts.plus(applyAsSet(rows - invalid - conflicting, deferral));
           counts = counts.plus(conflicting == 0 ? Counts.NONE : aside.applySuspects(room));
         });
@@ -120,15 +133,10 @@ public final class Merge {
             ? 0
             : session.execute(
                 "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
-                    .formatted(
-                        stage.name(),
-                        MergeSql.repeats(stage.name(), key, "true", sql.mode() == Mode.UPSERT)));
+                    .formatted(stage.name(), repeatedKeys(sql.mode() == Mode.UPSERT)));
     boolean inOrder =
         table.is(TableInfo.Trait.TRIGGERS)
-            || table.columns().stream()
-                .anyMatch(
-                    column ->
-                        column.isNumbered() && !"true".equals(sql.hasAll(List.of(column.name()))));
+            || table.numbersRows(column -> "true".equals(sql.hasAll(List.of(column.name()))));
     boolean oneJoin =
         sql.mode() == Mode.UPSERT
             && !inOrder
@@ -145,13 +153,23 @@ public final class Merge {
             ? session
                 .query(
                     statement,
-                    row ->
-                        MergeSql.counts(
-                            Mode.UPSERT, winners, row.getLong(1), row.getLong(2), row.getLong(3)))
+                    row -> sql.counts(winners, row.getLong(1), row.getLong(2), row.getLong(3)))
                 .get(0)
-            : MergeSql.counts(sql.mode(), winners, session.execute(statement), 0, 0);
+            : sql.counts(winners, session.execute(statement), 0, 0);
     deferral.finish(session, phase);
     return applied.plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
+  }
+
+  /**
+   * A row that lacks a column leaves an earlier row's value in it, so it cannot simply supersede
+   * it.
+   */
+  private boolean repeatsBuildUp() {
+    return sql.mode() == Mode.UPSERT && sql.hasAbsences();
+  }
+
+  private String repeatedKeys(boolean lastWins) {
+    return MergeSql.repeats(stage.name(), requireNonNull(sql.key()), "true", lastWins);
   }
 
   private StagedSifter sifter() {

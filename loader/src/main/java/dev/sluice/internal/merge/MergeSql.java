@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
@@ -84,6 +85,10 @@ public final class MergeSql {
     return key;
   }
 
+  boolean hasAbsences() {
+    return !absences.isEmpty();
+  }
+
   List<Column> columns() {
     return columns;
   }
@@ -156,10 +161,20 @@ public final class MergeSql {
     if (mode != Mode.UPSERT) {
       return insert;
     }
+    // A policy can hide a row from the UPDATE alone. That row must not pass for unchanged.
+    String same =
+        "EXISTS (SELECT FROM %s AS t WHERE %s AND NOT %s)"
+            .formatted(
+                table.only(),
+                sameKey(requireNonNull(key)),
+                changing().isEmpty() ? "false" : differs());
     String found =
-        table.maySuppressRows()
-            ? "(SELECT count(*) FROM %s AS s WHERE %s)".formatted(source, exists)
-            : "-1";
+        table.is(TableInfo.Trait.ROW_SECURITY)
+            ? "(SELECT count(*) FROM updated) + (SELECT count(*) FROM %s AS s WHERE %s)"
+                .formatted(source, same)
+            : table.maySuppressRows()
+                ? "(SELECT count(*) FROM %s AS s WHERE %s)".formatted(source, exists)
+                : "-1";
     return "WITH updated AS (%s), inserted AS (%s RETURNING 1) SELECT (SELECT count(*) FROM inserted), (SELECT count(*) FROM updated), %s"
         .formatted(update(source, requireNonNull(key)), insert, found);
   }
@@ -248,10 +263,19 @@ public final class MergeSql {
   }
 
   /** Sorts {@code rows} staged rows by the three figures of {@link #apply}. */
-  static Counts counts(Mode mode, long rows, long inserted, long updated, long found) {
+  Counts counts(long rows, long inserted, long updated, long found) {
     long unchanged =
         mode != Mode.UPSERT ? 0 : found < 0 ? rows - inserted - updated : found - updated;
     long loaded = Math.min(inserted + updated + unchanged, rows);
+    if (mode == Mode.UPSERT && loaded < rows && !table.maySuppressRows()) {
+      throw new Failure(
+          "Row-level security keeps this role from updating "
+              + Words.count(rows - loaded, "row")
+              + " of "
+              + table.name()
+              + ".",
+          "");
+    }
     return new Counts(loaded, 0, 0, 0, rows - loaded, updated, unchanged);
   }
 }

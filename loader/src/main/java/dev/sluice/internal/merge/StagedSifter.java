@@ -183,7 +183,7 @@ final class StagedSifter {
                     + "; SELECT current_setting('sluice.sifted')::bigint[] AS sums",
                 row -> Rows.longs(row, "sums"))
             .get(0);
-    return MergeSql.counts(merge.mode(), sums.get(3), sums.get(0), sums.get(1), sums.get(2));
+    return merge.counts(sums.get(3), sums.get(0), sums.get(1), sums.get(2));
   }
 
   long refused() {

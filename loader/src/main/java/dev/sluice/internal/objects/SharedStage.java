@@ -199,10 +199,7 @@ public final class SharedStage implements AutoCloseable {
   private Counts relay(Session session, TableInfo table, Deferral deferral, String won, long rows) {
     List<Column> columns = stage.staging().columns();
     String names = Sql.names(columns.stream().map(Column::name).toList());
-    boolean inOrder =
-        table.is(TableInfo.Trait.TRIGGERS)
-            || table.columns().stream()
-                .anyMatch(column -> column.isNumbered() && !columns.contains(column));
+    boolean inOrder = table.is(TableInfo.Trait.TRIGGERS) || table.numbersRows(columns::contains);
     boolean binary =
         columns.stream().allMatch(column -> Encoders.of(column.type(), ZoneOffsets.NONE) != null);
     String query =

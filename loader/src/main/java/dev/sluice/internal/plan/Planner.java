@@ -148,7 +148,7 @@ public final class Planner {
         && (site.has(Fact.LEDGER_EXISTS) || !site.has(Fact.MAY_CREATE_SCHEMA))) {
       return "this role may not "
           + (site.has(Fact.LEDGER_EXISTS) ? "use" : "create")
-          + " the ledger, sluice.ledger";
+          + " the ledger, sluice_state.ledger";
     }
     return whyLedgerCannotTrack();
   }
@@ -190,6 +190,8 @@ public final class Planner {
   private @Nullable String whyLedgerCannotTrack() {
     if (table.is(Trait.TEMPORARY)) {
       return "the table is temporary";
+    } else if (table.is(Trait.VIEW) || table.is(Trait.FOREIGN)) {
+      return "it cannot tell when the rows behind a view or foreign table are lost";
     }
     return table.is(Trait.LOGGED) && table.is(Trait.UNLOGGED)
         ? "only some partitions are unlogged"

@@ -45,7 +45,8 @@ public final class RejectFiles implements Closeable {
   private @Nullable JsonGenerator json;
   private List<String> committed = List.of();
   private String load = "";
-  private boolean pending;
+  private boolean done;
+  private final Set<Path> marked = new HashSet<>();
 
   /** Without a name, the files are named after the input. */
   public RejectFiles(@Nullable Path named, List<Document> documents) {
@@ -61,7 +62,7 @@ public final class RejectFiles implements Closeable {
   public boolean resume(List<String> marks, boolean complete) {
     committed = marks;
     listed.clear();
-    pending |= !marks.isEmpty();
+
     boolean intact = rollBack();
     try {
       for (Pair pair : complete ? pairs : List.<Pair>of()) {
@@ -82,21 +83,40 @@ public final class RejectFiles implements Closeable {
    * Refuses a named file that holds anything, unless a run of this very load left it, and committed
    * nothing. A hidden file beside it names the load for as long as that is unfinished.
    */
-  public void requireFree() {
+  public void requireFree(boolean mayReclaim) {
     if (named == null) {
       return;
     }
     try {
-      if (Files.isRegularFile(marker(named)) && Files.readString(marker(named)).equals(load)) {
-        pending = true;
-        for (Path stale : List.of(named, RejectNames.reasonsOf(named))) {
-          deleteIfOrdinary(stale);
-        }
+      if (mayReclaim && isOurs(named)) {
+        marked.add(named);
+        deleteIfOrdinary(named);
+        deleteIfOrdinary(RejectNames.reasonsOf(named));
       }
     } catch (IOException e) {
       throw failure(e);
     }
     RejectNames.requireUnused(named);
+  }
+
+  private boolean isOurs(Path rejects) throws IOException {
+    return Files.isRegularFile(marker(rejects)) && Files.readString(marker(rejects)).equals(load);
+  }
+
+  private void markAsOurs(Path rejects) throws IOException {
+    Files.writeString(marker(rejects), load);
+    marked.add(rejects);
+  }
+
+  /** An empty mark fits any file, and another load may have taken the name since. */
+  private @Nullable MarkedFile restore(String mark) throws IOException {
+    Path path = MarkedFile.pathOf(mark);
+    boolean taken = mark.startsWith("0 ") && path.toFile().length() > 0 && !isOurs(path);
+    MarkedFile file = taken ? null : MarkedFile.restore(mark);
+    if (file != null) {
+      markAsOurs(path);
+    }
+    return file;
   }
 
   private static Path marker(Path rejects) {
@@ -110,9 +130,7 @@ public final class RejectFiles implements Closeable {
   }
 
   public void finished() {
-    if (named != null && pending) {
-      marker(named).toFile().delete();
-    }
+    done = true;
   }
 
   /** Takes the first file's name now, so that a run that resumes this one knows it as its own. */
@@ -183,11 +201,9 @@ public final class RejectFiles implements Closeable {
 
   private Pair open() throws IOException {
     boolean free = named != null && pairs.isEmpty() && named.toFile().length() == 0;
-    if (free) {
-      Files.writeString(marker(requireNonNull(named)), load);
-      pending = true;
-    }
+
     Path path = free ? requireNonNull(named) : RejectNames.claim(wanted());
+    markAsOurs(path);
     var pair = new Pair(new MarkedFile(path), new MarkedFile(RejectNames.reasonsOf(path)));
     pairs.add(pair);
     return pair;
@@ -227,7 +243,7 @@ public final class RejectFiles implements Closeable {
       Set<Path> kept = committed.stream().map(MarkedFile::pathOf).collect(Collectors.toSet());
       closeAll(file -> !kept.contains(file.path().toAbsolutePath()));
       for (int index = 0; index < committed.size(); index += 2) {
-        MarkedFile records = MarkedFile.restore(committed.get(index));
+        MarkedFile records = restore(committed.get(index));
         MarkedFile reasons = records == null ? null : MarkedFile.restore(committed.get(index + 1));
         if (records != null && reasons != null) {
           pairs.add(new Pair(records, reasons));
@@ -275,8 +291,8 @@ public final class RejectFiles implements Closeable {
     try {
       rollBack();
       closeAll(MarkedFile::isEmpty);
-      if (paths().isEmpty()) {
-        finished();
+      if (done || paths().isEmpty()) {
+        marked.forEach(path -> marker(path).toFile().delete());
       }
     } catch (IOException | Failure e) {
       LoggerFactory.getLogger(RejectFiles.class).warn("Could not tidy the reject files", e);

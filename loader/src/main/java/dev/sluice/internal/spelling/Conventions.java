@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class Conventions {
     final Watched watched;
     final Evidence evidence;
     volatile int convention;
+    volatile int proved;
 
     State(Watched watched) {
       this.watched = watched;
@@ -48,10 +50,19 @@ public final class Conventions {
   private final Supplier<Splitter> splitters;
   private final Context context;
   private final Map<Integer, State> states = new LinkedHashMap<>();
+
+  /** Gives every convention that the load's inputs have proved for a column. */
+  private final ToIntFunction<String> otherInputs;
+
   private boolean readAll;
 
   public Conventions(
-      Document document, Supplier<Splitter> splitters, List<Watched> watched, Context context) {
+      Document document,
+      Supplier<Splitter> splitters,
+      List<Watched> watched,
+      Context context,
+      ToIntFunction<String> otherInputs) {
+    this.otherInputs = otherInputs;
     this.document = document;
     this.splitters = splitters;
     this.context = context;
@@ -70,6 +81,21 @@ public final class Conventions {
   /** Returns the field's convention, or {@link #OPEN}. */
   public int of(int field) {
     return requireNonNull(states.get(field)).convention;
+  }
+
+  boolean serverKnowsDateOrder() {
+    return document.settings().dateOrder != null || context.dateOrder() != null;
+  }
+
+  /**
+   * Returns the convention that this input's own values have proved for a column, or {@link #OPEN}.
+   */
+  public int provedFor(String column) {
+    return states.values().stream()
+        .filter(state -> state.watched.column().equals(column))
+        .mapToInt(state -> state.proved)
+        .findFirst()
+        .orElse(OPEN);
   }
 
   /** Settles each field that the block's own values settle. */
@@ -98,6 +124,7 @@ public final class Conventions {
     for (State state : open) {
       int best = state.evidence.best();
       if (Integer.bitCount(best) == 1) {
+        state.proved = best;
         adopt(state, best);
       } else if (!state.watched.dates() && state.evidence.conflicts()) {
         adopt(state, NumberSpelling.POINT);
@@ -141,6 +168,11 @@ public final class Conventions {
     if (state.convention == OPEN) {
       int possible = state.evidence.best() & readings;
       int fallback = ofOthers(state) & possible;
+      int elsewhere = fallback == OPEN ? otherInputs.applyAsInt(state.watched.column()) : OPEN;
+      if (Integer.bitCount(elsewhere) > 1) {
+        return OPEN;
+      }
+      fallback |= elsewhere & possible;
       if (fallback == OPEN && state.watched.dates() && context.dateOrder() != null) {
         fallback = DateSpelling.conventionOf(context.dateOrder()) & possible;
       } else if (fallback == OPEN && ownSpelling) {

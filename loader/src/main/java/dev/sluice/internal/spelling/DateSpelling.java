@@ -32,6 +32,10 @@ public final class DateSpelling implements Spelling {
   private final int[] widths = new int[3];
 
   private int dateEnd;
+
+  /** Dots with a short year are written day first, as in 31.12.23; hardly ever year first. */
+  private boolean dotted;
+
   private int year;
   private int month;
   private int day;
@@ -65,7 +69,9 @@ public final class DateSpelling implements Spelling {
     if (!split(bytes, from, to)) {
       return 0;
     }
-    return (arrange(DMY) ? DMY : 0) | (arrange(MDY) ? MDY : 0) | (arrange(YMD) ? YMD : 0);
+    return (arrange(DMY) ? DMY : 0)
+        | (arrange(MDY) ? MDY : 0)
+        | (arrange(YMD) && !(dotted && hadShortYear()) ? YMD : 0);
   }
 
   @Override
@@ -89,6 +95,7 @@ public final class DateSpelling implements Spelling {
     }
     for (int part = 0; part < 3; part++) {
       int separators = at;
+      dotted = at < to && bytes[at] == '.';
       while (part > 0 && at < to && at - separators < 2 && "/.-, ".indexOf(bytes[at]) >= 0) {
         at++;
       }

@@ -12,6 +12,7 @@ import dev.sluice.internal.format.Fields;
 import dev.sluice.report.Reject;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Rewrites one field's local spellings as PostgreSQL's own. Each worker has its own. */
@@ -20,6 +21,10 @@ public final class Respeller {
   private static final int LARGEST_PADDED_DIGITS = 11;
 
   private static final int LONGEST_NUMBER = 1100;
+  private static final int DAY_OR_MONTH =
+      DateSpelling.conventionOf("DMY") | DateSpelling.conventionOf("MDY");
+  private static final Pattern EMBEDDED_DATE =
+      Pattern.compile("(?<![\\d:/.-])0?([1-9]|1[012])([/.-])0?([1-9]|1[012])\\2\\d\\d");
 
   private final Conventions conventions;
   private final Conventions.Watched watched;
@@ -64,6 +69,11 @@ public final class Respeller {
     }
     int readings = spelling.readings(bytes, from, to);
     if (readings == 0) {
+      if (watched.dates()
+          && !conventions.serverKnowsDateOrder()
+          && holdsAmbiguousDate(fields.text(field))) {
+        throw ambiguous(fields.text(field), DAY_OR_MONTH, file, block.line(record));
+      }
       return false;
     } else if (spelling.isIndifferent(bytes, from, to)) {
       known = Integer.lowestOneBit(readings);
@@ -91,6 +101,17 @@ public final class Respeller {
               + " if the whole file is written so");
     }
     return !whole || dropFraction(out);
+  }
+
+  /**
+   * In a spelling that is left to the server, as in "Mon 04/03/2024", it would assume the month
+   * first.
+   */
+  private static boolean holdsAmbiguousDate(String value) {
+    return EMBEDDED_DATE
+        .matcher(value)
+        .results()
+        .anyMatch(date -> !date.group(1).equals(date.group(3)));
   }
 
   private static boolean dropFraction(Bytes number) {

@@ -38,13 +38,10 @@ record ForeignKeyCheck(List<Constraint> keys, String rows) {
     return new ForeignKeyCheck(table.foreignKeys(), table.only());
   }
 
-  /** Finds only the rows that were written outside any savepoint. */
+  /** Takes the rows of this transaction, its savepoints and any later one. */
   static ForeignKeyCheck ofOwnRows(TableInfo table) {
     return new ForeignKeyCheck(
-        table.foreignKeys(),
-        "(SELECT * FROM "
-            + table.only()
-            + " WHERE xmin = (SELECT (txid_current() % 4294967296)::text::xid)) AS own");
+        table.foreignKeys(), "(SELECT * FROM " + table.only() + " WHERE age(xmin) <= 0) AS own");
   }
 
   void silence(Session session) {

@@ -12,7 +12,8 @@ public final class Replacement {
         (SELECT string_agg(quote_ident(attname) || ' IS NOT NULL', ' AND ') FROM pg_attribute
          WHERE attrelid = conrelid AND attnum = ANY (conkey)),
         has_table_privilege(conrelid, 'SELECT') AND NOT row_security_active(conrelid)
-      FROM pg_constraint WHERE confrelid = %1$s AND conrelid <> %1$s AND conparentid = 0
+      FROM pg_constraint, (SELECT %1$s::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(%1$s)) AS tree) AS own
+      WHERE confrelid = ANY (tree) AND conrelid <> ALL (tree)
       """;
 
   private Replacement() {}
