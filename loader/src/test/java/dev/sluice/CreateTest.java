@@ -162,6 +162,14 @@ class CreateTest extends LoadFixture {
   }
 
   @Test
+  void aConnectionThatGetsNoRowsDoesNotHoldUpTheNewTable() {
+    // The rate limit gives the other connections time to open before the only batch is sent.
+    Loader loader = loader("a\n1\n").into(T.create()).workers(3).batchSize(10).maxRowsPerSecond(2);
+    assertThat(reason(loader.run())).contains("3 connections");
+    assertThat(rows()).containsExactly("1");
+  }
+
+  @Test
   void aFailedLoadOrADryRunLeavesNoTable() {
     String text = "a,b\n" + lines(1, 500, n -> n + ",2");
     assertThat(failure(loader(text + "5,6,7\n").into(T.create()))).hasMessageContaining("line 502");

@@ -26,7 +26,7 @@ final class ExactlyOnceTest extends ClusterTest {
 
   @TempDir Path folder;
 
-  /** The sequence counts every row that reaches the server, whatever becomes of it. */
+  /** The sequence counts every row that reaches the stage, and again each that is published. */
   @BeforeEach
   void createTable() {
     db.execute(
@@ -44,7 +44,8 @@ final class ExactlyOnceTest extends ClusterTest {
   private void assertEachRowOnceThoughSomeCameTwice() {
     assertThat(db.value("SELECT count(*), count(DISTINCT id), min(id), max(id) FROM t"))
         .isEqualTo("4000|4000|0|3999");
-    assertThat(Long.parseLong(db.value("SELECT last_value FROM arrivals"))).isGreaterThan(ROWS);
+    assertThat(Long.parseLong(db.value("SELECT last_value FROM arrivals")))
+        .isGreaterThan(2L * ROWS);
   }
 
   @Test
@@ -76,7 +77,7 @@ final class ExactlyOnceTest extends ClusterTest {
     write.commit(new WriterCommitMessage[] {finishAttempt(tasks, 2)});
 
     assertThat(db.rows("SELECT id FROM t")).containsExactly("2");
-    assertThat(db.value("SELECT last_value FROM arrivals")).isEqualTo("2");
+    assertThat(db.value("SELECT last_value FROM arrivals")).isEqualTo("3");
   }
 
   private static WriterCommitMessage finishAttempt(DataWriterFactory tasks, long attempt)

@@ -143,10 +143,6 @@ public final class Bytes {
     LONG.set(array, at + 4, value);
   }
 
-  public void setShort(int at, int value) {
-    SHORT.set(array, at, (short) value);
-  }
-
   public void setInt(int at, int value) {
     INT.set(array, at, value);
   }

@@ -36,6 +36,8 @@ final class Commitment {
     job.meters().phase("committing");
     List<String> marks = publishRejects();
     List<Lane> lanes = new ArrayList<>(all.subList(1, all.size()));
+    // A lane that got no rows still holds a lock, which would keep a new table from being renamed.
+    lanes.stream().filter(lane -> lane.counts.read() == 0).forEach(lane -> lane.session.close());
     lanes.removeIf(lane -> lane.counts.read() == 0);
     lanes.add(all.get(0));
     Ledger ledger = attempt.ledger();

@@ -1,36 +1,13 @@
 package dev.sluice.internal.mapping;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
-import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.format.Block;
-import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Document;
-import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.format.JsonSplitter;
-import dev.sluice.internal.format.OpenKeys;
-import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.format.WholeSplitter;
-import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.spelling.Conventions;
-import dev.sluice.internal.value.PgType;
-import dev.sluice.options.Format;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Binds each input of a load to the table. A stream is not opened before its turn. */
 public final class Layouts {
@@ -103,237 +80,13 @@ public final class Layouts {
   }
 
   public Layout of(int document) {
-    return bound.computeIfAbsent(document, index -> bind(documents.get(index)));
+    return bound.computeIfAbsent(
+        document, index -> new Binder(table, settings, context, this).bind(documents.get(index)));
   }
 
-  private Layout bind(Document document) {
-    List<@Nullable Column> positional = new ArrayList<>();
-    if (settings.columns.isEmpty()) {
-      table.columns().stream().filter(column -> !column.generated()).forEach(positional::add);
-    } else {
-      settings.columns.forEach(name -> positional.add(matcher.of(name)));
-    }
-    var expectation =
-        new TableExpectation(
-            matcher, transform, positional, settings.columns, document.settings().nulls);
-    Block sample = document.sniff(expectation);
-    document.dialect().preamble().notes().forEach(context.conventions().notices());
-    Layout layout;
-    try {
-      layout =
-          document.dialect().format() == Format.JSONL
-              ? json(document, sample)
-              : delimited(document, positional);
-    } catch (Fault e) {
-      long line =
-          Math.max(1, sample.origin().line() - (document.dialect().header() == null ? 0 : 1));
-      throw new Failure(e.at(document.name(), line), e.wayOut());
-    }
-    layout.conventions().observe(sample);
-    if (context.mayReadAhead() && layout.conventions().needsMoreInput()) {
-      document.makeRereadable();
-    }
-    return layout;
-  }
-
-  private Layout delimited(Document document, List<@Nullable Column> positional) {
-    Dialect dialect = document.dialect();
-    List<String> names = settings.columns.isEmpty() ? dialect.header() : settings.columns;
-    if (names == null) {
-      names =
-          positional.stream()
-              .map(column -> requireNonNull(column).name())
-              .limit(settings.create ? Math.max(dialect.width(), 1) : Fields.MOST)
-              .toList();
-    }
-    if (dialect.format() == Format.LINES && names.size() != 1) {
-      throw Fault.malformed("whole lines go into one column.", "Name it with --columns");
-    }
-    List<String> created = Names.distinct(names);
-    Map<String, Slot> slots = new LinkedHashMap<>();
-    List<Integer> unnamed = new ArrayList<>();
-    for (int field = 0; field < Math.max(dialect.width(), 1); field++) {
-      String name = field < names.size() ? names.get(field) : "";
-      boolean ignored = matcher.isIgnored(name);
-      Column column =
-          ignored || field >= names.size() ? null : matcher.of(name, created.get(field));
-      String inSql = transform.nameOf(name);
-      if (column != null && column.generated()) {
-        context
-            .conventions()
-            .notices()
-            .accept("The server computes " + column.name() + ", so its field is not loaded.");
-      } else if (column != null && !column.loadable()) {
-        throw Fault.malformed(ColumnMatcher.whyNotLoadable(column), "Use --ignore to leave it out");
-      } else if (column != null && slots.put(column.name(), slot(column, field)) != null) {
-        throw Fault.malformed(
-            "two fields, the second named "
-                + Words.quoted(name)
-                + ", are for the column "
-                + column.name()
-                + ".",
-            "Use --map, or name every field with --columns");
-      } else if (column == null && name.isBlank() && !ignored) {
-        unnamed.add(field);
-      } else if (column == null && !ignored && inSql == null) {
-        throw unmatched(name, field, names);
-      }
-      if (inSql != null && (column == null || table.column(inSql).isEmpty())) {
-        slots.putIfAbsent(inSql, input(inSql, field));
-      }
-    }
-    if (slots.isEmpty()) {
-      throw Fault.malformed("no field is left to load.", "");
-    }
-    ReadSettings read = document.settings();
-    List<Slot> list = List.copyOf(slots.values());
-    return layout(
-        document,
-        list,
-        unnamed,
-        () -> dialect.splitter(read, new OpenKeys()),
-        providedBy(list),
-        false);
-  }
-
-  private Fault unmatched(String name, int field, List<String> names) {
-    Fault fault = matcher.unmatched("field", name);
-    if (field > 0 || names.stream().anyMatch(other -> matcher.of(other) != null)) {
-      return fault;
-    }
-    return Fault.malformed(
-        fault.getMessage() + " Nor does any other field of this line.",
-        "If the line is a header, use --map, or --header with --columns. If it is data, use"
-            + " --no-header, with --columns unless it has every column. If it is a title, use --skip-lines");
-  }
-
-  private Slot slot(Column column, int field) {
-    if (!transform.assignments().containsKey(column.name())) {
-      return Slot.of(column, field);
-    } else if (transform.rawFields().contains(column.name()) || typeFor(column.name()) != null) {
-      return input(column.name(), field);
-    }
-    return Slot.input(
-        column.name(), column.type().unconstrained(), field, column.type().names().bare());
-  }
-
-  private Slot input(String name, int field) {
-    return Slot.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
-  }
-
-  private @Nullable String typeFor(String name) {
-    return settings.create && table.column(name).isPresent()
-        ? null
-        : settings.types.get(
-            requireNonNullElse(ColumnMatcher.find(settings.types.keySet(), name), ""));
-  }
-
-  private Layout json(Document document, Block sample) {
-    List<String> keys = sampledKeys(sample);
-    List<Column> columns =
-        settings.columns.isEmpty()
-            ? table.loadable()
-            : settings.columns.stream().map(n -> matcher.named(n, "--columns")).toList();
-    Column whole = wholeRecordColumn(columns, keys);
-    if (whole != null) {
-      context
-          .conventions()
-          .notices()
-          .accept(document.name() + ": reading each record whole into " + whole.name() + ".");
-      List<Slot> only = List.of(slot(whole, 0));
-      return layout(
-          document, only, List.of(), () -> new WholeSplitter(true), providedBy(only), false);
-    }
-    List<Slot> slots = new ArrayList<>();
-    columns.forEach(column -> slots.add(slot(column, slots.size())));
-    for (String key : keys) {
-      String inSql = transform.nameOf(key);
-      if (inSql != null && slots.stream().noneMatch(slot -> slot.name().equals(inSql))) {
-        slots.add(input(inSql, slots.size()));
-      }
-    }
-    Transform bindsWith = transform;
-    var sampled = new KeyTable(slots, matcher, bindsWith);
-    Set<String> provided = new HashSet<>(transform.assignments().keySet());
-    keys.stream()
-        .map(sampled::fieldOf)
-        .filter(field -> field >= 0)
-        .forEach(field -> provided.add(slots.get(field).name()));
-    List<String> nulls = document.settings().nulls;
-    Supplier<Splitter> splitters =
-        () -> new JsonSplitter(new KeyTable(slots, matcher, bindsWith), nulls);
-    return layout(document, slots, List.of(), splitters, provided, true);
-  }
-
-  private static List<String> sampledKeys(Block sample) {
-    var keys = new OpenKeys();
-    var splitter = new JsonSplitter(keys, List.of());
-    var fields = new Fields();
-    for (int record = 0; record < sample.count(); record++) {
-      try {
-        splitter.split(sample.bytes(), sample.start(record), sample.end(record), fields);
-      } catch (Fault e) {
-        // The load itself reports it, with its line.
-      }
-    }
-    return keys.names();
-  }
-
-  /** Records go whole into the one column on offer, if no key is meant for it. */
-  private @Nullable Column wholeRecordColumn(List<Column> columns, List<String> keys) {
-    List<Column> candidates =
-        columns.size() == 1
-            ? columns
-            : columns.stream().filter(c -> c.defaultSql() == null).toList();
-    if (candidates.size() != 1 || !settings.map.isEmpty() || !settings.ignore.isEmpty()) {
-      return null;
-    }
-    Column column = candidates.get(0);
-    boolean listed = !settings.columns.isEmpty();
-    boolean fits = column.type().isJson() || (listed && column.type().category() == 'S');
-    boolean claimed =
-        keys.stream().map(matcher::of).anyMatch(listed ? column::equals : Objects::nonNull);
-    return fits && !claimed && (listed || !keys.isEmpty()) ? column : null;
-  }
-
-  private int provedFor(String column) {
+  int provedFor(String column) {
     return bound.values().stream()
         .mapToInt(layout -> layout.conventions().provedFor(column))
         .reduce(0, (a, b) -> a | b);
-  }
-
-  private Set<String> providedBy(List<Slot> slots) {
-    Set<String> provided = new HashSet<>(transform.assignments().keySet());
-    slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
-    return provided;
-  }
-
-  private Layout layout(
-      Document document,
-      List<Slot> slots,
-      List<Integer> unnamed,
-      Supplier<Splitter> splitters,
-      Set<String> provided,
-      boolean sparse) {
-    ReadSettings read = document.settings();
-    Map<Integer, Conventions.Watched> watched = new LinkedHashMap<>();
-    for (Slot slot : slots) {
-      PgType type = slot.type();
-      boolean number =
-          type.isNumber() && (context.moneyHasPoint() || !type.receiver().equals("cash_recv"));
-      boolean flagged = number ? read.decimal != null : read.dateOrder != null;
-      if ((number || requireNonNullElse(type.element(), type).hasDate())
-          && (flagged || !read.strict)) {
-        watched.put(slot.field(), new Conventions.Watched(slot.field(), slot.name(), !number));
-      }
-    }
-    var conventions =
-        new Conventions(
-            document,
-            splitters,
-            List.copyOf(watched.values()),
-            context.conventions(),
-            this::provedFor);
-    return new Layout(document, slots, unnamed, splitters, conventions, watched, provided, sparse);
   }
 }

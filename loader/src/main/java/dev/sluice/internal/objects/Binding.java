@@ -77,6 +77,11 @@ final class Binding<T> {
         writer.write(payload, 0, payload.rows());
         writer.finish();
       } catch (DbError e) {
+        if (e.is("25P02")) {
+          // Another worker's batch has failed this transaction, and that error is the one to
+          // report.
+          return;
+        }
         int row = e.hintedRow();
         String which =
             e.isAboutARow() && row >= 0 && row < batch.size()
