@@ -34,6 +34,7 @@ public final class WarmLibrary {
   private static final int CONNECTIONS = 2;
   private static final int RUNS = 5;
   private static final int JDBC_BATCH = 2048;
+  private static final int SINK_BATCH = 50_000;
   private static final int SMALL_RUNS = 300;
 
   private record Metric(
@@ -136,7 +137,8 @@ public final class WarmLibrary {
       throws InterruptedException {
     BatchWriter<Metric> writer =
         TableWriter.of(pool, "metrics", RowMapping.of(Metric.class)).committingEachBatch();
-    try (var sink = BufferedDataSink.builder(writer).workers(CONNECTIONS).build()) {
+    try (var sink =
+        BufferedDataSink.builder(writer).batchSize(SINK_BATCH).workers(CONNECTIONS).build()) {
       for (Metric metric : metrics) {
         sink.push(metric);
       }

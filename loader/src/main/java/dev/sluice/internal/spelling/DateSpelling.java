@@ -96,7 +96,7 @@ public final class DateSpelling implements Spelling {
     for (int part = 0; part < 3; part++) {
       int separators = at;
       dotted = at < to && bytes[at] == '.';
-      while (part > 0 && at < to && at - separators < 2 && "/.-, ".indexOf(bytes[at]) >= 0) {
+      while (part > 0 && at < to && at - separators < 2 && isSeparator(bytes[at])) {
         at++;
       }
       int end = Swar.skipDigits(bytes, at, to);
@@ -122,6 +122,10 @@ public final class DateSpelling implements Spelling {
         && widths[0] + widths[1] > 0
         && widths[1] != 4
         && !(named && hadShortYear());
+  }
+
+  private static boolean isSeparator(byte code) {
+    return code == ' ' || code == ',' || code == '-' || code == '.' || code == '/';
   }
 
   private static int monthNamed(byte[] bytes, int from, int to) {

@@ -25,6 +25,20 @@ public final class NumberSpelling implements Spelling {
 
   @Override
   public boolean rewrite(byte[] bytes, int from, int to, int convention, Bytes out) {
+    // Most values have no sign, spaces or separators, and need only their mark replaced.
+    int mark = Swar.skipDigits(bytes, from, to);
+    boolean marked = mark < to && bytes[mark] == (convention == POINT ? '.' : ',');
+    if (mark == from || (marked ? Swar.skipDigits(bytes, mark + 1, to) : mark) < to) {
+      return rewriteAny(bytes, from, to, convention, out);
+    }
+    out.put(bytes, from, to);
+    if (marked) {
+      out.array()[out.size() - (to - mark)] = '.';
+    }
+    return true;
+  }
+
+  private static boolean rewriteAny(byte[] bytes, int from, int to, int convention, Bytes out) {
     int at = from;
     int end = to;
     while (at < end && bytes[at] == ' ') {
