@@ -12,7 +12,8 @@ public final class Bytes {
   private static final VarHandle SHORT = view(short[].class);
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
-  private static final int SPARE = 2 * Swar.SLACK;
+  private static final int SPARE = Swar.SLACK;
+ private static final int SHORT_COPY = 2 * Long.BYTES;
 
   private byte[] array = new byte[256];
   private int size;
@@ -118,6 +119,27 @@ public final class Bytes {
     System.arraycopy(source, from, array, at + 4, to - from);
   }
 
+  /** As {@link #putField}, but quicker, from an array that has {@link Swar#SLACK} spare bytes. */
+  public void putPaddedField(byte[] source, int from, int to) {
+    int at = claim(4 + to - from);
+    INT.set(array, at, to - from);
+    copyPadded(source, from, to, at + 4);
+  }
+
+  /** As {@link #put}, but quicker, from an array that has {@link Swar#SLACK} spare bytes. */
+  public void putPadded(byte[] source, int from, int to) {
+    copyPadded(source, from, to, claim(to - from));
+  }
+
+  private void copyPadded(byte[] source, int from, int to, int at) {
+    if (to - from > SHORT_COPY) {
+      System.arraycopy(source, from, array, at, to - from);
+    } else {
+      Swar.setWord(array, at, Swar.word(source, from));
+      Swar.setWord(array, at + Long.BYTES, Swar.word(source, from + Long.BYTES));
+    }
+  }
+
   public void putField(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     putField(bytes, 0, bytes.length);
@@ -139,16 +161,24 @@ public final class Bytes {
 
   public void putLongField(long value) {
     int at = claim(12);
-    INT.set(array, at, 8);
+    LONG.set(array, at, 8L << 32);
     LONG.set(array, at + 4, value);
+  }
+
+  public void putByteField(int value) {
+    int at = claim(5);
+    LONG.set(array, at, 1L << 32 | (value & 0xFFL) << 24);
   }
 
   public void setInt(int at, int value) {
     INT.set(array, at, value);
   }
 
-  public void setLong(int at, long value) {
-    LONG.set(array, at, value);
+  /** Appends the first {@code count} bytes of two words. */
+  public void putWords(long first, long second, int count) {
+    int at = claim(count);
+    LONG.set(array, at, first);
+    LONG.set(array, at + Long.BYTES, second);
   }
 
   public int intAt(int at) {

@@ -9,9 +9,9 @@ import java.nio.ByteOrder;
  * {@link #SLACK} spare bytes.
  */
 public final class Swar {
-  public static final int SLACK = 8;
+  public static final int SLACK = 32;
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGHS = 0x8080808080808080L;
+  public static final long HIGHS = 0x8080808080808080L;
   public static final long ZEROS = repeat('0');
   public static final long LF = repeat('\n');
   public static final long CR = repeat('\r');
@@ -26,6 +26,10 @@ public final class Swar {
 
   public static long word(byte[] bytes, int at) {
     return (long) WORD.get(bytes, at);
+  }
+
+  static void setWord(byte[] bytes, int at, long word) {
+    WORD.set(bytes, at, word);
   }
 
   /** Only the lowest flagged byte is sure to be a match, which is all that a search needs. */
@@ -59,6 +63,8 @@ public final class Swar {
     }
     return to;
   }
+
+  
 
   /** Returns the first index that holds a line break or the repeated byte, or {@code to}. */
   public static int findBreakOr(byte[] bytes, int from, int to, long a) {
@@ -103,19 +109,41 @@ public final class Swar {
     return to;
   }
 
-  /**
-   * Returns a bit for each of the next 64 bytes, up to {@code to}, that equals the repeated byte.
-   */
+  /** Returns a bit for each of the next 64 bytes, up to {@code to}, that is the repeated byte. */
   public static long positions(byte[] bytes, int from, int to, long a) {
-    int count = Math.min(to - from, Long.SIZE);
-    long positions = 0;
-    for (int at = 0; at < count; at += 8) {
-      long difference = word(bytes, from + at) ^ a;
-      long equal = ~(((difference & ~HIGHS) + ~HIGHS) | difference) & HIGHS;
-      // The product gathers the eight high bits in its top byte.
-      positions |= ((equal * 0x0002040810204081L) >>> 56) << at;
+    long positions = positionsIn32(bytes, from, a);
+    if (to - from > Integer.SIZE) {
+      positions |= positionsIn32(bytes, from + Integer.SIZE, a) << Integer.SIZE;
     }
-    return positions & (-1L >>> -count);
+    return positions & (-1L >>> -Math.min(to - from, Long.SIZE));
+  }
+
+  private static long positionsIn32(byte[] bytes, int from, long a) {
+    long positions = 0;
+    for (int at = 0; at < Integer.SIZE; at += 8) {
+      long difference = word(bytes, from + at) ^ a;
+      positions |= gather(~(((difference & ~HIGHS) + ~HIGHS) | difference)) << at;
+    }
+    return positions;
+  }
+
+  /**
+   * Returns a bit for each of the next 32 bytes, up to {@code to}, that may be a line break or the
+   * repeated ASCII byte. A few others are flagged too, which makes the test shorter.
+   */
+  public static long likelyBreaksOr(byte[] bytes, int from, int to, long a) {
+    long positions = 0;
+    for (int at = 0; at < Integer.SIZE; at += 8) {
+      long word = word(bytes, from + at);
+      // The exclusive or takes LF and CR below 5, and a tab to 7.
+      positions |= gather(((word ^ 0x0E * ONES) - 5 * ONES) & ~word | matches(word, a)) << at;
+    }
+    return positions & (-1L >>> -Math.min(to - from, Long.SIZE));
+  }
+
+  /** Packs the high bit of each byte into the lowest byte. */
+  private static long gather(long flags) {
+    return ((flags & HIGHS) * 0x0002040810204081L) >>> 56;
   }
 
   /** Says whether every byte is ASCII and none is NUL. */

@@ -52,7 +52,7 @@ public final class Converter {
   private RowEncoder start(Block block) {
     Layout layout = layouts.apply(block.origin().document());
     if (current == null || !current.layout().document().equals(layout.document())) {
-      current = new RowEncoder(layout, wire);
+      current = new RowEncoder(layout, wire, payload);
     }
     faults.clear();
     bad.clear();
@@ -73,7 +73,7 @@ public final class Converter {
     int record = 0;
     try {
       for (; record < block.count(); record++) {
-        RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+        RowEncoder.Outcome outcome = encoder.encode(block, record);
         if (outcome == RowEncoder.Outcome.ABSTAINED) {
           return false;
         } else if (outcome == RowEncoder.Outcome.BLANK) {
@@ -110,7 +110,7 @@ public final class Converter {
     for (int record = 0; record < block.count(); record++) {
       int rows = payload.rows();
       try {
-        RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+        RowEncoder.Outcome outcome = encoder.encode(block, record);
         if (outcome == RowEncoder.Outcome.BLANK) {
           blank++;
         } else if (outcome == RowEncoder.Outcome.ABSTAINED || asksAll) {
@@ -118,7 +118,7 @@ public final class Converter {
           held.add(record);
           doubts.addAll(encoder.doubts(block, record, asksAll, utf8));
         } else if (mayHoldBadBytes) {
-          encoder.requireText(utf8);
+          encoder.requireText(block, record, utf8);
         }
       } catch (Fault e) {
         payload.dropUnfinishedRow();
@@ -150,7 +150,7 @@ public final class Converter {
     for (int record = bad.nextClearBit(0);
         record < block.count();
         record = bad.nextClearBit(record + 1)) {
-      RowEncoder.Outcome outcome = encoder.encode(block, record, payload);
+      RowEncoder.Outcome outcome = encoder.encode(block, record);
       if (outcome == RowEncoder.Outcome.ABSTAINED) {
         return false;
       }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.encode;
 
+import dev.sluice.internal.value.TextEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -88,7 +89,7 @@ public final class ObjectConverter<T> implements RowBuilder {
       throw wrongCount();
     }
     mark = out.size();
-    return requireNonNullElse(encoders[slot++], Encoder.VERBATIM);
+    return requireNonNullElse(encoders[slot++], TextEncoder.VERBATIM);
   }
 
   private RowBuilder spelled(Object value) {

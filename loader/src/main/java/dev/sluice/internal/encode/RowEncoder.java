@@ -35,13 +35,12 @@ final class RowEncoder {
   private final int[] unnamed;
   private final int width;
   private final @Nullable Encoder[] direct;
-  private final RowShaper shaper;
+  private final @Nullable DirectRow directRow; private final Payload payload; private final RowShaper shaper;
   private final boolean canBeBinary;
   private final Bytes scratch = new Bytes();
   private boolean binary;
 
-  RowEncoder(Layout layout, Wire wire) {
-    this.layout = layout;
+  RowEncoder(Layout layout, Wire wire, Payload payload) { this.layout = layout; this.payload = payload;
     dialect = layout.document().dialect();
     splitter = layout.splitters().get();
     slots =
@@ -51,7 +50,7 @@ final class RowEncoder {
     fieldOf = layout.slots().stream().mapToInt(Slot::field).toArray();
     unnamed = layout.unnamed().stream().mapToInt(Integer::intValue).toArray();
     width = dialect.width();
-    direct = new Encoder[slots.length];
+    direct = new Encoder[slots.length]; directRow = DirectRow.of(layout, splitter, slots, payload.bytes());
     shaper = new RowShaper(layout, slots, wire);
     canBeBinary = wire.canBeBinary(layout.slots());
   }
@@ -67,8 +66,7 @@ final class RowEncoder {
   void startBatch(boolean isBinary) {
     binary = isBinary;
     for (int slot = 0; slot < slots.length; slot++) {
-      direct[slot] = slots[slot].direct(binary);
-    }
+      direct[slot] = slots[slot].direct(binary); } if (directRow != null) { directRow.startBatch(direct); }
   }
 
   /**
@@ -76,7 +74,25 @@ final class RowEncoder {
    *
    * @throws Fault if the record is malformed
    */
-  Outcome encode(Block block, int record, Payload payload) {
+  Outcome encode(Block block, int record) {
+    if (directRow != null && directRow.isWorthTrying()) {
+      Shape shape = shaper.shape();
+      payload.bytes().putShort(shape.slots().size());
+      if (directRow.encode(block, record)) {
+        return endRow(shape, block, record);
+      }
+      payload.dropUnfinishedRow();
+    }
+    return encodeByLookup(block, record);
+  }
+
+  private Outcome endRow(Shape shape, Block block, int record) {
+    shaper.putBookkeeping(block, record, binary, payload.bytes());
+    payload.endRow(shape, record);
+    return Outcome.WRITTEN;
+  }
+
+  private Outcome encodeByLookup(Block block, int record) {
     if (!splitter.split(block.bytes(), block.start(record), block.end(record), fields)) {
       return Outcome.BLANK;
     } else if ((fields.count() != width && width > 0) || unnamed.length > 0) {
@@ -101,11 +117,7 @@ final class RowEncoder {
       }
       if (!encodeSlowly(slot, block, record, out)) {
         return Outcome.ABSTAINED;
-      }
-    }
-    shaper.putBookkeeping(block, record, binary, out);
-    payload.endRow(shape, record);
-    return Outcome.WRITTEN;
+      } } return endRow(shape, block, record);
   }
 
   private boolean encodeSlowly(int slot, Block block, int record, Bytes out) {
@@ -135,8 +147,7 @@ final class RowEncoder {
    * @throws Fault if a value is not text at all
    */
   List<Doubt> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
-    splitter.split(block.bytes(), block.start(record), block.end(record), fields);
-    requireText(utf8);
+    requireText(block, record, utf8);
     List<Doubt> doubts = new ArrayList<>(1);
     for (SlotEncoder slot : slots) {
       scratch.reset(1 << 20);
@@ -154,8 +165,7 @@ final class RowEncoder {
     return doubts;
   }
 
-  /** Checks the fields of the record last split. */
-  void requireText(Utf8 utf8) {
+  /** Splits the record, and checks the bytes of each value. */ void requireText(Block block, int record, Utf8 utf8) { splitter.split(block.bytes(), block.start(record), block.end(record), fields);
     for (int slot = 0; slot < slots.length; slot++) {
       int field = fieldOf[slot];
       Fault fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));

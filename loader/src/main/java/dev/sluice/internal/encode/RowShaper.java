@@ -65,7 +65,9 @@ final class RowShaper {
     return column != null && column.defaultSql() != null;
   }
 
-  Shape shapeOf(Fields fields) {
+  /** Returns the shape of the last record, which is that of all if none can lack a field. */ Shape shape() { return shape; }
+
+ Shape shapeOf(Fields fields) {
     if (sparse) {
       noteAbsences(fields);
     }

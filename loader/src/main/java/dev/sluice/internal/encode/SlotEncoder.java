@@ -1,5 +1,6 @@
 package dev.sluice.internal.encode;
 
+import dev.sluice.internal.value.TextEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -59,7 +60,9 @@ final class SlotEncoder {
     return unjudged;
   }
 
-  boolean hasConstantDefault() {
+  boolean emptyIsNull() { return emptyIsNull; }
+
+ boolean hasConstantDefault() {
     return constantDefault != null;
   }
 
@@ -69,7 +72,7 @@ final class SlotEncoder {
     if (binary && plain != null) {
       return respellsFirst ? null : plain;
     }
-    return respeller == null && !needsWrittenZone ? Encoder.VERBATIM : null;
+    return respeller == null && !needsWrittenZone ? TextEncoder.VERBATIM : null;
   }
 
   /** Writes the field, or returns false to abstain. In text, it never abstains. */
@@ -104,7 +107,7 @@ final class SlotEncoder {
 
   boolean encodeDefault(boolean binary, Bytes out) {
     Bytes text = requireNonNull(constantDefault);
-    return (binary && plain != null ? plain : Encoder.VERBATIM)
+    return (binary && plain != null ? plain : TextEncoder.VERBATIM)
         .encode(text.array(), 0, text.size(), out);
   }
 

@@ -44,17 +44,30 @@ final class CsvScanner implements RecordScanner {
 
   /** Returns the record's line break, the limit, or -1 if the limit falls inside quotes. */
   private int endAfterQuote(byte[] bytes, int start, int firstQuote, int limit) {
-    int at = firstQuote;
-    do {
-      if (opensField(bytes, start, at)) {
-        at = closingQuote(bytes, at + 1, limit);
-        if (at < 0) {
-          return -1;
+    byte quote = syntax.quote();
+    boolean doubling = syntax.escape() == quote;
+    boolean inside = false;
+    int content = 0;
+    int afterClosing = -1;
+    for (int base = firstQuote; base < limit; base += Integer.SIZE) {
+      for (long marks = Swar.likelyBreaksOr(bytes, base, limit, quotes); marks != 0; marks &= marks - 1) {
+        int at = base + Long.numberOfTrailingZeros(marks);
+        if (bytes[at] == quote && inside) {
+          inside = !doubling && Escapes.isEscaped(bytes, content, at, syntax.escape());
+          afterClosing = at + 1;
+        } else if (bytes[at] == quote) {
+          // A doubled quote closes the field and opens it again.
+          inside = (doubling && at == afterClosing) || opensField(bytes, start, at);
+          content = at + 1;
+        } else if (Lines.isBreak(bytes[at])) {
+          if (!inside) {
+            return at;
+          }
+          lines += bytes[at] == '\n' && bytes[at - 1] == '\r' ? 0 : 1;
         }
       }
-      at = Swar.findBreakOr(bytes, at + 1, limit, quotes);
-    } while (at < limit && bytes[at] == syntax.quote());
-    return at;
+    }
+    return inside ? -1 : limit;
   }
 
   private boolean opensField(byte[] bytes, int start, int at) {
@@ -64,31 +77,6 @@ final class CsvScanner implements RecordScanner {
             && bytes[at - 1] == ' '
             && at - 2 >= start
             && bytes[at - 2] == syntax.delimiter());
-  }
-
-  private int closingQuote(byte[] bytes, int from, int limit) {
-    byte quote = syntax.quote();
-    boolean doubling = syntax.escape() == quote;
-    for (int at = from; ; at++) {
-      at = Swar.findBreakOr(bytes, at, limit, quotes);
-      if (at == limit) {
-        return -1;
-      } else if (bytes[at] != quote) {
-        lines += bytes[at] == '\n' && bytes[at - 1] == '\r' ? 0 : 1;
-      } else if (doubling && at + 1 < limit && bytes[at + 1] == quote) {
-        at++;
-      } else if (doubling || !isEscaped(bytes, from, at)) {
-        return at;
-      }
-    }
-  }
-
-  private boolean isEscaped(byte[] bytes, int from, int at) {
-    int run = at;
-    while (run > from && bytes[run - 1] == syntax.escape()) {
-      run--;
-    }
-    return (at - run) % 2 == 1;
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Swar;
 
 /** Splits delimited text. A field is copied only if it holds an escaped quote. */
-final class CsvSplitter implements Splitter {
+final class CsvSplitter implements OrderedSplitter {
   private final byte delimiter;
   private final byte quote;
   private final byte escape;
@@ -39,18 +39,27 @@ final class CsvSplitter implements Splitter {
   }
 
   @Override
-  public boolean split(byte[] bytes, int from, int to, Fields fields) {
+  public boolean splitInto(byte[] bytes, int from, int to, FieldSink fields) {
     if (isBlank(bytes, from, to)) {
       return false;
     }
     fields.reset(bytes);
-    int at = addPlainFields(bytes, from, to, fields);
+    // Finding 64 bytes' delimiters at once spares each field the wait for the end of the one before.
+    int base = from - Long.SIZE;
+    long ends = 0;
+    int at = from;
     while (true) {
       int end;
       if (bytes[at] == quote && at < to) {
         end = addQuoted(bytes, at + 1, to, fields);
+        ends = end - base < Long.SIZE ? ends & -2L << (end - base) : 0;
       } else {
-        end = Swar.find(bytes, at, to, delimiters);
+        while (ends == 0 && Math.max(base + Long.SIZE, at) < to) {
+          base = Math.max(base + Long.SIZE, at);
+          ends = Swar.positions(bytes, base, to, delimiters);
+        }
+        end = ends == 0 ? to : base + Long.numberOfTrailingZeros(ends);
+        ends &= ends - 1;
         fields.add(at, end, kindOf(bytes, at, end));
       }
       if (end == to) {
@@ -61,24 +70,6 @@ final class CsvSplitter implements Splitter {
         at++;
       }
     }
-  }
-
-  /**
-   * Adds the fields before the first quoted one, or the last, and returns where that begins.
-   * Finding 64 bytes' delimiters at once spares each field the wait for the end of the one before.
-   */
-  private int addPlainFields(byte[] bytes, int from, int to, Fields fields) {
-    int at = from;
-    for (int base = from; base < to && !padded && bytes[at] != quote; base += Long.SIZE) {
-      for (long ends = Swar.positions(bytes, base, to, delimiters);
-          ends != 0 && bytes[at] != quote;
-          ends &= ends - 1) {
-        int end = base + Long.numberOfTrailingZeros(ends);
-        fields.add(at, end, kindOf(bytes, at, end));
-        at = end + 1;
-      }
-    }
-    return at;
   }
 
   private int kindOf(byte[] bytes, int from, int to) {
@@ -98,34 +89,58 @@ final class CsvSplitter implements Splitter {
   }
 
   /** Returns the index after the closing quote. */
-  private int addQuoted(byte[] bytes, int from, int to, Fields fields) {
+  private int addQuoted(byte[] bytes, int from, int to, FieldSink fields) {
+    int at =
+        escape == quote ? Swar.find(bytes, from, to, quotes) : Swar.find(bytes, from, to, quotes, escapes);
+    if (at < to && (bytes[at] != quote || isEscape(bytes, at, to))) {
+      return addUnescaped(bytes, from, at, to, fields);
+    }
+    requireFieldEnd(bytes, at, to, fields);
+    boolean none = from == at || (!onlyEmptyIsNull && nulls.match(bytes, from, at));
+    fields.add(from, at, none ? Fields.NULL_UNLESS_TEXT : 0);
+    return at + 1;
+  }
+
+  /** Escapes tend to come close together, so 64 bytes' worth are found at once. */
+  private int addUnescaped(byte[] bytes, int from, int firstEscape, int to, FieldSink fields) {
     Bytes scratch = fields.scratch();
-    int copyStart = scratch.size();
+    int start = scratch.size();
     int pending = from;
-    int at = Swar.find(bytes, from, to, quotes, escapes);
+    int base = firstEscape;
+    long marks = 0;
+    int at = firstEscape;
     while (at < to) {
-      if (bytes[at] == escape
-          && at + 1 < to
-          && (bytes[at + 1] == quote || bytes[at + 1] == escape)) {
-        scratch.put(bytes, pending, at);
-        pending = ++at;
+      int next = at + 1;
+      if (isEscape(bytes, at, to)) {
+        scratch.putPadded(bytes, pending, at);
+        pending = next++;
+        marks &= marks - 1;
       } else if (bytes[at] == quote) {
         break;
       }
-      at = Swar.find(bytes, at + 1, to, quotes, escapes);
+      marks &= marks - 1;
+      for (; marks == 0 && next < to; next += Long.SIZE) {
+        base = next;
+        marks = Swar.positions(bytes, base, to, quotes) | (escape == quote ? 0 : Swar.positions(bytes, base, to, escapes));
+      }
+      at = marks == 0 ? to : base + Long.numberOfTrailingZeros(marks);
     }
-    if (at == to || (at + 1 < to && bytes[at + 1] != delimiter)) {
+    requireFieldEnd(bytes, at, to, fields);
+    scratch.putPadded(bytes, pending, at);
+    boolean none = pending == from && nulls.match(bytes, from, at);
+    fields.add(start, scratch.size(), Fields.COPIED | (none ? Fields.NULL_UNLESS_TEXT : 0));
+    return at + 1;
+  }
+
+  private boolean isEscape(byte[] bytes, int at, int to) {
+    return bytes[at] == escape && at + 1 < to && (bytes[at + 1] == quote || bytes[at + 1] == escape);
+  }
+
+  private void requireFieldEnd(byte[] bytes, int closingQuote, int to, FieldSink fields) {
+    if (closingQuote >= to || (closingQuote + 1 < to && bytes[closingQuote + 1] != delimiter)) {
       throw Fault.malformed(
           "text follows the closing quote of field " + (fields.count() + 1) + ".",
           "Double each quote inside a quoted field, name the file's --escape, use --quote none");
     }
-    if (pending == from) {
-      boolean none = from == at || (!onlyEmptyIsNull && nulls.match(bytes, from, at));
-      fields.add(from, at, none ? Fields.NULL_UNLESS_TEXT : 0);
-    } else {
-      scratch.put(bytes, pending, at);
-      fields.add(copyStart, scratch.size(), Fields.COPIED);
-    }
-    return at + 1;
   }
 }

@@ -6,10 +6,8 @@ import dev.sluice.internal.base.Bytes;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * The fields of one record, as ranges of its own bytes or of a scratch buffer. Reused per record.
- */
-public final class Fields {
+/** The fields of one record, kept so that they can be read in any order. */
+public final class Fields extends FieldSink {
   /** The bytes are in the scratch buffer, because they had to be unescaped. */
   public static final int COPIED = 1;
 
@@ -30,20 +28,11 @@ public final class Fields {
   /** Fields past this are counted but not kept, so that memory does not follow a bad record. */
   public static final int MOST = 10_000;
 
-  private static final int SCRATCH_KEPT = 4 << 20;
-
-  private final Bytes scratch = new Bytes();
-  private byte[] source = new byte[0];
+  
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private int[] kinds = new int[16];
-  private int count;
-
-  void reset(byte[] record) {
-    source = record;
-    count = 0;
-    scratch.reset(SCRATCH_KEPT);
-  }
+  
 
   void resetAsAbsent(byte[] record, int width) {
     reset(record);
@@ -51,13 +40,12 @@ public final class Fields {
   }
 
   void addAbsentUpTo(int width) {
-    while (count < width) {
+    while (count() < width) {
       add(0, 0, ABSENT);
     }
   }
 
-  void add(int start, int end, int kind) {
-    int field = count++;
+  @Override protected void take(int field, int start, int end, int kind) {
     if (field < kinds.length || grow()) {
       set(field, start, end, kind);
     }
@@ -79,16 +67,10 @@ public final class Fields {
     kinds[field] = kind;
   }
 
-  Bytes scratch() {
-    return scratch;
-  }
-
-  public int count() {
-    return count;
-  }
+  
 
   public byte[] bytes(int field) {
-    return (kinds[field] & COPIED) == 0 ? source : scratch.array();
+    return holderOf(kinds[field]);
   }
 
   public int start(int field) {
@@ -108,7 +90,7 @@ public final class Fields {
   }
 
   List<String> texts() {
-    String[] texts = new String[Math.min(count, MOST)];
+    String[] texts = new String[Math.min(count(), MOST)];
     Arrays.setAll(texts, this::text);
     return List.of(texts);
   }

@@ -113,11 +113,7 @@ public final class JsonSplitter implements Splitter {
       } else if (token != JsonToken.VALUE_STRING) {
         return start + parser.getTextLength();
       }
-      int at = Swar.find(bytes, start + 1, to, QUOTES, BACKSLASHES);
-      while (at < to && bytes[at] == '\\') {
-        at = Swar.find(bytes, at + 2, to, QUOTES, BACKSLASHES);
-      }
-      return Math.min(at + 1, to);
+      return Math.min(Escapes.findUnescaped(bytes, start + 1, to, QUOTES) + 1, to);
     }
   }
 

@@ -10,7 +10,7 @@ import dev.sluice.internal.input.Lines;
  */
 final class JsonValueScanner implements RecordScanner {
   private static final long QUOTES = Swar.repeat('"');
-  private static final long BACKSLASHES = Swar.repeat('\\');
+  
   private static final String MEND = "Mend the file there";
 
   private final boolean array;
@@ -69,10 +69,7 @@ final class JsonValueScanner implements RecordScanner {
     for (int at = start; at < limit; at++) {
       byte next = bytes[at];
       if (next == '"') {
-        at = Swar.find(bytes, at + 1, limit, QUOTES, BACKSLASHES);
-        while (at < limit && bytes[at] == '\\') {
-          at = Swar.find(bytes, at + 2, limit, QUOTES, BACKSLASHES);
-        }
+        at = Escapes.findUnescaped(bytes, at + 1, limit, QUOTES);
       } else if (next == '{' || next == '[') {
         depth++;
       } else if (depth == 0 && at > start && (next == ',' || next == ']' || next <= ' ')) {

@@ -17,7 +17,7 @@ final class LineScanner implements RecordScanner {
     while (start < limit && block.count() < most) {
       int lines = block.lines();
       int end = Swar.find(bytes, start, limit, Swar.LF, Swar.CR);
-      while (backslashes && end < limit && isEscaped(bytes, start, end)) {
+      while (backslashes && end < limit && Escapes.isEscaped(bytes, start, end, (byte) '\\')) {
         lines++;
         end = Swar.find(bytes, end + 1, limit, Swar.LF, Swar.CR);
       }
@@ -29,14 +29,6 @@ final class LineScanner implements RecordScanner {
       block.extendTo(next - base, end < limit ? lines + 1 : lines);
       start = next;
     }
-  }
-
-  private static boolean isEscaped(byte[] bytes, int from, int at) {
-    int run = at;
-    while (run > from && bytes[run - 1] == '\\') {
-      run--;
-    }
-    return (at - run) % 2 == 1;
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 
 /** Splits PostgreSQL's text format. */
-final class TextSplitter implements Splitter {
+final class TextSplitter implements OrderedSplitter {
   private static final long BACKSLASHES = Swar.repeat('\\');
 
   private final long delimiters;
@@ -18,7 +18,7 @@ final class TextSplitter implements Splitter {
   }
 
   @Override
-  public boolean split(byte[] bytes, int from, int to, Fields fields) {
+  public boolean splitInto(byte[] bytes, int from, int to, FieldSink fields) {
     boolean endMarker = to - from == 2 && bytes[from] == '\\' && bytes[from + 1] == '.';
     if (endMarker || (emptyIsBlank && from == to)) {
       return false;

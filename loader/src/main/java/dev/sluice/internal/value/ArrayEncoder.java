@@ -4,7 +4,7 @@ import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 
 /** One-dimensional arrays, written without spaces around their elements. */
-final class ArrayEncoder implements Encoder {
+final class ArrayEncoder extends Encoder {
   private static final long QUOTES = Swar.repeat('"');
   private static final long BACKSLASHES = Swar.repeat('\\');
 

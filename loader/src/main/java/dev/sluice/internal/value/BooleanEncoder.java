@@ -3,7 +3,7 @@ package dev.sluice.internal.value;
 import dev.sluice.internal.base.Bytes;
 
 /** boolean. */
-final class BooleanEncoder implements Encoder {
+final class BooleanEncoder extends Encoder {
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     if (to - from == 1) {
@@ -20,8 +20,7 @@ final class BooleanEncoder implements Encoder {
 
   @Override
   public boolean encodeBoolean(boolean value, Bytes out) {
-    out.putInt(1);
-    out.put(value ? 1 : 0);
+    out.putByteField(value ? 1 : 0);
     return true;
   }
 }

@@ -3,7 +3,7 @@ package dev.sluice.internal.value;
 import dev.sluice.internal.base.Bytes;
 
 /** bytea in the hex format. */
-final class ByteaEncoder implements Encoder {
+final class ByteaEncoder extends Encoder {
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     if (to - from < 2 || bytes[from] != '\\' || bytes[from + 1] != 'x') {

@@ -26,42 +26,45 @@ public final class Digits {
 
   /** Returns the value of at most {@link #MOST} digits, or -1 if any byte is not one. */
   public static long parse(byte[] bytes, int from, int to) {
-    if (from == to) {
-      return 0;
+    if (to - from > Long.BYTES) {
+      return append(Swar.word(bytes, from), bytes, from + Long.BYTES, to);
     }
-    int first = ((to - from - 1) & 7) + 1;
-    long value = eight(rightAligned(Swar.word(bytes, from), first));
-    for (int at = from + first; at < to && value >= 0; at += 8) {
-      long next = eight(Swar.word(bytes, at));
-      value = next < 0 ? -1 : value * 100_000_000 + next;
+    return from == to ? 0 : ofWord(Swar.word(bytes, from), to - from);
+  }
+
+  /** Returns the value of a word's first one to eight digits, or -1 if any byte is not one. */
+  static long ofWord(long word, int count) {
+    long values = rightAligned(word, count);
+ return pastNine(values) != 0 ? -1 : fours(values) * (10_000L << 32 | 1) >>> 32;
+  }
+
+  /** Returns the value of a word of digits followed by one to eleven more, or -1. */
+  static long append(long word, byte[] bytes, int from, int to) {
+    long value = ofWord(word, Long.BYTES);
+    int at = from;
+    if (to - at > Long.BYTES) {
+      long next = ofWord(Swar.word(bytes, at), Long.BYTES);
+      value = (value | next) < 0 ? -1 : value * POWERS[Long.BYTES] + next;
+      at += Long.BYTES;
     }
-    return value;
+    long last = ofWord(Swar.word(bytes, at), to - at);
+    return (value | last) < 0 ? -1 : value * POWERS[to - at] + last;
   }
 
-  /** Keeps the word's first one to eight bytes, with zeros before them. */
-  private static long rightAligned(long word, int count) {
-    int padding = Long.SIZE - Byte.SIZE * count;
-    return word << padding | (Swar.ZEROS & ~(-1L << padding));
+  /** Returns the word's first one to eight bytes as values from 0 to 9, with zeros before them. */
+  static long rightAligned(long word, int count) {
+    return (word ^ Swar.ZEROS) << -(Byte.SIZE * count);
   }
 
-  private static long eight(long word) {
-    long fours = fours(word);
-    return Swar.nonDigits(word) != 0 ? -1 : (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  /** Flags the high bit of each value that is past 9. */
+  static long pastNine(long values) {
+    return ((values + 0x7676767676767676L) | values) & Swar.HIGHS;
   }
 
-  /**
-   * Returns the value of each two digits of a word, in its 16-bit lanes. No branch is taken per
-   * digit.
-   */
-  static long pairs(long word) {
-    long digits = word - Swar.ZEROS;
-    return (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-  }
-
-  /** Returns the value of each four digits of a word, in its 32-bit lanes. */
-  static long fours(long word) {
-    long pairs = pairs(word);
-    return (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+  /** Returns the number that each four values make, in the word's 32-bit lanes. */
+  static long fours(long values) {
+    long pairs = (values * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
+    return (pairs * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
   }
 
   /** Returns the value of two digits, or a large number if they are not digits. */

@@ -8,8 +8,8 @@ import dev.sluice.internal.base.Swar;
 /**
  * real and double precision. The syntax is checked here, since Java's is wider than the server's.
  */
-final class FloatEncoder implements Encoder {
-  private static final int MOST_EXACT_DIGITS = 15;
+final class FloatEncoder extends Encoder {
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
   private static final long EXACT_IN_FLOAT = 1L << 24;
   private static final int EXACT_FLOAT_POWER = 10;
 
@@ -23,29 +23,42 @@ final class FloatEncoder implements Encoder {
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     boolean negative = bytes[from] == '-' && from < to;
     int start = negative ? from + 1 : from;
+    long word = Swar.word(bytes, start);
+    int length = to - start;
+    int point = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, length);
+    boolean pointed = point < Math.min(length, Long.BYTES) && (byte) (word >>> (Byte.SIZE * point)) == '.';
+    if (length < (pointed ? 2 : 1) || length > Digits.MOST) {
+      return encodeAny(bytes, from, start, to, out);
+    } else if (pointed) {
+      // The whole part moves up over the point, behind a zero, and leaves only digits.
+      long moved = -1L >>> (Byte.SIZE * (Long.BYTES - 1 - point));
+      word = (word << Byte.SIZE | '0') & moved | (word & ~moved);
+    }
+    long digits = length > Long.BYTES ? Digits.append(word, bytes, start + Long.BYTES, to) : Digits.ofWord(word, length);
+    int scale = pointed ? length - point - 1 : 0;
+    if (digits < 0) {
+      return encodeAny(bytes, from, start, to, out);
+    }
+    // One division of two exact numbers rounds once, and so correctly.
+    if (!single && digits <= EXACT_IN_DOUBLE) {
+      double value = (double) digits / (double) Digits.POWERS[scale];
+      return encodeDouble(negative ? -value : value, out);
+    } else if (single && digits <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER) {
+      float value = (float) digits / (float) Digits.POWERS[scale];
+      return encodeFloat(negative ? -value : value, out);
+    }
+    return encodeRounded(bytes, from, to, out);
+  }
+
+  /** {@code start} is past any sign. */
+  private boolean encodeAny(byte[] bytes, int from, int start, int to, Bytes out) {
     int point = Swar.skipDigits(bytes, start, to);
     int fraction = point < to && bytes[point] == '.' ? point + 1 : point;
     int end = Swar.skipDigits(bytes, fraction, to);
-    int scale = end - fraction;
-    int digits = point - start + scale;
-    if (digits == 0) {
-      return encodeWord(bytes, start, to, negative, out);
-    } else if (end < to) {
-      return isExponent(bytes, end, to) && encodeRounded(bytes, from, to, out);
-    } else if (digits <= MOST_EXACT_DIGITS) {
-      long whole =
-          Digits.parse(bytes, start, point) * Digits.POWERS[scale]
-              + Digits.parse(bytes, fraction, end);
-      // One division of two exact numbers rounds once, and so correctly.
-      if (!single) {
-        double value = (double) whole / (double) Digits.POWERS[scale];
-        return encodeDouble(negative ? -value : value, out);
-      } else if (whole == 0 || (whole <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER)) {
-        float value = (float) whole / (float) Digits.POWERS[scale];
-        return encodeFloat(negative ? -value : value, out);
-      }
+    if (point == start && end == fraction) {
+      return encodeWord(bytes, start, to, start > from, out);
     }
-    return encodeRounded(bytes, from, to, out);
+    return (end == to || isExponent(bytes, end, to)) && encodeRounded(bytes, from, to, out);
   }
 
   private static boolean isExponent(byte[] bytes, int from, int to) {

@@ -1,9 +1,10 @@
 package dev.sluice.internal.value;
 
+import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Bytes;
 
 /** smallint, integer and bigint. */
-final class IntegerEncoder implements Encoder {
+final class IntegerEncoder extends Encoder {
   private final int width;
 
   IntegerEncoder(int width) {
@@ -12,6 +13,11 @@ final class IntegerEncoder implements Encoder {
 
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+    long small = to > from && to - from <= Long.BYTES ? Digits.ofWord(Swar.word(bytes, from), to - from) : -1;
+    return small >= 0 ? encodeLong(small, out) : encodeAny(bytes, from, to, out);
+  }
+
+  private boolean encodeAny(byte[] bytes, int from, int to, Bytes out) {
     boolean negative = bytes[from] == '-';
     int start = negative ? from + 1 : from;
     if (start >= to) {

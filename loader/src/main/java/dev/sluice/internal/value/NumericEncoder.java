@@ -4,10 +4,11 @@ import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 
 /** numeric: base-10,000 digits with the scale as written. The server does any rounding. */
-final class NumericEncoder implements Encoder {
+final class NumericEncoder extends Encoder {
   private static final int GROUP = 4;
   private static final int BASE = 10_000;
   private static final int NEGATIVE = 0x4000;
+  private static final int POINT = '.' ^ '0';
   private static final int NAN = 0xC000;
   private static final int MOST_DIGITS = 1000;
 
@@ -25,10 +26,11 @@ final class NumericEncoder implements Encoder {
 
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
-    boolean negative = bytes[from] == '-' && from < to;
+    long word = Swar.word(bytes, from);
+    boolean negative = (byte) word == '-' && from < to;
     int start = negative ? from + 1 : from;
-    return (to - start <= Long.BYTES
-            && encodeSmall(Swar.word(bytes, start), to - start, negative, out))
+    return (to - from <= Long.BYTES
+            && encodeSmall(negative ? word >>> Byte.SIZE : word, to - start, negative, out))
         || encodeAny(bytes, start, to, negative, out);
   }
 
@@ -36,33 +38,29 @@ final class NumericEncoder implements Encoder {
    * Prices and measures, with at most four digits on each side of the point: one word, and no loop.
    */
   private boolean encodeSmall(long word, int length, boolean negative, Bytes out) {
-    int point = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, length);
-    int scale = Math.max(length - point - 1, 0);
-    long rest = word >>> (Byte.SIZE * point);
-    if (point == 0 || point > GROUP || scale > GROUP || (point < length && (byte) rest != '.')) {
-      return false;
-    }
-    // Both sides are padded with zeros to four digits: the whole part in front, the fraction
-    // behind.
-    int padding = Byte.SIZE * (GROUP - point);
-    long wanted = (-1L << padding) & (-1L >>> (Byte.SIZE * (GROUP - scale)));
-    long digits = ((word << padding & 0xFFFFFFFFL) | rest >>> Byte.SIZE << Integer.SIZE) & wanted;
-    long padded = digits | (Swar.ZEROS & ~wanted);
-    long groups = Digits.fours(padded);
-    long whole = groups & 0xFFFF;
-    if (Swar.nonDigits(padded) != 0 || whole >= wholeLimit) {
+    long values = Digits.rightAligned(word, length);
+    long others = Digits.pastNine(values);
+    // In bytes of the aligned word; 8 if there is none.
+    int point = Long.numberOfTrailingZeros(others) >>> 3;
+    long before = values << -(Byte.SIZE * point);
+    long after = values >>> (Byte.SIZE * point - 1) >>> 1;
+    int hasPoint = (point >>> 3) ^ 1;
+    int scale = Long.BYTES - point - hasPoint;
+    long faults = (others & (others - 1)) | ((after & 0xFF) ^ POINT * hasPoint) | (int) before;
+    long groups = Digits.fours(before >>> Integer.SIZE | after >>> Byte.SIZE << Integer.SIZE);
+    int whole = (int) groups;
+    if (faults != 0 || point + length <= Long.BYTES || scale > GROUP || whole >= wholeLimit) {
       return false;
     }
     // The server pays for each group, so zero ones are left out. Signs stand in for branches.
-    long part = groups >>> 32;
-    int hasWhole = Long.signum(whole);
-    int count = hasWhole + Long.signum(part);
-    int at = out.claim(16);
-    long sign = negative ? NEGATIVE : 0;
-    out.setLong(at, (8L + 2L * count) << 32 | (long) count << 16 | ((hasWhole - 1) & 0xFFFF));
-    out.setLong(
-        at + 8, sign << 48 | (long) scale << 32 | (whole << 16 | part) << (16 - 16 * hasWhole));
-    out.truncate(at + 12 + 2 * count);
+    int part = (int) (groups >>> Integer.SIZE);
+    int hasWhole = -whole >>> 31;
+    int count = hasWhole + (-part >>> 31);
+    long signAndScale = (negative ? NEGATIVE << 16 : 0) | scale;
+    out.putWords(
+        (8L + 2L * count) << 32 | count << 16 | (char) (hasWhole - 1),
+        signAndScale << 32 | (whole << 16 | part) << (16 - 16 * hasWhole),
+        12 + 2 * count);
     return true;
   }
 

@@ -5,7 +5,7 @@ import dev.sluice.internal.base.Swar;
 import java.time.LocalDate;
 
 /** date, time, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
-public final class TemporalEncoder implements Encoder {
+public final class TemporalEncoder extends Encoder {
   public enum Kind {
     DATE,
     TIME,
@@ -23,6 +23,14 @@ public final class TemporalEncoder implements Encoder {
   private static final int[] DAYS_BEFORE_MONTH = {
     0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
   };
+
+  private static final long MIDNIGHT = Swar.word(Bytes.of("00:00:00").array(), 0);
+
+  /** Added to a time's differences from midnight, this overflows each byte that is past its limit. */
+  private static final long HEADROOM = Swar.repeat(0x7F) - (Swar.word(Bytes.of("29:59:59").array(), 0) ^ MIDNIGHT);
+
+  private static final int MINUTE_BITS = Byte.SIZE * "00:00".length();
+  private static final long NO_SECONDS = MIDNIGHT & -1L << MINUTE_BITS;
 
   private final Kind kind;
   private final ZoneOffsets zone;
@@ -110,38 +118,45 @@ public final class TemporalEncoder implements Encoder {
 
   /** Returns microseconds, or -1, and sets {@code timeEnd}. */
   private long timeOfDay(byte[] bytes, int from, int to) {
-    if (to - from < 5 || bytes[from + 2] != ':') {
-      return -1;
+    long word = Swar.word(bytes, from);
+    timeEnd = from + Long.BYTES;
+    if (timeEnd > to || (byte) (word >>> MINUTE_BITS) != ':') {
+      word = (word & ~(-1L << MINUTE_BITS)) | NO_SECONDS;
+      timeEnd = from + MINUTE_BITS / Byte.SIZE;
+    } else if (timeEnd < to && bytes[timeEnd] == '.') {
+      long fraction = fraction(bytes, timeEnd + 1, to);
+      long micros = wholeSeconds(word);
+      return (fraction | micros) < 0 ? -1 : micros + fraction;
     }
-    int hour = Digits.pair(bytes, from);
-    int minute = Digits.pair(bytes, from + 3);
-    int second = 0;
-    long fraction = 0;
-    timeEnd = from + 5;
-    if (to - from >= 8 && bytes[timeEnd] == ':') {
-      second = Digits.pair(bytes, from + 6);
-      timeEnd = from + 8;
-      if (timeEnd < to && bytes[timeEnd] == '.') {
-        int start = timeEnd + 1;
-        timeEnd = Swar.skipDigits(bytes, start, to);
-        fraction = fraction(bytes, start, timeEnd);
-      }
-    }
-    boolean valid = hour < 24 && minute < 60 && second < 60 && fraction >= 0;
-    return valid ? (hour * 3600L + minute * 60L + second) * MICROS + fraction : -1;
+    return timeEnd > to ? -1 : wholeSeconds(word);
   }
 
-  private static long fraction(byte[] bytes, int from, int to) {
-    int digits = to - from;
-    if (digits == 0 || digits > 9) {
+  /** Returns the microseconds of "HH:MM:SS", or -1. */
+  private static long wholeSeconds(long word) {
+    long digits = word ^ MIDNIGHT;
+    long pairs = digits * 10 + (digits >>> Byte.SIZE);
+    long hour = pairs & 0xFF;
+    long minute = pairs >>> 24 & 0xFF;
+    long second = pairs >>> 48 & 0xFF;
+    boolean valid = ((digits + HEADROOM | digits) & Swar.HIGHS) == 0 && hour < 24;
+    return valid ? (hour * 3600 + minute * 60 + second) * MICROS : -1;
+  }
+
+  /** Returns microseconds, or -1, and sets {@code timeEnd}. */
+  private long fraction(byte[] bytes, int from, int to) {
+    long word = Swar.word(bytes, from);
+    int digits = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, to - from);
+    timeEnd = from + digits;
+    if (digits <= 6) {
+      return digits == 0 ? -1 : Digits.ofWord(word, digits) * Digits.POWERS[6 - digits];
+    }
+    timeEnd = Swar.skipDigits(bytes, from, to);
+    if (timeEnd - from > 9) {
       return -1;
     }
-    long value = Digits.parse(bytes, from, to);
-    if (digits <= 6) {
-      return value * Digits.POWERS[6 - digits];
-    }
     // The server rounds through a double. A carry into the seconds is left to it.
-    long rounded = (long) Math.rint((double) value / (double) Digits.POWERS[digits] * 1e6);
+    double exact = (double) Digits.parse(bytes, from, timeEnd) / (double) Digits.POWERS[timeEnd - from];
+    long rounded = (long) Math.rint(exact * 1e6);
     return rounded < MICROS ? rounded : -1;
   }
 
