@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.options.OptionException;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.Table;
@@ -10,73 +11,60 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which fields go to which columns. */
-final class ColumnFlags {
-  @Option(
-      names = "--columns",
-      paramLabel = "NAMES",
-      description =
-          "The column of each field, in order and separated by commas, in place of any header.")
-  @Nullable String columns;
+final class ColumnFlags extends FlagGroup {
+  private final Flag<String> columns = value("--columns", "NAMES", String.class, "The column of each field, in order and separated by commas, in place of any header.");
 
-  @Option(
-      names = "--map",
-      paramLabel = "FIELD=COLUMN",
-      description = "Load a field into a column of another name; repeatable.")
-  List<String> map = new ArrayList<>();
+  private final Repeated map = repeatable("--map", "FIELD=COLUMN", "Load a field into a column of another name; repeatable.");
 
-  @Option(names = "--ignore", paramLabel = "FIELD", description = "Leave a field out; repeatable.")
-  List<String> ignore = new ArrayList<>();
+  private final Repeated ignore = repeatable("--ignore", "FIELD", "Leave a field out; repeatable.");
 
-  @Option(
-      names = "--set",
-      paramLabel = "COLUMN=SQL",
-      description = "Compute a column from the row's fields; repeatable.")
-  List<String> set = new ArrayList<>();
+  private final Repeated set = repeatable("--set", "COLUMN=SQL", "Compute a column from the row's fields; repeatable.");
 
-  @Option(
-      names = "--where",
-      paramLabel = "SQL",
-      description = "Load only the rows for which this is true.")
-  List<String> where = new ArrayList<>();
+  private final Repeated where = repeatable("--where", "SQL", "Load only the rows for which this is true.");
 
-  @Option(
-      names = "--create",
-      description = "Make the table, with types that hold every value of the input.")
-  boolean create;
+  private final Flag<Boolean> create = toggle("--create", "Make the table, with types that hold every value of the input.");
 
-  @Option(
-      names = "--type",
-      paramLabel = "COLUMN=TYPE",
-      description =
-          "The type of a column that --create makes, or of a field that only SQL reads; repeatable.")
-  List<String> types = new ArrayList<>();
+  private final Repeated types = repeatable("--type", "COLUMN=TYPE", "The type of a column that --create makes, or of a field that only SQL reads; repeatable.");
+
+  ColumnFlags() {
+ super("Columns");
+ }
 
   Table apply(Table base) {
-    Table table = Flags.given(base, columns, (given, names) -> given.columns(names(names)));
-    for (String text : map) {
-      String[] pair = Flags.pair("--map", text, true);
+    Table table = columns.apply(base, (given, names) -> given.columns(names(names)));
+    for (String text : map.values()) {
+      String[] pair = pair("--map", text, true);
       table = table.map(pair[0], pair[1].strip());
     }
-    for (String text : set) {
-      String[] pair = Flags.pair("--set", text, false);
+    for (String text : set.values()) {
+      String[] pair = pair("--set", text, false);
       table = table.set(pair[0], pair[1]);
     }
-    for (String text : types) {
-      String[] pair = Flags.pair("--type", text, true);
+    for (String text : types.values()) {
+      String[] pair = pair("--type", text, true);
       table = table.type(pair[0], pair[1]);
     }
-    for (String field : ignore) {
+    for (String field : ignore.values()) {
       table = table.ignore(field);
     }
-    if (!where.isEmpty()) {
-      table = table.where(where.stream().map(sql -> "(" + sql + "\n)").collect(joining(" AND ")));
+    if (!where.values().isEmpty()) {
+      table = table.where(where.values().stream().map(sql -> "(" + sql + "\n)").collect(joining(" AND ")));
     }
-    return create ? table.create() : table;
+    return create.isGiven() ? table.create() : table;
   }
 
   static String[] names(String list) {
     return Arrays.stream(list.split(",", -1))
         .map(name -> name.strip().replaceFirst("^\"(.*)\"$", "$1"))
         .toArray(String[]::new);
+  }
+
+  /** Splits NAME=VALUE at the first sign, or at the last where the name may hold one. */
+  private static String[] pair(String flag, String text, boolean atLast) {
+    int sign = atLast ? text.lastIndexOf('=') : text.indexOf('=');
+    if (sign < 0 || sign == text.length() - 1) {
+      throw new OptionException(flag + " needs a name, then =, then a value, not '" + text + "'.");
+    }
+    return new String[] {text.substring(0, sign).strip(), text.substring(sign + 1)};
   }
 }

@@ -1,29 +1,34 @@
 package dev.sluice.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import picocli.AutoComplete;
-import picocli.CommandLine.Command;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code sluice completion}. */
-@Command(
-    name = "completion",
-    header = "Print a completion script for bash and zsh.",
-    description = "To use it: source <(sluice completion)",
-    mixinStandardHelpOptions = true)
-final class CompletionCommand implements Runnable {
-  @Spec @Nullable CommandSpec spec;
+final class CompletionCommand implements Subcommand {
+  private final CommandLine root;
+
+  CompletionCommand(CommandLine root) {
+    this.root = root;
+  }
 
   @Override
-  public void run() {
-    CommandSpec root = requireNonNull(spec).root();
-    root.commandLine()
-        .getOut()
-        .append(AutoComplete.bash(root.name(), root.commandLine()))
-        .append('\n')
-        .flush();
+  public List<FlagGroup> groups() {
+    return List.of();
+  }
+
+  @Override
+  public void describe(CommandSpec spec) {
+    spec.name("completion")
+        .usageMessage()
+        .header("Print a completion script for bash and zsh.")
+        .description("To use it: source <(sluice completion)");
+  }
+
+  @Override
+  public Integer call() {
+    root.getOut().append(AutoComplete.bash(root.getCommandName(), root)).append('\n').flush();
+    return CommandLine.ExitCode.OK;
   }
 }

@@ -7,46 +7,26 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What happens to bad rows and interrupted loads. */
-final class FailureFlags {
-  @Option(
-      names = "--max-errors",
-      paramLabel = "N|unlimited",
-      converter = Units.Allowance.class,
-      description = "Set aside up to N bad rows and load the rest. Default: 0.")
-  @Nullable Long maxErrors;
+final class FailureFlags extends FlagGroup {
+  private final Flag<Long> maxErrors = converted("--max-errors", "N|unlimited", new Units.Allowance(), "Set aside up to N bad rows and load the rest. Default: 0.");
 
-  @Option(
-      names = "--rejects",
-      paramLabel = "FILE",
-      description =
-          "Where bad rows go, with their reasons in FILE.reasons.jsonl. Default: named after the input, in the current folder.")
-  @Nullable Path rejects;
+  private final Flag<Path> rejects = value("--rejects", "FILE", Path.class, "Where bad rows go, with their reasons in FILE.reasons.jsonl. Default: named after the input, in the current folder.");
 
-  @Option(
-      names = "--commit",
-      paramLabel = "end|batch",
-      description =
-          "Commit once at the end, or after each batch so that the same command resumes. Default: end.")
-  @Nullable Commit commit;
+  private final Flag<Commit> commit = value("--commit", "end|batch", Commit.class, "Commit once at the end, or after each batch so that the same command resumes. Default: end.");
 
-  @Option(
-      names = "--load-id",
-      paramLabel = "ID",
-      description =
-          "Name the load: repeating it then loads nothing, and standard input can resume.")
-  @Nullable String loadId;
+  private final Flag<String> loadId = value("--load-id", "ID", String.class, "Name the load: repeating it then loads nothing, and standard input can resume.");
 
-  @Option(
-      names = "--restart",
-      description =
-          "Forget what the ledger holds of this load, and start from the beginning. Deletes no row.")
-  boolean restart;
+  private final Flag<Boolean> restart = toggle("--restart", "Forget what the ledger holds of this load, and start from the beginning. Deletes no row.");
+
+  FailureFlags() {
+ super("Failure");
+ }
 
   Loader apply(Loader base) {
-    Loader loader = Flags.given(base, maxErrors, Loader::maxErrors);
-    loader = Flags.given(loader, rejects, Loader::rejects);
-    loader = Flags.given(loader, commit, Loader::commit);
-    loader = Flags.given(loader, loadId, Loader::loadId);
-    return restart ? loader.restart() : loader;
+    Loader loader = maxErrors.apply(base, Loader::maxErrors);
+    loader = rejects.apply(loader, Loader::rejects);
+    loader = commit.apply(loader, Loader::commit);
+    loader = loadId.apply(loader, Loader::loadId);
+    return restart.isGiven() ? loader.restart() : loader;
   }
 }

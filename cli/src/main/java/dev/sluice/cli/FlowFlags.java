@@ -10,65 +10,33 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** How batches flow from the reader to the server. */
-final class FlowFlags {
-  @Option(
-      names = "--batch-size",
-      paramLabel = "N",
-      converter = Units.Count.class,
-      description = "The most records in a batch. Default: 100,000; fewer for a wide table.")
-  @Nullable Long batchSize;
+final class FlowFlags extends FlagGroup {
+  private final Flag<Long> batchSize = converted("--batch-size", "N", new Units.Count(), "The most records in a batch. Default: 100,000; fewer for a wide table.");
 
-  @Option(
-      names = "--batch-bytes",
-      paramLabel = "SIZE",
-      converter = Units.Size.class,
-      description =
-          "The most input bytes in a batch. Default: 1MB; 4MB for a stream or with --commit batch; less in a small heap.")
-  @Nullable Long batchBytes;
+  private final Flag<Long> batchBytes = converted("--batch-bytes", "SIZE", new Units.Size(), "The most input bytes in a batch. Default: 1MB; 4MB for a stream or with --commit batch; less in a small heap.");
 
-  @Option(
-      names = "--queue-limit",
-      paramLabel = "N",
-      converter = Units.Count.class,
-      description =
-          "How many batches may wait before the reader blocks. Default: one for each worker.")
-  @Nullable Long queueLimit;
+  private final Flag<Long> queueLimit = converted("--queue-limit", "N", new Units.Count(), "How many batches may wait before the reader blocks. Default: one for each worker.");
 
-  @Option(
-      names = "--workers",
-      paramLabel = "N",
-      converter = Units.Count.class,
-      description =
-          "Threads that convert and send, each with a connection if the plan allows. Default: one for each core, from 2 to 8.")
-  @Nullable Long workers;
+  private final Flag<Long> workers = converted("--workers", "N", new Units.Count(), "Threads that convert and send, each with a connection if the plan allows. Default: one for each core, from 2 to 8.");
 
-  @Option(
-      names = "--method",
-      paramLabel = "copy|insert",
-      description = "How rows travel. Default: copy, or insert where COPY cannot work.")
-  @Nullable Method method;
+  private final Flag<Method> method = value("--method", "copy|insert", Method.class, "How rows travel. Default: copy, or insert where COPY cannot work.");
 
-  @Option(
-      names = "--max-rate",
-      paramLabel = "RATE",
-      description = "Rows a second (50000, 50k), or bytes a second (10MB).")
-  @Nullable String maxRate;
+  private final Flag<String> maxRate = value("--max-rate", "RATE", String.class, "Rows a second (50000, 50k), or bytes a second (10MB).");
 
-  @Option(
-      names = "--flush-interval",
-      paramLabel = "TIME",
-      converter = Units.Time.class,
-      description = "Send a partial batch of a slow stream after this long (500ms, 1s).")
-  @Nullable Duration flushInterval;
+  private final Flag<Duration> flushInterval = converted("--flush-interval", "TIME", new Units.Time(), "Send a partial batch of a slow stream after this long (500ms, 1s).");
+
+  FlowFlags() {
+ super("Flow");
+ }
 
   Loader apply(Loader base) {
-    Loader loader = Flags.given(base, batchSize, Loader::batchSize);
-    loader = Flags.given(loader, batchBytes, Loader::batchBytes);
-    loader = Flags.given(loader, queueLimit, Loader::queueLimit);
-    loader = Flags.given(loader, workers, Loader::workers);
-    loader = Flags.given(loader, method, Loader::method);
-    loader = Flags.given(loader, maxRate, FlowFlags::withRate);
-    return Flags.given(loader, flushInterval, Loader::flushInterval);
+    Loader loader = batchSize.apply(base, Loader::batchSize);
+    loader = batchBytes.apply(loader, Loader::batchBytes);
+    loader = queueLimit.apply(loader, Loader::queueLimit);
+    loader = workers.apply(loader, Loader::workers);
+    loader = method.apply(loader, Loader::method);
+    loader = maxRate.apply(loader, FlowFlags::withRate);
+    return flushInterval.apply(loader, Loader::flushInterval);
   }
 
   private static Loader withRate(Loader loader, String rate) {

@@ -13,100 +13,38 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How the input is written. */
-final class InputFlags {
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description =
-          "csv (also for TSV), text (PostgreSQL's own), jsonl (also for a JSON array) or lines. Default: csv or jsonl, detected.")
-  @Nullable Format format;
+final class InputFlags extends FlagGroup {
+  private final Flag<Format> format = value("--format", "FORMAT", Format.class, "csv (also for TSV), text (PostgreSQL's own), jsonl (also for a JSON array) or lines. Default: csv or jsonl, detected.");
 
-  @Option(
-      names = "--delimiter",
-      paramLabel = "CHAR",
-      converter = Units.Symbol.class,
-      description = "The character between fields, or tab. Default: detected.")
-  @Nullable Character delimiter;
+  private final Flag<Character> delimiter = converted("--delimiter", "CHAR", new Units.Symbol(), "The character between fields, or tab. Default: detected.");
 
-  @Option(
-      names = "--quote",
-      paramLabel = "CHAR",
-      description = "The character around fields, or none. Default: \".")
-  @Nullable String quote;
+  private final Flag<String> quote = value("--quote", "CHAR", String.class, "The character around fields, or none. Default: \".");
 
-  @Option(
-      names = "--escape",
-      paramLabel = "CHAR",
-      converter = Units.Symbol.class,
-      description = "The character before a quote inside quotes. Default: the quote.")
-  @Nullable Character escape;
+  private final Flag<Character> escape = converted("--escape", "CHAR", new Units.Symbol(), "The character before a quote inside quotes. Default: the quote.");
 
-  @Option(
-      names = "--header",
-      negatable = true,
-      description = "Whether the input has a header. Default: detected.")
-  @Nullable Boolean header;
+  private final Flag<Boolean> header = negatable("--header", "Whether the input has a header. Default: detected.");
 
-  @Option(
-      names = "--skip-lines",
-      paramLabel = "N",
-      converter = Units.Count.class,
-      description = "Pass over N lines at the start of each input, before any header.")
-  @Nullable Long skipLines;
+  private final Flag<Long> skipLines = converted("--skip-lines", "N", new Units.Count(), "Pass over N lines at the start of each input, before any header.");
 
-  @Option(
-      names = "--limit",
-      paramLabel = "N",
-      converter = Units.Count.class,
-      description = "Stop after N records.")
-  @Nullable Long limit;
+  private final Flag<Long> limit = converted("--limit", "N", new Units.Count(), "Stop after N records.");
 
-  @Option(
-      names = "--null",
-      paramLabel = "TEXT",
-      description =
-          "A spelling of NULL; repeatable. As in COPY it replaces the empty field, so add --null '' to keep empty text fields NULL.")
-  List<String> nulls = new ArrayList<>();
+  private final Repeated nulls = repeatable("--null", "TEXT", "A spelling of NULL; repeatable. As in COPY it replaces the empty field, so add --null '' to keep empty text fields NULL.");
 
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      converter = Units.Encoding.class,
-      description = "The encoding of an input with no byte-order mark. Default: UTF-8.")
-  @Nullable Charset encoding;
+  private final Flag<Charset> encoding = converted("--encoding", "NAME", new Units.Encoding(), "The encoding of an input with no byte-order mark. Default: UTF-8.");
 
-  @Option(
-      names = "--decimal",
-      paramLabel = ".|,",
-      converter = Units.Symbol.class,
-      description = "The decimal mark. Default: by the column's evidence.")
-  @Nullable Character decimal;
+  private final Flag<Character> decimal = converted("--decimal", ".|,", new Units.Symbol(), "The decimal mark. Default: by the column's evidence.");
 
-  @Option(
-      names = "--date-format",
-      paramLabel = "ORDER",
-      description =
-          "DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. Default: by the column's evidence.")
-  @Nullable String dateFormat;
+  private final Flag<String> dateFormat = value("--date-format", "ORDER", String.class, "DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. Default: by the column's evidence.");
 
-  @Option(
-      names = "--timezone",
-      paramLabel = "ZONE",
-      description = "The zone of times that name none. Default: the one that psql would use.")
-  @Nullable String timeZone;
+  private final Flag<String> timeZone = value("--timezone", "ZONE", String.class, "The zone of times that name none. Default: the one that psql would use.");
 
-  @Option(
-      names = "--strict",
-      description =
-          "Detect nothing: no dialect, titles, blank rows, loose names or local spellings.")
-  boolean strict;
+  private final Flag<Boolean> strict = toggle("--strict", "Detect nothing: no dialect, titles, blank rows, loose names or local spellings.");
 
-  @Option(
-      names = "--max-record-bytes",
-      paramLabel = "SIZE",
-      converter = Units.Size.class,
-      description = "Refuse a longer record. Default: 64MB.")
-  @Nullable Long maxRecordBytes;
+  private final Flag<Long> maxRecordBytes = converted("--max-record-bytes", "SIZE", new Units.Size(), "Refuse a longer record. Default: 64MB.");
+
+  InputFlags() {
+ super("Input");
+ }
 
   Source source(List<String> files) {
     if (Collections.frequency(files, "-") > 1) {
@@ -114,19 +52,19 @@ final class InputFlags {
     }
     Source source =
         files.stream().map(InputFlags::sourceOf).reduce(Source::and).orElseGet(() -> sourceOf("-"));
-    source = Flags.given(source, format, Source::format);
-    source = Flags.given(source, delimiter, Source::delimiter);
-    source = Flags.given(source, quote, InputFlags::withQuote);
-    source = Flags.given(source, escape, Source::escape);
-    source = Flags.given(source, header, Source::header);
-    source = Flags.given(source, skipLines, Source::skipLines);
-    source = Flags.given(source, limit, Source::limit);
-    source = Flags.given(source, encoding, Source::encoding);
-    source = Flags.given(source, decimal, Source::decimal);
-    source = Flags.given(source, dateFormat, Source::dateFormat);
-    source = Flags.given(source, timeZone, Source::timeZone);
-    source = Flags.given(source, maxRecordBytes, Source::maxRecordBytes);
-    return (strict ? source.strict() : source).nulls(nulls.toArray(String[]::new));
+    source = format.apply(source, Source::format);
+    source = delimiter.apply(source, Source::delimiter);
+    source = quote.apply(source, InputFlags::withQuote);
+    source = escape.apply(source, Source::escape);
+    source = header.apply(source, Source::header);
+    source = skipLines.apply(source, Source::skipLines);
+    source = limit.apply(source, Source::limit);
+    source = encoding.apply(source, Source::encoding);
+    source = decimal.apply(source, Source::decimal);
+    source = dateFormat.apply(source, Source::dateFormat);
+    source = timeZone.apply(source, Source::timeZone);
+    source = maxRecordBytes.apply(source, Source::maxRecordBytes);
+    return (strict.isGiven() ? source.strict() : source).nulls(nulls.values().toArray(String[]::new));
   }
 
   private static Source withQuote(Source source, String quote) {

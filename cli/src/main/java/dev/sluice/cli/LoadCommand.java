@@ -14,67 +14,16 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.Parameters;
 
 /** {@code sluice load}. */
-@Command(
-    name = "load",
-    header = "Load files into a table.",
-    customSynopsis = "sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]",
-    description =
-        "%nWith no flag given, a failed load leaves the table as it was, and no value changes on the way. Flags may also come from a file: @FILE.%n",
-    mixinStandardHelpOptions = true,
-    sortOptions = false,
-    footerHeading = "%nExamples:%n",
-    footer = {
-      "  sluice load trips.csv --table trips",
-      "  sluice load export.csv.gz --table sales --create",
-      "  sluice load 'logs/*.jsonl' -t logs --max-errors 100",
-      "  sluice load users.csv -t users --mode upsert",
-      "  tail -f app.csv | sluice load - -t app \\",
-      "      --commit batch --flush-interval 1s",
-      "",
-      "Exit status: 0 all loaded, 1 the load failed, 2 wrong flags, 3 finished with rejected rows."
-    })
-final class LoadCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "FILE",
-      description =
-          "Files, folders, globs or named pipes, compressed or not. With - or none, standard input.")
-  List<String> files = new ArrayList<>();
-
-  @Mixin Request request = new Request();
-
-  @ArgGroup(validate = false, order = 6, heading = "%nFlow:%n")
-  FlowFlags flow = new FlowFlags();
-
-  @ArgGroup(validate = false, order = 7, heading = "%nOutput:%n")
-  OutputFlags output = new OutputFlags();
-
-  static final class OutputFlags {
-    @Option(
-        names = "--dry-run",
-        description =
-            "Print the plan, any DDL and the first rows as they would be stored. Changes nothing.")
-    boolean dryRun;
-
-    @Option(
-        names = "--json",
-        description = "Print the summary as one JSON object on standard output, also on failure.")
-    boolean json;
-
-    @Option(
-        names = {"-q", "--quiet"},
-        description = "Print only errors and rejects.")
-    boolean quiet;
-
-    @Option(
-        names = {"-v", "--verbose"},
-        description = "Also print the flow settings and where the time went.")
-    boolean verbose;
-  }
-
+final class LoadCommand implements Subcommand {
+  private final Request request = new Request();
+  private final FlowFlags flow = new FlowFlags();
+  private final OutputFlags output = new OutputFlags();
+  private final Repeated files = Repeated.files(false, "Files, folders, globs or named pipes, compressed or not. With - or none, standard input.");
   private final Terminal terminal;
   private final Interruption interruption;
   private final List<String> notices = new CopyOnWriteArrayList<>();
@@ -86,15 +35,43 @@ final class LoadCommand implements Callable<Integer> {
   }
 
   @Override
+  public List<FlagGroup> groups() {
+    List<FlagGroup> groups = new ArrayList<>(request.groups());
+    groups.addAll(List.of(flow, output));
+    return groups;
+  }
+
+  @Override
+  public void describe(CommandSpec spec) {
+    spec.name("load")
+        .add(files.spec())
+        .usageMessage()
+        .header("Load files into a table.")
+        .customSynopsis("sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]")
+        .description(
+            "%nWith no flag given, a failed load leaves the table as it was, and no value changes on the way. Flags may also come from a file: @FILE.%n")
+        .footerHeading("%nExamples:%n")
+        .footer(
+      "  sluice load trips.csv --table trips",
+      "  sluice load export.csv.gz --table sales --create",
+      "  sluice load 'logs/*.jsonl' -t logs --max-errors 100",
+      "  sluice load users.csv -t users --mode upsert",
+      "  tail -f app.csv | sluice load - -t app \\",
+      "      --commit batch --flush-interval 1s",
+      "",
+      "Exit status: 0 all loaded, 1 the load failed, 2 wrong flags, 3 finished with rejected rows.");
+  }
+
+  @Override
   public Integer call() {
     try {
-      if (files.isEmpty() && Boolean.getBoolean("sluice.typing")) {
+      if (files.values().isEmpty() && Boolean.getBoolean("sluice.typing")) {
         throw new OptionException("Name a FILE to load, or - for standard input.");
-      } else if (output.dryRun) {
+      } else if (output.dryRun.isGiven()) {
         return preview(
-            request.run(files, flow::apply, interruption, loader -> watched(loader).dryRun()));
+            request.run(files.values(), flow::apply, interruption, loader -> watched(loader).dryRun()));
       }
-      return finish(request.run(files, flow::apply, interruption, loader -> watched(loader).run()));
+      return finish(request.run(files.values(), flow::apply, interruption, loader -> watched(loader).run()));
     } catch (SluiceException e) {
       return fail(e);
     }
@@ -104,19 +81,19 @@ final class LoadCommand implements Callable<Integer> {
     Loader told =
         loader
             .onNotice(this::notice)
-            .onResult(output.json ? results::add : result -> terminal.result(Grid.of(result)));
-    return output.quiet ? told : told.onProgress(new ProgressDisplay(terminal));
+            .onResult(output.json.isGiven() ? results::add : result -> terminal.result(Grid.of(result)));
+    return output.quiet.isGiven() ? told : told.onProgress(new ProgressDisplay(terminal));
   }
 
   private void notice(String text) {
     notices.add(text);
-    if (!output.quiet) {
+    if (!output.quiet.isGiven()) {
       terminal.note(text);
     }
   }
 
   private int preview(Preview preview) {
-    if (output.json) {
+    if (output.json.isGiven()) {
       terminal.result(LoadJson.of(preview, notices));
     } else {
       terminal.result("Plan for " + preview.plan().table() + ": " + preview.plan().reason() + ".");
@@ -129,11 +106,11 @@ final class LoadCommand implements Callable<Integer> {
 
   private int finish(LoadReport report) {
     var summary = new Summary(report, terminal);
-    if (!output.quiet) {
-      summary.printOutcome(output.verbose);
+    if (!output.quiet.isGiven()) {
+      summary.printOutcome(output.verbose.isGiven());
     }
     summary.printRejects();
-    if (output.json) {
+    if (output.json.isGiven()) {
       terminal.result(LoadJson.of(report, null, null, notices, results));
     }
     ClassDataArchive.dumpInBackground();
@@ -147,7 +124,7 @@ final class LoadCommand implements Callable<Integer> {
     if (failed != null) {
       new Summary(failed.report(), terminal).printRejects();
     }
-    if (output.json) {
+    if (output.json.isGiven()) {
       terminal.result(
           LoadJson.of(
               failed == null ? null : failed.report(),

@@ -4,26 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code sluice} command. */
-@Command(
-    name = "sluice",
-    description =
-        "Loads big files into PostgreSQL, fast, and never loses, doubles or changes a row.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    synopsisSubcommandLabel = "COMMAND",
-    footer = {
-      "",
-      "Example:",
-      "  sluice load trips.csv --table trips",
-      "",
-      "See sluice load --help for more."
-    })
 public final class Main {
   static final int LOADED = 0;
   static final int FAILED = 1;
@@ -58,18 +46,18 @@ public final class Main {
   }
 
   static CommandLine commandLine(Terminal terminal, Interruption interruption, String... args) {
-    var command = new CommandLine(new Main());
-    // Describing a command takes reflection, and so start-up time; a load needs only its own.
-    boolean loading = args.length > 0 && args[0].equals("load");
-    command.addSubcommand(new LoadCommand(terminal, interruption));
-    if (!loading) {
-      command.addSubcommand(new TuneCommand(terminal, interruption));
-      command.addSubcommand(new CompletionCommand());
+    CommandSpec root = withStandardFlags(CommandSpec.create().name("sluice"));
+    root.usageMessage()
+        .description("Loads big files into PostgreSQL, fast, and never loses, doubles or changes a row.")
+        .synopsisSubcommandLabel("COMMAND")
+        .footer("", "Example:", "  sluice load trips.csv --table trips", "", "See sluice load --help for more.");
+    var command = new CommandLine(root);
+    // Describing a command takes start-up time, and a load needs only its own.
+    add(command, new LoadCommand(terminal, interruption));
+    if (args.length == 0 || !args[0].equals("load")) {
+      add(command, new TuneCommand(terminal, interruption));
+      add(command, new CompletionCommand(command));
     }
-    command
-        .getSubcommands()
-        .values()
-        .forEach(sub -> sub.getCommandSpec().versionProvider(new Version()));
     return command
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
@@ -78,6 +66,25 @@ public final class Main {
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(terminal.hasColour() ? Ansi.AUTO : Ansi.OFF))
         .setParameterExceptionHandler((e, given) -> refuse(e, given, terminal));
+  }
+
+  private static void add(CommandLine parent, Subcommand subcommand) {
+    CommandSpec spec = CommandSpec.wrapWithoutInspection(subcommand);
+    subcommand.describe(spec);
+    List<FlagGroup> groups = subcommand.groups();
+    for (FlagGroup group : groups) {
+      for (OptionSpec option : group.options()) {
+        spec.addOption(option);
+      }
+    }
+    withStandardFlags(spec).usageMessage().sectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new GroupedHelp(groups));
+    parent.addSubcommand(spec.name(), new CommandLine(spec));
+  }
+
+  private static CommandSpec withStandardFlags(CommandSpec spec) {
+    return spec.versionProvider(new Version())
+        .addOption(OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help message and exit.").build())
+        .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print version information and exit.").build());
   }
 
   private static int refuse(ParameterException e, String[] args, Terminal terminal) {

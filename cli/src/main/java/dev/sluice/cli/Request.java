@@ -10,20 +10,15 @@ import picocli.CommandLine.ArgGroup;
 
 /** The flags that say what to load and where, which both commands take. */
 final class Request {
-  @ArgGroup(validate = false, order = 1, heading = "%nTable:%n")
-  TableFlags table = new TableFlags();
+  private final TableFlags table = new TableFlags();
+  private final ServerFlags server = new ServerFlags();
+  private final InputFlags input = new InputFlags();
+  private final ColumnFlags columns = new ColumnFlags();
+  private final FailureFlags failure = new FailureFlags();
 
-  @ArgGroup(validate = false, order = 2, heading = "%nServer:%n")
-  ServerFlags server = new ServerFlags();
-
-  @ArgGroup(validate = false, order = 3, heading = "%nInput:%n")
-  InputFlags input = new InputFlags();
-
-  @ArgGroup(validate = false, order = 4, heading = "%nColumns:%n")
-  ColumnFlags columns = new ColumnFlags();
-
-  @ArgGroup(validate = false, order = 5, heading = "%nFailure:%n")
-  FailureFlags failure = new FailureFlags();
+  List<FlagGroup> groups() {
+    return List.of(table, server, input, columns, failure);
+  }
 
   /** Checks every flag before it connects, and then does the work. */
   <R> R run(

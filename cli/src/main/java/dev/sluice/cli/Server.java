@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.nio.file.Path;
 import dev.sluice.Loader;
 import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.embedded.EmbeddedPostgres;
@@ -43,15 +44,13 @@ final class Server implements AutoCloseable {
   }
 
   static Server open(ServerFlags flags, Interruption interruption) {
-    if (flags.embedded == null) {
-      return new Server(null, resolve(flags.db, System.getenv()));
-    } else if (flags.db != null) {
+    Path folder = flags.embedded.value(); if (folder == null) { return new Server(null, resolve(flags.db.value(), System.getenv())); } else if (flags.db.isGiven()) {
       throw new OptionException("--db and --embedded name two different servers; give one.");
     }
     interruption.beginWork();
     EmbeddedPostgres embedded;
     try {
-      embedded = EmbeddedPostgres.start(flags.embedded);
+      embedded = EmbeddedPostgres.start(folder);
     } catch (IOException e) {
       throw new SluiceException(String.valueOf(e.getMessage()), e);
     }

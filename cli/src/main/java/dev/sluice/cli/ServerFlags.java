@@ -7,38 +7,20 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which server to load into. */
-final class ServerFlags {
-  @Option(
-      names = {"-d", "--db"},
-      paramLabel = "DB",
-      description =
-          "A postgres:// URI, key=value string, JDBC URL or database name. Default: the PG* variables, as psql reads them.")
-  @Nullable String db;
+final class ServerFlags extends FlagGroup {
+  final Flag<String> db = value("-d --db", "DB", String.class, "A postgres:// URI, key=value string, JDBC URL or database name. Default: the PG* variables, as psql reads them.");
 
-  @Option(
-      names = "--embedded",
-      paramLabel = "DIR",
-      description = "Start a private PostgreSQL 18 that keeps its data in DIR, and load into that.")
-  @Nullable Path embedded;
+  final Flag<Path> embedded = value("--embedded", "DIR", Path.class, "Start a private PostgreSQL 18 that keeps its data in DIR, and load into that.");
 
-  @Option(
-      names = "--lock-timeout",
-      paramLabel = "TIME",
-      converter = Units.Time.class,
-      description = "How long to wait for a lock that another session holds. Default: 30s.")
-  @Nullable Duration lockTimeout;
+  private final Flag<Duration> lockTimeout = converted("--lock-timeout", "TIME", new Units.Time(), "How long to wait for a lock that another session holds. Default: 30s.");
 
-  @Option(
-      names = "--silence-timeout",
-      paramLabel = "TIME",
-      converter = Units.Time.class,
-      description = "How long the server may neither answer nor be seen to work. Default: 20s.")
-  @Nullable Duration silenceTimeout;
+  private final Flag<Duration> silenceTimeout = converted("--silence-timeout", "TIME", new Units.Time(), "How long the server may neither answer nor be seen to work. Default: 20s.");
+
+  ServerFlags() {
+ super("Server");
+ }
 
   Loader apply(Loader loader) {
-    return Flags.given(
-        Flags.given(loader, lockTimeout, Loader::lockTimeout),
-        silenceTimeout,
-        Loader::silenceTimeout);
+    return silenceTimeout.apply(lockTimeout.apply(loader, Loader::lockTimeout), Loader::silenceTimeout);
   }
 }

@@ -10,54 +10,31 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What happens to the table. */
-final class TableFlags {
-  @Option(
-      names = {"-t", "--table"},
-      paramLabel = "[SCHEMA.]NAME",
-      description = "The table to load. Required.")
-  @Nullable String name;
+final class TableFlags extends FlagGroup {
+  private final Flag<String> name = value("-t --table", "[SCHEMA.]NAME", String.class, "The table to load. Required.");
 
-  @Option(
-      names = "--mode",
-      paramLabel = "MODE",
-      converter = Units.TableMode.class,
-      description =
-          "append, replace, upsert (the last row with a key wins) or skip-existing (the first wins). Default: append.")
-  @Nullable Mode mode;
+  private final Flag<Mode> mode = chosen("--mode", "MODE", new Units.TableMode(), "append, replace, upsert (the last row with a key wins) or skip-existing (the first wins). Default: append.");
 
-  @Option(
-      names = "--key",
-      paramLabel = "COLUMNS",
-      description = "The unique key for upsert and skip-existing. Default: the primary key.")
-  List<String> key = new ArrayList<>();
+  private final Repeated key = repeatable("--key", "COLUMNS", "The unique key for upsert and skip-existing. Default: the primary key.");
 
-  @Option(
-      names = "--defer",
-      paramLabel = "WHAT",
-      description =
-          "Build indexes and check foreign keys after the rows: auto, none, indexes or all. The last two may lock more. Default: auto.")
-  @Nullable Defer defer;
+  private final Flag<Defer> defer = value("--defer", "WHAT", Defer.class, "Build indexes and check foreign keys after the rows: auto, none, indexes or all. The last two may lock more. Default: auto.");
 
-  @Option(
-      names = "--before",
-      paramLabel = "SQL",
-      description = "Run this first, in the load's transaction.")
-  List<String> before = new ArrayList<>();
+  private final Repeated before = repeatable("--before", "SQL", "Run this first, in the load's transaction.");
 
-  @Option(
-      names = "--after",
-      paramLabel = "SQL",
-      description = "Run this once the rows are committed, and print its results.")
-  List<String> after = new ArrayList<>();
+  private final Repeated after = repeatable("--after", "SQL", "Run this once the rows are committed, and print its results.");
+
+  TableFlags() {
+ super("Table");
+ }
 
   Table table() {
-    if (name == null) {
+    String named = name.value(); if (named == null) {
       throw new OptionException("--table is required.");
     }
-    Table table = Flags.given(Table.named(name), mode, Table::mode);
-    table = Flags.given(table, defer, Table::defer);
-    table = key.isEmpty() ? table : table.key(ColumnFlags.names(String.join(",", key)));
-    table = before.isEmpty() ? table : table.before(String.join("\n;", before));
-    return after.isEmpty() ? table : table.after(String.join("\n;", after));
+    Table table = mode.apply(Table.named(named), Table::mode);
+    table = defer.apply(table, Table::defer);
+    table = key.values().isEmpty() ? table : table.key(ColumnFlags.names(String.join(",", key.values())));
+    table = before.values().isEmpty() ? table : table.before(String.join("\n;", before.values()));
+    return after.values().isEmpty() ? table : table.after(String.join("\n;", after.values()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
 import dev.sluice.options.OptionException;
 import dev.sluice.report.Trial;
 import dev.sluice.report.Tuning;
@@ -17,44 +19,17 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.Parameters;
 
 /** {@code sluice tune}. */
-@Command(
-    name = "tune",
-    header = "Find the fastest flow settings for a file and a table.",
-    customSynopsis = "sluice tune FILE --table NAME [--report FILE.html] [--json] [flags]",
-    description =
-        "%nLoads a sample of the file into a scratch twin of the table, again and again, and leaves the database as it was.%n",
-    mixinStandardHelpOptions = true,
-    sortOptions = false,
-    footerHeading = "%nExample:%n",
-    footer = "  sluice tune trips.csv -t trips --report tune.html")
-final class TuneCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "The file to take a sample of.")
-  List<String> files = new ArrayList<>();
+final class TuneCommand implements Subcommand {
+  private static final Duration BUDGET = Duration.ofSeconds(30);
 
-  @Option(
-      names = "--budget",
-      paramLabel = "TIME",
-      converter = Units.Time.class,
-      description = "How long to measure. Default: 30s.")
-  Duration budget = Duration.ofSeconds(30);
-
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Also write the results as one self-contained page with charts.")
-  @Nullable Path report;
-
-  @Option(
-      names = "--json",
-      description = "Print the results as one JSON object on standard output.")
-  boolean json;
-
-  @Mixin Request request = new Request();
-
+  private final TuneFlags flags = new TuneFlags();
+  private final Request request = new Request();
+  private final Repeated files = Repeated.files(true, "The file to take a sample of.");
   private final Terminal terminal;
   private final Interruption interruption;
 
@@ -64,14 +39,34 @@ final class TuneCommand implements Callable<Integer> {
   }
 
   @Override
+  public List<FlagGroup> groups() {
+    return Stream.concat(Stream.of(flags), request.groups().stream()).toList();
+  }
+
+  @Override
+  public void describe(CommandSpec spec) {
+    spec.name("tune")
+        .add(files.spec())
+        .usageMessage()
+        .header("Find the fastest flow settings for a file and a table.")
+        .customSynopsis("sluice tune FILE --table NAME [--report FILE.html] [--json] [flags]")
+        .description(
+            "%nLoads a sample of the file into a scratch twin of the table, again and again, and leaves the database as it was.%n")
+        .footerHeading("%nExample:%n")
+        .footer("  sluice tune trips.csv -t trips --report tune.html");
+  }
+
+  @Override
   public Integer call() {
+    Duration budget = requireNonNullElse(flags.budget.value(), BUDGET);
+    Path report = flags.report.value();
+    boolean json = flags.json.isGiven();
     try {
       if (report != null && Files.exists(report) && !report.toString().matches("(?i).*\\.html?")) {
         throw new OptionException("--report would overwrite " + report + ", which is not a page.");
       }
       Tuning tuning =
-          request.run(
-              files,
+          request.run(files.values(),
               loader -> loader,
               interruption,
               loader ->

@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.util.Iterator;
 import dev.sluice.Loader;
 import dev.sluice.options.Mode;
 import java.nio.charset.Charset;
@@ -110,11 +111,21 @@ final class Units {
     }
   }
 
-  static final class TableMode implements ITypeConverter<Mode> {
+  static final class TableMode implements ITypeConverter<Mode>, Iterable<String> {
+    private static String spelling(Mode mode) {
+      return mode.name().replace('_', '-').toLowerCase(Locale.ROOT);
+    }
+
+    /** Lists the values for shell completion. */
+    @Override
+    public Iterator<String> iterator() {
+      return Arrays.stream(Mode.values()).map(TableMode::spelling).iterator();
+    }
+
     @Override
     public Mode convert(String text) {
       return Arrays.stream(Mode.values())
-          .filter(mode -> mode.name().replace('_', '-').equalsIgnoreCase(text))
+          .filter(mode -> spelling(mode).equalsIgnoreCase(text))
           .findFirst()
           .orElseThrow(
               () ->

@@ -52,7 +52,7 @@ final class CsvSplitter implements OrderedSplitter {
       int end;
       if (bytes[at] == quote && at < to) {
         end = addQuoted(bytes, at + 1, to, fields);
-        ends = end - base < Long.SIZE ? ends & -2L << (end - base) : 0;
+        ends = after(end, base, ends);
       } else {
         while (ends == 0 && Math.max(base + Long.SIZE, at) < to) {
           base = Math.max(base + Long.SIZE, at);
@@ -66,10 +66,11 @@ final class CsvSplitter implements OrderedSplitter {
         return true;
       }
       at = end + 1;
-      if (padded && at < to && bytes[at] == ' ') {
-        at++;
-      }
-    }
+      if (padded && at < to && bytes[at] == ' ') { ends = after(at++, base, ends); } } }
+
+  /** Keeps the bits, which count from {@code base}, for the bytes after this index. */
+  private static long after(int index, int base, long positions) {
+    return index - base < Long.SIZE ? positions & -2L << (index - base) : 0;
   }
 
   private int kindOf(byte[] bytes, int from, int to) {

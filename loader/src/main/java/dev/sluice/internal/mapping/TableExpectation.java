@@ -64,7 +64,8 @@ final class TableExpectation implements Expectation {
     for (int field = 0; field < width(); field++) {
       Column column = positional.get(field);
       String cell = cells.get(field).strip();
-      if (column != null && column.equals(matcher.of(cell))) {
+      Column named = matcher.of(cell);
+ if (column != null && named != null && column.name().equals(named.name())) {
         // As in "country,2023,2024", where the other names look like values.
         return Likeness.NOT_DATA;
       }

@@ -1,0 +1,61 @@
+package dev.sluice.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.IGetter;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** The flags under one heading of the help. A flag's names are separated by spaces. */
+abstract class FlagGroup {
+  private final String heading;
+  private final List<OptionSpec> options = new ArrayList<>();
+
+  FlagGroup(String heading) {
+    this.heading = heading;
+  }
+
+  final String heading() {
+    return heading;
+  }
+
+  final List<OptionSpec> options() {
+    return options;
+  }
+
+  final Flag<Boolean> toggle(String names, String description) {
+    return new Flag<>(add(named(names, description).type(boolean.class).initialValue(false)));
+  }
+
+  /** Adds a switch with a --no- form, which has no value unless one of the two is given. */
+  final Flag<Boolean> negatable(String names, String description) {
+    return new Flag<>(add(named(names, description).type(Boolean.class).negatable(true)));
+  }
+
+  final <V> Flag<V> value(String names, String label, Class<V> type, String description) {
+    return new Flag<>(add(named(names, description).paramLabel(label).type(type)));
+  }
+
+  final <V> Flag<V> converted(String names, String label, ITypeConverter<V> converter, String description) {
+    return new Flag<>(add(named(names, description).paramLabel(label).type(Object.class).converters(converter)));
+  }
+
+  final <V, C extends ITypeConverter<V> & Iterable<String>> Flag<V> chosen(String names, String label, C choices, String description) {
+    return new Flag<>(add(named(names, description).paramLabel(label).type(Object.class).converters(choices).completionCandidates(choices)));
+  }
+
+  final Repeated repeatable(String names, String label, String description) {
+    return new Repeated(add(named(names, description).paramLabel(label).type(String[].class)));
+  }
+
+  private static OptionSpec.Builder named(String names, String description) {
+    return OptionSpec.builder(names.split(" ", -1)).description(description);
+  }
+
+  private OptionSpec add(OptionSpec.Builder builder) {
+    OptionSpec option = builder.build();
+    options.add(option);
+    return option;
+  }
+}
