@@ -16,30 +16,19 @@ final class CsvScanner implements RecordScanner {
   }
 
   @Override
-  public void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
+  public boolean addRecord(byte[] bytes, int base, int limit, boolean ended, Block block) {
     int start = base + block.length();
     lines = block.lines();
-    while (start < limit && block.count() < most) {
-      int line = lines;
-      int end = Swar.findBreakOr(bytes, start, limit, quotes);
-      if (end < limit && bytes[end] == syntax.quote()) {
-        end = endAfterQuote(bytes, start, end, limit);
-        if (end < 0 && ended && block.count() == 0) {
-          throw Fault.malformed(
-              "a quote opens in this record and is never closed.",
-              "Mend it, or name the file's quoting with --quote and --escape");
-        } else if (end < 0) {
-          return;
-        }
+    int end = Swar.findBreakOr(bytes, start, limit, quotes);
+    if (end < limit && bytes[end] == syntax.quote()) {
+      end = endAfterQuote(bytes, start, end, limit);
+      if (end < 0 && ended && block.count() == 0) {
+        throw Fault.malformed(
+            "a quote opens in this record and is never closed.",
+            "Mend it, or name the file's quoting with --quote and --escape");
       }
-      int next = end < limit ? Lines.after(bytes, end, limit, ended) : ended ? limit : -1;
-      if (next < 0) {
-        return;
-      }
-      block.add(start - base, end - base, line);
-      block.extendTo(next - base, end < limit ? ++lines : lines);
-      start = next;
     }
+    return end >= 0 && RecordScanner.addLine(bytes, base, end, limit, ended, block, lines);
   }
 
   /** Returns the record's line break, the limit, or -1 if the limit falls inside quotes. */

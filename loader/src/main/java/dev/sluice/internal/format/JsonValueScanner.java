@@ -21,16 +21,17 @@ final class JsonValueScanner implements RecordScanner {
   }
 
   @Override
-  public void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
+  public boolean addRecord(byte[] bytes, int base, int limit, boolean ended, Block block) {
     try {
-      while (block.count() < most && addValue(bytes, base, limit, ended, block)) {
-        first = false;
-      }
+      boolean added = addValue(bytes, base, limit, ended, block);
+      first &= !added;
+      return added;
     } catch (Fault e) {
       // The values before it go first, so that the fault is reported at its own line.
       if (block.count() == 0) {
         throw e;
       }
+      return false;
     }
   }
 

@@ -12,23 +12,15 @@ final class LineScanner implements RecordScanner {
   }
 
   @Override
-  public void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
+  public boolean addRecord(byte[] bytes, int base, int limit, boolean ended, Block block) {
     int start = base + block.length();
-    while (start < limit && block.count() < most) {
-      int lines = block.lines();
-      int end = Swar.find(bytes, start, limit, Swar.LF, Swar.CR);
-      while (backslashes && end < limit && Escapes.isEscaped(bytes, start, end, (byte) '\\')) {
-        lines++;
-        end = Swar.find(bytes, end + 1, limit, Swar.LF, Swar.CR);
-      }
-      int next = end < limit ? Lines.after(bytes, end, limit, ended) : ended ? limit : -1;
-      if (next < 0) {
-        return;
-      }
-      block.add(start - base, end - base, block.lines());
-      block.extendTo(next - base, end < limit ? lines + 1 : lines);
-      start = next;
+    int lines = block.lines();
+    int end = Swar.find(bytes, start, limit, Swar.LF, Swar.CR);
+    while (backslashes && end < limit && Escapes.isEscaped(bytes, start, end, (byte) '\\')) {
+      lines++;
+      end = Swar.find(bytes, end + 1, limit, Swar.LF, Swar.CR);
     }
+    return RecordScanner.addLine(bytes, base, end, limit, ended, block, lines);
   }
 
   @Override

@@ -20,7 +20,7 @@ public final class Window implements Closeable {
   private static final long MOMENT_NANOS = 10_000_000;
 
   /** The JDK reads through a buffer of its own, which at this size stays in the cache. */
-  private static final int LARGEST_READ = 1 << 17;
+  private static final int LARGEST_READ = 1 << 18;
 
   private static final int SKIP_BYTES = 1 << 16;
 

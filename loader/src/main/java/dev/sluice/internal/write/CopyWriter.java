@@ -22,7 +22,7 @@ final class CopyWriter implements RowWriter {
   private static final byte[] BINARY_TRAILER = {-1, -1};
 
   /** Small enough to stay in the server's cache, and for each to show the watchdog progress. */
-  private static final int MESSAGE_BYTES = 1 << 17;
+  private static final int MESSAGE_BYTES = 1 << 18;
 
   private static final long BACKSLASHES = Swar.repeat('\\');
 
