@@ -68,14 +68,28 @@ public final class Swar {
 
   /** Returns the first index that holds a line break or the repeated byte, or {@code to}. */
   public static int findBreakOr(byte[] bytes, int from, int to, long a) {
-    for (int at = from; at < to; at += 8) {
-      long word = word(bytes, at);
-      long hits = (matches(word, LF) | matches(word, CR) | matches(word, a)) & HIGHS;
-      if (hits != 0) {
-        return first(at, hits, to);
+    int at = from;
+    while (at < to) {
+      long low = likelyBreaksOr(word(bytes, at), a) & HIGHS;
+      long high = likelyBreaksOr(word(bytes, at + 8), a) & HIGHS;
+      if ((low | high) == 0) {
+        at += 16;
+        continue;
       }
+      int skipped = Long.numberOfTrailingZeros(low);
+      at += (skipped + (Long.numberOfTrailingZeros(high) & -(skipped >>> 6))) >>> 3;
+      if (at >= to || bytes[at] == '\n' || bytes[at] == '\r' || bytes[at] == (byte) a) {
+        break;
+      }
+      at++;
     }
-    return to;
+    return Math.min(at, to);
+  }
+
+  /** Also flags three control bytes, which makes the test shorter. */
+  private static long likelyBreaksOr(long word, long a) {
+    // The exclusive or takes LF and CR below 5, and a tab to 7.
+    return (((word ^ 0x0E * ONES) - 5 * ONES) & ~word) | matches(word, a);
   }
 
   /** Returns the first index that holds a control byte or either repeated byte, or {@code to}. */
@@ -129,14 +143,12 @@ public final class Swar {
 
   /**
    * Returns a bit for each of the next 32 bytes, up to {@code to}, that may be a line break or the
-   * repeated ASCII byte. A few others are flagged too, which makes the test shorter.
+   * repeated byte. A few others are flagged too.
    */
   public static long likelyBreaksOr(byte[] bytes, int from, int to, long a) {
     long positions = 0;
     for (int at = 0; at < Integer.SIZE; at += 8) {
-      long word = word(bytes, from + at);
-      // The exclusive or takes LF and CR below 5, and a tab to 7.
-      positions |= gather(((word ^ 0x0E * ONES) - 5 * ONES) & ~word | matches(word, a)) << at;
+      positions |= gather(likelyBreaksOr(word(bytes, from + at), a)) << at;
     }
     return positions & (-1L >>> -Math.min(to - from, Long.SIZE));
   }
