@@ -111,6 +111,14 @@ final class Contenders {
     return peer("jdbc-upsert", input, data -> batches(data, input, onConflict(data, input)));
   }
 
+  /** One connection and the driver's defaults, which alone let the last row with a key win. */
+  static Contender plainJdbcUpsert(Input input) {
+    return peer(
+        "plain-jdbc-upsert",
+        input,
+        data -> words(jdbc("JdbcBatches"), "false", input.table(), quote(onConflict(data, input)), quote(data.packed(input))));
+  }
+
   static Contender jdbcSelect(Input input) {
     return new Contender("jdbc-select-1", Kind.IDLE, input, data -> jdbc("JdbcSelect"));
   }
@@ -179,7 +187,7 @@ final class Contenders {
   }
 
   private static String batches(Data data, Input input, String clause) throws IOException {
-    return words(jdbc("JdbcBatches"), input.table(), quote(clause), words(data.parts(input)));
+    return words(jdbc("JdbcBatches"), "true", input.table(), quote(clause), words(data.parts(input)));
   }
 
   // Only the harness and the driver, so that the JDBC programs start as fast as they can.

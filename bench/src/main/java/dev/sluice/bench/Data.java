@@ -1,5 +1,7 @@
 package dev.sluice.bench;
 
+import java.util.HashSet;
+import java.util.Set;
 import static dev.sluice.bench.Shell.literal;
 import static dev.sluice.bench.Shell.quote;
 
@@ -18,7 +20,7 @@ final class Data {
 
   private final Path folder;
   private final double scale;
-  private final Shell database;
+  private final Shell database; private final Set<Path> known = new HashSet<>();
 
   private interface Maker {
     void make(Path target) throws IOException;
@@ -135,9 +137,15 @@ final class Data {
       Files.deleteIfExists(stamp);
       Shell.delete(target);
       maker.make(target);
-      Files.writeString(stamp, recipe);
+      Files.writeString(stamp, recipe); } known.add(target); return target; }
+
+  /** Reads the files that the script names, which the system may have dropped from its cache. */
+  void readAhead(String script) throws IOException {
+    for (Path path : known) {
+      if (script.contains(path.toString())) {
+        database.run("find " + quote(path) + " -type f -exec cat {} + >/dev/null");
+      }
     }
-    return target;
   }
 
   private long scaled(long count) {

@@ -19,7 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /**
- * Plain JDBC batches: {@code TABLE ON-CONFLICT-CLAUSE FILE...}, with one connection and one
+ * Plain JDBC batches: {@code REWRITE TABLE ON-CONFLICT-CLAUSE FILE...}, with one connection and one
  * transaction per file. It splits at commas, which is enough for files with no quotes.
  */
 public final class JdbcBatches {
@@ -30,8 +30,8 @@ public final class JdbcBatches {
 
   public static void main(String[] arguments) throws InterruptedException, ExecutionException {
     List<Callable<Long>> loads = new ArrayList<>();
-    for (String file : List.of(arguments).subList(2, arguments.length)) {
-      loads.add(() -> load(arguments[0], arguments[1], Path.of(file)));
+    for (String file : List.of(arguments).subList(3, arguments.length)) {
+      loads.add(() -> load(arguments[0], arguments[1], arguments[2], Path.of(file)));
     }
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
@@ -43,9 +43,9 @@ public final class JdbcBatches {
     }
   }
 
-  private static long load(String table, String clause, Path file)
+  private static long load(String rewrite, String table, String clause, Path file)
       throws IOException, SQLException {
-    try (Connection connection = Jdbc.connect("reWriteBatchedInserts=true&stringtype=unspecified");
+    try (Connection connection = Jdbc.connect("stringtype=unspecified&reWriteBatchedInserts=" + rewrite);
         BufferedReader lines = Files.newBufferedReader(file)) {
       connection.setAutoCommit(false);
       String columns = lines.readLine();

@@ -10,6 +10,7 @@ import static dev.sluice.bench.Contenders.limit;
 import static dev.sluice.bench.Contenders.parallelCopy;
 import static dev.sluice.bench.Contenders.parallelJsonb;
 import static dev.sluice.bench.Contenders.pgloader;
+import static dev.sluice.bench.Contenders.plainJdbcUpsert;
 import static dev.sluice.bench.Contenders.psqlUpsert;
 import static dev.sluice.bench.Contenders.sluice;
 import static dev.sluice.bench.Result.FASTEST_PEER;
@@ -158,10 +159,10 @@ final class Suites {
         scenario(
                 "upsert",
                 sluice(changes, "--mode", "upsert"),
-                psqlUpsert(changes),
+                psqlUpsert(changes), plainJdbcUpsert(changes),
                 jdbcUpsert(changes))
             .holding(million, 0.5)
-            .expecting(faster("psql-upsert", 1.5), faster("jdbc-upsert", 3)));
+            .expecting(faster("psql-upsert", 1.5), faster("plain-jdbc-upsert", 3), faster("jdbc-upsert", 3)));
   }
 
   private static Scenario insert() {

@@ -29,39 +29,7 @@ public record RowMapping<T>(List<String> columns, BiConsumer<T, RowBuilder> valu
    */
   public static <R extends Record> RowMapping<R> of(Class<R> type) {
     RecordComponent[] components = type.getRecordComponents();
-    MethodHandle[] accessors =
-        Arrays.stream(components).map(RowMapping::accessor).toArray(MethodHandle[]::new);
     return new RowMapping<>(
-        Arrays.stream(components).map(RecordComponent::getName).toList(),
-        (record, row) -> {
-          for (MethodHandle accessor : accessors) {
-            row.add(read(accessor, record));
-          }
-        });
-  }
-
-  private static MethodHandle accessor(RecordComponent component) {
-    try {
-      java.lang.reflect.Method method = component.getAccessor();
-      method.trySetAccessible();
-      return MethodHandles.publicLookup()
-          .unreflect(method)
-          .asType(MethodType.methodType(Object.class, Object.class));
-    } catch (IllegalAccessException e) {
-      throw new SluiceException(
-          component.getDeclaringRecord().getName()
-              + " must be public, or in a package that is open to dev.sluice.",
-          e);
-    }
-  }
-
-  private static @Nullable Object read(MethodHandle accessor, Object record) {
-    try {
-      return (Object) accessor.invokeExact(record);
-    } catch (RuntimeException | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new SluiceException("Could not read a record's component.", e);
-    }
+        Arrays.stream(components).map(RecordComponent::getName).toList(), new RecordValues<>(components));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.catalog;
 
+import dev.sluice.internal.base.Failure;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.catalog.TableInfo.Trait;
@@ -14,7 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table's description. The caller holds a lock on it. */
+/** Reads a table's description. */
 public final class Catalog {
   private static final String TABLE =
       """
@@ -121,6 +122,16 @@ public final class Catalog {
 
   private Catalog() {}
 
+  /** {@code ifMissing} is the way out if there is no such table. */
+  public static TableInfo lockAndRead(Session session, Site site, String ifMissing) {
+    if (!site.has(Site.Fact.TABLE_EXISTS)) {
+      throw new Failure("The table " + site.name() + " does not exist.", ifMissing);
+    }
+    session.execute(site.lock());
+    return read(session, site);
+  }
+
+  /** The caller holds a lock on the table. */
   public static TableInfo read(Session session, Site site) {
     String distributed =
         (site.has(Site.Fact.CITUS)
@@ -253,11 +264,9 @@ public final class Catalog {
                 row.getBoolean("readable") && row.getBoolean("lockable")));
   }
 
-  /** Returns an expression that changes whenever the wire format of the table's rows could. */
-  public static String signature(TableInfo table) {
-    return "(SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
+  /** Returns a text that changes whenever the wire format of the table's rows could. */
+ public static String signature(Session session, TableInfo table) { return session.text("SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
         + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
         + Sql.literal(table.sql())
-        + "::regclass)";
-  }
+        + "::regclass"); }
 }

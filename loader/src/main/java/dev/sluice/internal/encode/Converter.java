@@ -38,7 +38,7 @@ public final class Converter {
   public Converter(IntFunction<Layout> layouts, Wire wire, int batchBytes) {
     this.layouts = layouts;
     this.wire = wire;
-    this.payload = new Payload((int) Math.min(8L * batchBytes + (1 << 16), Integer.MAX_VALUE));
+    this.payload = Payload.forBatchesOf(batchBytes);
   }
 
   public Payload payload() {

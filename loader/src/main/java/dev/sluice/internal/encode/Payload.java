@@ -32,6 +32,11 @@ public final class Payload {
     this.mostKept = mostKept;
   }
 
+  /** Returns a payload that keeps the memory that such batches usually take. */
+  static Payload forBatchesOf(int batchBytes) {
+    return new Payload((int) Math.min(8L * batchBytes + (1 << 16), Integer.MAX_VALUE));
+  }
+
   public void reset(boolean isBinary) {
     bytes.reset(mostKept);
     runs.clear();

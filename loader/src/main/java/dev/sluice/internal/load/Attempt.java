@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
@@ -39,7 +40,7 @@ record Attempt(
       Destination destination,
       Deferral deferral,
       @Nullable Stage stage,
-      @Nullable Constraint key,
+      @Nullable Constraint key, @Nullable KeySplit split,
       Trouble cause) {}
 
   TableInfo table() {
@@ -63,7 +64,7 @@ record Attempt(
         plan().connections(),
         session -> {
           session.begin(settings, presence + "; " + preamble);
-          route.deferral().begin(session);
+          if (route.stage() == null) { route.deferral().begin(session); }
           return laneOn(session);
         });
   }
@@ -77,7 +78,7 @@ record Attempt(
         session,
         stage,
         stage.mergeInto(session, table(), target.settings().mode, route.key()),
-        job.meters()::phase);
+        plan().connections(), job.meters()::phase);
   }
 
   String fileName(int document) {

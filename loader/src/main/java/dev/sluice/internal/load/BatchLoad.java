@@ -49,7 +49,7 @@ final class BatchLoad {
     standing = job.standing();
     ledger = requireNonNull(attempt.ledger());
     handling = new Handling(attempt);
-    signature = attempt.lead().text("SELECT " + Catalog.signature(attempt.table()));
+    signature = Catalog.signature(attempt.lead(), attempt.table());
     lanes = attempt.lanes("");
   }
 
@@ -178,7 +178,7 @@ final class BatchLoad {
               + (attempt.table().is(TableInfo.Trait.CONSTRAINED)
                   ? "; SET CONSTRAINTS ALL IMMEDIATE"
                   : ""));
-      if (!session.text("SELECT " + Catalog.signature(attempt.table())).equals(signature)) {
+      if (!Catalog.signature(session, attempt.table()).equals(signature)) {
         throw new Failure(
             "The columns of " + attempt.table().name() + " changed during the load.", "");
       }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.report.Counts;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -119,14 +120,48 @@ final class Commitment {
     }
     List<String> before = standing.rejectFiles.keep(marks);
     try {
-      job.sessions().commitAndFindOut(lead, job.reconnecting());
-    } catch (UnknownCommit e) {
-      standing.openQuestion = e.question();
-      throw e.loss();
+      commitAndFindOut(job, lead);
     } catch (DbError e) {
-      standing.rejectFiles.keep(before);
+      if (standing.openQuestion == null) {
+        standing.rejectFiles.keep(before);
+      }
       throw e;
     }
     lanes.forEach(lane -> standing.committed = standing.committed.plus(lane.counts));
+  }
+
+  /** Commits lanes whose work it is harmless to repeat. Cut short, the whole load is tried again. */
+  static void commitRepeatable(Job job, List<Lane> lanes) {
+    job.meters().phase("committing");
+    Standing standing = job.standing();
+    Runnable commitEach =
+        () -> {
+          for (Lane lane : lanes) {
+            try {
+              commitAndFindOut(job, lane.session);
+            } catch (DbError e) {
+              standing.repeats = standing.committed.read() > 0;
+              standing.resumable = standing.repeats;
+              standing.retriesAttempts = standing.repeats && standing.openQuestion == null;
+              throw e;
+            }
+            standing.committed = standing.committed.plus(lane.counts);
+          }
+        };
+    job.stopper().uninterrupted(commitEach);
+  }
+
+  private static void commitAndFindOut(Job job, Session session) {
+    Standing standing = job.standing();
+    try {
+      job.sessions().commitAndFindOut(session, job.reconnecting());
+    } catch (UnknownCommit e) {
+      standing.openQuestion = e.question();
+      throw e.loss();
+    }
+    if (standing.repeats) {
+      standing.repeats = false;
+      standing.committed = Counts.NONE;
+    }
   }
 }

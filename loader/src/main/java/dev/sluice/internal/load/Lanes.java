@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import java.time.Duration;
 import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
@@ -127,14 +128,26 @@ final class Lanes implements AutoCloseable {
     }
   }
 
+  /** Opens as many lanes as can be had in this time, and seals them. */
+  List<Lane> gather(Duration time) {
+    topUp();
+    long deadline = System.nanoTime() + time.toNanos();
+    for (Thread opener : openers()) {
+      Threads.join(opener, Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
+    }
+    return seal();
+  }
+
+  private synchronized List<Thread> openers() {
+    return List.copyOf(openers);
+  }
+
   /** Stops opening lanes, and returns them all, the lead first. */
   List<Lane> seal() {
-    List<Thread> running;
     synchronized (this) {
       sealed = true;
       starting.forEach(job.sessions()::abandon);
-      running = List.copyOf(openers);
-    }
+      } List<Thread> running = openers();
     running.forEach(Thread::interrupt);
     running.forEach(opener -> Threads.join(opener, 5 * POLL_MILLIS));
     synchronized (this) {

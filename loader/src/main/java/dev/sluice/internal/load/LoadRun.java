@@ -168,9 +168,7 @@ public final class LoadRun implements AutoCloseable {
         verifyOnly(attempt);
       } else if (job.run().commit == Commit.BATCH) {
         new BatchLoad(attempt).run();
-      } else {
-        new AtomicLoad(attempt).run();
-      }
+      } else if (attempt.route().split() != null) { new SplitMerge(attempt).run(); } else { new AtomicLoad(attempt).run(); }
       committed = true;
       return attempt;
     } finally {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
@@ -62,14 +63,14 @@ final class Routing {
         table.numbersRows(
             column -> known.stream().allMatch(layout -> layout.provided().contains(column.name())));
     boolean fresh = target.scratch() != null || (dryRun && target.ddl() != null);
-    Plan plan =
-        planner.choose(
+    KeySplit split =
+        key != null && firstRun && planner.maySplitByKey(cause.caution(), input) && probe == null ? KeySplit.of(lead, table, key) : null;
+    Plan plan = planner.choose(
             new Planner.Situation(
                 input,
                 cause.caution(),
                 deferral,
-                omitsNumbering,
-                fresh,
+                omitsNumbering, split != null, fresh,
                 job.sessions().isSingle()));
     Batching batching =
         Batchings.choose(
@@ -95,7 +96,7 @@ final class Routing {
             wire,
             layouts.transform(),
             stage == null && table.maySuppressRows());
-    return new Attempt.Route(plan, batching, destination, deferral, stage, key, cause);
+    return new Attempt.Route(plan, batching, destination, deferral, stage, key, plan.connections() > 1 ? split : null, cause);
   }
 
   private Constraint key(List<Layout> known) {

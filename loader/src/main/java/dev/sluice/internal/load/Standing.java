@@ -40,6 +40,9 @@ final class Standing {
   long nextEntry;
   boolean preparationCommitted;
   boolean restarted;
+
+ /** Whether what is committed will be loaded again, and so must not be counted twice. */
+ boolean repeats;
   boolean rejectsDelivered;
 
   /** Whether an attempt that loses its connection may simply be made again. */

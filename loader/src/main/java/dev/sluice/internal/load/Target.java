@@ -36,17 +36,12 @@ record Target(
 
   /** Locks an existing table. Two loads that each held the weaker lock could never both replace. */
   static Target lock(Job job, Session lead, Site site, boolean exclusively) {
-    if (!site.has(Fact.TABLE_EXISTS)) {
-      throw new Failure(
-          "The table " + site.name() + " does not exist.",
-          "Use --create to make it from the input.");
-    } else if (!exclusively || !site.has(Fact.TABLE_LOCKABLE)) {
-      lead.execute(site.lock());
-    } else {
+    if (exclusively && site.has(Fact.TABLE_LOCKABLE)) {
       Locks.requireExclusive(
           lead, List.of(site.name().sql()), job.backoff(job.run().patience.lock()), job::notice);
     }
-    return new Target(site.name(), site, Catalog.read(lead, site), job.table(), null, null);
+    TableInfo table = Catalog.lockAndRead(lead, site, "Use --create to make it from the input.");
+    return new Target(site.name(), site, table, job.table(), null, null);
   }
 
   /**

@@ -32,11 +32,12 @@ public final class Merge {
   private final Stage stage;
   private final MergeSql sql;
   private final TableInfo table;
-  private final Consumer<String> phase;
+  private final long workMemoryKb; private final Consumer<String> phase;
   private @Nullable StagedSifter sifter;
   private Counts counts = Counts.NONE;
 
-  public Merge(Session session, Stage stage, MergeSql sql, Consumer<String> phase) {
+  /** {@code merges} is how many run side by side, and so share the memory that one would take. */
+ public Merge(Session session, Stage stage, MergeSql sql, int merges, Consumer<String> phase) { this.workMemoryKb = WORK_MEMORY_KB / merges;
     this.session = session;
     this.stage = stage;
     this.sql = sql;
@@ -78,7 +79,7 @@ public final class Merge {
   private void prepare(long rows) {
     phase.accept("merging");
     if (rows >= FEWEST_ROWS_TO_PLAN_FOR) {
-      session.raiseMemory("work_mem", WORK_MEMORY_KB);
+      session.raiseMemory("work_mem", workMemoryKb);
     }
     // The planner needs the stage's size to choose between probing the table and scanning it.
     Set<String> keys = new LinkedHashSet<>(List.of(Staging.ORDINAL));

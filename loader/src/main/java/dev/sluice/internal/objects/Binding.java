@@ -40,15 +40,12 @@ final class Binding<T> {
   Binding(Session session, String tableName, RowMapping<T> mapping, Method wanted) {
     this.mapping = mapping;
     site = Site.find(session, tableName);
-    if (!site.has(Site.Fact.TABLE_EXISTS)) {
-      throw new Failure("The table " + site.name() + " does not exist.", "");
-    }
+    
     TimeSettings time = TimeSettings.resolve(session, null, null);
     settings = time.asSettings(null);
     session.set(settings);
-    session.execute(site.lock());
-    table = Catalog.read(session, site);
-    signature = session.text("SELECT " + Catalog.signature(table));
+    table = Catalog.lockAndRead(session, site, "");
+    signature = Catalog.signature(session, table);
     var matcher = new ColumnMatcher(table, new TableSettings(), false);
     mapping
         .columns()
@@ -62,7 +59,7 @@ final class Binding<T> {
   boolean holdsFor(Session session) {
     session.set(settings);
     session.execute(site.lock());
-    return session.text("SELECT " + Catalog.signature(table)).equals(signature);
+    return Catalog.signature(session, table).equals(signature);
   }
 
   /** Converts on this thread, and then sends while holding the session's monitor. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.objects;
 
+import dev.sluice.internal.table.HeldScratch;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
@@ -54,7 +55,7 @@ public final class SharedStage implements AutoCloseable {
 
   private final TableSettings settings;
   private final Sessions sessions;
-  private final Session guard;
+  private final HeldScratch scratch;
   private final Site site;
   private final TableName name;
   private final Stage stage;
@@ -69,10 +70,7 @@ public final class SharedStage implements AutoCloseable {
             || settings.after != null,
         "A staged load takes only a table's mode, key and deferring.");
     this.settings = settings;
-    sessions = new Sessions(connector, Patience.DEFAULT, LOG::info);
-    Session session = null;
-    try {
-      session = sessions.begin();
+    scratch = new HeldScratch(connector, LOG::info); sessions = scratch.sessions(); Session session = scratch.guard(); try {
       site = Site.find(session, settings.name);
       Scratch.sweep(session, site);
       TableInfo table = describe(session);
@@ -91,23 +89,13 @@ public final class SharedStage implements AutoCloseable {
       // A crash empties it, which publishing notices by the count.
       stage.create(session, "UNLOGGED");
       session.execute("ALTER TABLE " + name.sql() + " SET (autovacuum_enabled = false)");
-      Scratch.publish(session, name, "");
-      guard = session;
-    } catch (RuntimeException e) {
-      if (session != null) {
-        session.close();
-      }
-      sessions.close();
+      scratch.publish(name); } catch (RuntimeException e) { scratch.close();
       throw e instanceof Failure failure ? failure.whole() : e;
     }
   }
 
   private TableInfo describe(Session session) {
-    if (!site.has(Site.Fact.TABLE_EXISTS)) {
-      throw new Failure("The table " + site.name() + " does not exist.", "");
-    }
-    session.execute(site.lock());
-    TableInfo table = Catalog.read(session, site);
+    TableInfo table = Catalog.lockAndRead(session, site, "");
     new Planner(site, table, settings, new RunSettings()).check();
     return table;
   }
@@ -232,7 +220,7 @@ public final class SharedStage implements AutoCloseable {
             + ")");
     requireAll(session.number("SELECT count(*) FROM " + stage.name()), rows);
     return new Merge(
-            session, stage, stage.mergeInto(session, table, settings.mode, key), LOG::debug)
+            session, stage, stage.mergeInto(session, table, settings.mode, key), 1, LOG::debug)
         .runWhole(rows, deferral);
   }
 
@@ -266,8 +254,6 @@ public final class SharedStage implements AutoCloseable {
 
   @Override
   public void close() {
-    guard.close();
-    Scratch.drop(sessions, name);
-    sessions.close();
+    scratch.close();
   }
 }

@@ -18,6 +18,7 @@ public final class Planner {
    * The circumstances of an attempt.
    *
    * @param omitsNumbering whether a serial or identity column gets its values from the server
+   * @param splitsByKey whether rows can be dealt out so that equal keys meet
    * @param fresh whether the table is new, and hidden until it is complete
    * @param single whether the load has only the caller's connection
    */
@@ -25,7 +26,7 @@ public final class Planner {
       InputFacts input,
       Caution caution,
       Deferral deferral,
-      boolean omitsNumbering,
+      boolean omitsNumbering, boolean splitsByKey,
       boolean fresh,
       boolean single) {}
 
@@ -67,6 +68,17 @@ public final class Planner {
     return site.has(Fact.MAY_USE_TEMP)
         && (table.is(Trait.PLAIN) || table.is(Trait.PARTITIONED))
         && !table.is(Trait.RULES);
+  }
+
+  /** Says whether the client knows each row's key, and nothing is recorded in the input's order. */
+  public boolean maySplitByKey(Caution caution, InputFacts input) {
+    return caution == Caution.FAST
+        && whyOneForAnyTable(run, settings, input, false) == null
+        && whyInsert(true) == null
+        && run.commit == Commit.END
+        && run.loadId == null
+        && !run.isLenient()
+        && !run.rehearsal;
   }
 
   public Plan choose(Situation now) {
@@ -128,8 +140,7 @@ public final class Planner {
       return now.deferral().describe();
     } else if (settings.mode == Mode.REPLACE) {
       return "replacing is one transaction";
-    } else if (settings.mode.usesKey()) {
-      return "rows are matched by key in input order";
+    } else if (settings.mode.usesKey() && !now.splitsByKey()) { return "rows are matched by key in input order";
     } else if (now.caution() != Caution.FAST) {
       return "bad rows are judged in input order";
     }
@@ -142,7 +153,9 @@ public final class Planner {
       return anyTable;
     } else if (settings.create && !site.has(Fact.TABLE_EXISTS)) {
       return "the table is created in the same transaction";
-    } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
+    } else if (now.splitsByKey()) {
+ // Doing it all again is harmless, so no ledger is needed.
+ return null; } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
       return "a publication of all tables would pick up the ledger";
     } else if (!site.has(Fact.LEDGER_USABLE)
         && (site.has(Fact.LEDGER_EXISTS) || !site.has(Fact.MAY_CREATE_SCHEMA))) {

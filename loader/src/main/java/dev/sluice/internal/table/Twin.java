@@ -15,41 +15,43 @@ import dev.sluice.sink.SluiceException;
 
 /** An empty scratch table with another's columns, checks and indexes, and none of its ties. */
 public final class Twin implements AutoCloseable {
-  private final Sessions sessions;
-  private final Session guard;
+  private final HeldScratch scratch;
   private final TableName name;
 
   public Twin(Connector connector, String original) {
-    sessions = new Sessions(connector, Patience.DEFAULT, notice -> {});
-    Session session = null;
     try {
-      session = sessions.begin();
+      scratch = new HeldScratch(connector, notice -> {});
+      name = create(scratch, original);
+    } catch (DbError e) {
+      throw new SluiceException(
+          "Cannot make a scratch copy of the table: " + e.describe(), e.getCause());
+    }
+  }
+
+  private static TableName create(HeldScratch scratch, String original) {
+    Session session = scratch.guard();
+    try {
       Site site = Site.find(session, original);
       TableInfo table = Catalog.read(session, site);
-      name = Scratch.newName(site.name().schema());
+      TableName name = Scratch.newName(site.name().schema());
       session.execute(
           "CREATE %s TABLE %s (LIKE %s INCLUDING ALL)"
               .formatted(
                   table.is(TableInfo.Trait.UNLOGGED) ? "UNLOGGED" : "", name.sql(), table.sql()));
-      detachSequences(session, site);
-      Scratch.publish(session, name, "");
-      guard = session;
+      detachSequences(session, site.withName(name));
+      scratch.publish(name);
+      return name;
     } catch (RuntimeException e) {
-      if (session != null) {
-        session.close();
-      }
-      sessions.close();
-      throw e instanceof DbError error
-          ? new SluiceException(
-              "Cannot make a scratch copy of the table: " + error.describe(), e.getCause())
-          : e;
+      scratch.close();
+      throw e;
     }
   }
 
   /** A copied default would use up the values of the real table's sequence. */
-  private void detachSequences(Session session, Site site) {
+  private static void detachSequences(Session session, Site site) {
+ TableName name = site.name();
     int copies = 0;
-    for (Column column : Catalog.read(session, site.withName(name)).columns()) {
+    for (Column column : Catalog.read(session, site).columns()) {
       if (column.isNumbered() && column.sequence() == null) {
         String sequence = new TableName(name.schema(), name.table() + "_seq" + copies++).sql();
         session.execute(
@@ -64,14 +66,12 @@ public final class Twin implements AutoCloseable {
   }
 
   public void empty() {
-    guard.execute("TRUNCATE " + name.sql() + " RESTART IDENTITY");
-    guard.commitAndChain();
+    scratch.guard().execute("TRUNCATE " + name.sql() + " RESTART IDENTITY");
+    scratch.guard().commitAndChain();
   }
 
   @Override
   public void close() {
-    guard.close();
-    Scratch.drop(sessions, name);
-    sessions.close();
+    scratch.close();
   }
 }

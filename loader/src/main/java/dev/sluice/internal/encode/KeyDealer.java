@@ -1,0 +1,93 @@
+package dev.sluice.internal.encode;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.value.Encoder;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.internal.value.PgType;
+import dev.sluice.internal.mapping.Slot;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+/** Deals a payload's rows into shares, by the binary form of their keys. One per worker. */
+public final class KeyDealer {
+  private final List<String> keyColumns;
+  private final Wire wire;
+  private final List<Payload> shares;
+  private final Bytes encoded = new Bytes();
+  private boolean unsure;
+
+  /** A key column: its place in the row, and the encoder for a value that comes as text. */
+  private record Part(int index, Encoder encoder, boolean isInteger) {}
+
+  /** Each of the key columns must have an encoder. */
+  public KeyDealer(List<String> keyColumns, Wire wire, int shareCount, int batchBytes) {
+    this.keyColumns = keyColumns;
+    this.wire = wire;
+    shares = Stream.generate(() -> Payload.forBatchesOf(batchBytes)).limit(shareCount).toList();
+  }
+
+  /** Returns null if some key is NULL, or is spelled in a way that only the server can read. */
+  public @Nullable List<Payload> deal(Payload payload) {
+    shares.forEach(share -> share.reset(payload.isBinary()));
+    unsure = false;
+    payload.forEachRun(0, payload.rows(), (shape, from, to) -> deal(payload, shape, from, to));
+    return unsure ? null : shares;
+  }
+
+  private void deal(Payload payload, Shape shape, int from, int to) {
+    List<Slot> slots = shape.slots();
+    Part[] parts =
+        IntStream.range(0, slots.size())
+            .filter(index -> keyColumns.contains(slots.get(index).name()))
+            .mapToObj(index -> partOf(index, slots.get(index).type()))
+            .toArray(Part[]::new);
+    unsure |= parts.length != keyColumns.size();
+    for (int row = from; row < to && !unsure; row++) {
+      // The top bits of a product depend on all the bits below them.
+      long hash = (hashOf(payload, row, parts) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
+      Payload share = shares.get((int) ((hash * shares.size()) >>> Integer.SIZE));
+      share.bytes().put(payload.bytes().array(), payload.start(row), payload.start(row + 1));
+      share.endRow(shape, payload.record(row));
+    }
+  }
+
+  private Part partOf(int index, PgType type) {
+    return new Part(index, requireNonNull(wire.encoderFor(type)), type.isInteger());
+  }
+
+  /** A sum, since inputs may have their columns in different orders. */
+  private long hashOf(Payload payload, int row, Part[] parts) {
+    Bytes bytes = payload.bytes();
+    long sum = 0;
+    int at = payload.start(row) + Short.BYTES;
+    int index = 0;
+    for (Part part : parts) {
+      for (; index < part.index(); index++) {
+        at += Integer.BYTES + Math.max(bytes.intAt(at), 0);
+      }
+      int length = bytes.intAt(at);
+      int start = at + Integer.BYTES;
+      encoded.reset(1 << 20);
+      if (length >= 0 && payload.isBinary()) {
+        sum += hashOf(bytes, at, part);
+      } else if (length >= 0 && part.encoder().encode(bytes.array(), start, start + length, encoded)) {
+        sum += hashOf(encoded, 0, part);
+      } else {
+        unsure = true;
+      }
+    }
+    return sum;
+  }
+
+  /** Integers go in runs of 256, so that neighbouring ids are not on pages that two sessions want. */
+  private static long hashOf(Bytes bytes, int field, Part part) {
+    int start = field + Integer.BYTES;
+    int end = start + bytes.intAt(field) - (part.isInteger() ? 1 : 0);
+    long hash = 0;
+    for (int at = start; at < end; at++) {
+      hash = hash * 257 + (bytes.array()[at] & 0xFF);
+    }
+    return hash;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sluice.internal.merge;
+
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.Constraint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.internal.value.PgType;
+import dev.sluice.internal.db.Session;
+import java.util.Set;
+import dev.sluice.internal.catalog.TableInfo;
+/**
+ * The key columns by which rows can be dealt out so that equal keys always meet: those whose values
+ * are equal only if their binary forms are.
+ */
+public record KeySplit(List<String> columns) {
+  private static final Set<String> EXACT =
+      Set.of("int2recv", "int4recv", "int8recv", "uuid_recv", "date_recv", "bytearecv");
+  private static final Set<String> EXACT_UNLESS_ROUNDED = Set.of("timestamp_recv", "timestamptz_recv");
+  private static final Set<String> TEXT = Set.of("textrecv", "varcharrecv");
+
+  /** Returns null if the key has no such column. */
+  public static @Nullable KeySplit of(Session session, TableInfo table, Constraint key) {
+    boolean textIsExact =
+        session.holds(
+            "getdatabaseencoding() = 'UTF8' AND NOT EXISTS (SELECT FROM pg_index JOIN pg_collation c"
+                + " ON c.oid = ANY (indcollation) WHERE NOT collisdeterministic AND indrelid = "
+                + table.oid()
+                + ")");
+    List<String> columns =
+        table.columns().stream()
+            .filter(column -> key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
+            .map(Column::name)
+            .toList();
+    return columns.isEmpty() ? null : new KeySplit(columns);
+  }
+
+  private static boolean isExact(PgType type, boolean textIsExact) {
+    return EXACT.contains(type.receiver())
+        || (EXACT_UNLESS_ROUNDED.contains(type.receiver()) && type.modifier() < 0)
+        || (TEXT.contains(type.receiver()) && textIsExact);
+  }
+}
