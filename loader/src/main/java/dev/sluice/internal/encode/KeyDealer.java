@@ -12,7 +12,7 @@ import static java.util.Objects.requireNonNull;
 /** Deals a payload's rows into shares, by the binary form of their keys. One per worker. */
 public final class KeyDealer {
   private final List<String> keyColumns;
-  private final Wire wire;
+  private final Wire wire; 
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
   private boolean unsure;

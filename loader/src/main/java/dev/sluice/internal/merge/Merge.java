@@ -1,5 +1,6 @@
 package dev.sluice.internal.merge;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.catalog.Constraint;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Merge {
   private static final int MERGE_RETURNS_SINCE = 17;
-  private static final long WORK_MEMORY_KB = 128 * 1024;
+  private static final String STAGE_STATISTICS = "20";
+ private static final long WORK_MEMORY_KB = 128 * 1024;
   private static final long FEWEST_ROWS_TO_PLAN_FOR = 1000;
 
   private final Session session;
@@ -34,7 +36,7 @@ public final class Merge {
   private final TableInfo table;
   private final long workMemoryKb; private final Consumer<String> phase;
   private @Nullable StagedSifter sifter;
-  private Counts counts = Counts.NONE;
+  private boolean keysAreDistinct; private Counts counts = Counts.NONE;
 
   /** {@code merges} is how many run side by side, and so share the memory that one would take. */
  public Merge(Session session, Stage stage, MergeSql sql, int merges, Consumer<String> phase) { this.workMemoryKb = WORK_MEMORY_KB / merges;
@@ -63,12 +65,11 @@ public final class Merge {
     }
     prepare(rows);
     boolean predictable = !table.is(TableInfo.Trait.TRIGGERS);
-    boolean keyed = sql.key() != null;
-    // With a key, a bad row must not supersede a good one, so it has to be found first.
+    // Where a key repeats, a bad row must not supersede a good one, so it has to be found first.
     boolean hopeful =
         predictable
-            ? !(troubled || keyed)
-            : !repeatsBuildUp() || !session.holds("EXISTS (" + repeatedKeys(true) + ")");
+            ? !troubled && (sql.key() == null || (room == 0 && !keysRepeat()))
+            : !repeatsBuildUp() || !keysRepeat();
     if ((hopeful && tryWhole(rows, deferral)) || (predictable && trySorted(rows, room, deferral))) {
       return counts;
     }
@@ -86,8 +87,13 @@ public final class Merge {
     table.constraints().stream()
         .filter(constraint -> !constraint.isCheck() && sql.hasAll(constraint.columns()) != null)
         .forEach(constraint -> keys.addAll(constraint.columns()));
-    session.setOnce(Map.of("jit", "off"));
+    session.setOnce(Map.of("jit", "off", "default_statistics_target", STAGE_STATISTICS));
     session.execute("ANALYZE " + stage.name() + " (" + Sql.names(keys) + ")");
+  }
+
+  private boolean keysRepeat() {
+    keysAreDistinct = session.number("SELECT count(*) FROM (" + repeatedKeys(true) + ") AS repeats") == 0;
+    return !keysAreDistinct;
   }
 
   private boolean tryWhole(long rows, Deferral deferral) {
@@ -129,9 +135,7 @@ public final class Merge {
 
   private Counts applyAsSet(long rows, Deferral planned) {
     Constraint key = sql.key();
-    long superseded =
-        key == null
-            ? 0
+    long superseded = key == null || keysAreDistinct ? 0
             : session.execute(
                 "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
                     .formatted(stage.name(), repeatedKeys(sql.mode() == Mode.UPSERT)));
