@@ -41,25 +41,29 @@ final class RowReader {
 
   static void read(Supplier<List<Input>> inputs, ReadSettings settings, Pipeline.Receiver<Row> next)
       throws InterruptedException {
+    // They are closed together, since the entries of an archive share it.
+    List<Document> documents = new ArrayList<>();
     try (var reader = new BlockReader(LIMITS, settings.limit)) {
       for (Input input : inputs.get()) {
-        try (var document = new Document(0, input, settings, () -> {}, !input.rereadable())) {
-          document.sniff(null);
-          document
-              .dialect()
-              .preamble()
-              .notes()
-              .forEach(LoggerFactory.getLogger(RowReader.class)::info);
-          var rows = new RowReader(document);
-          reader.open(document, List.of());
-          for (Block block = reader.next(); block != null; block = reader.next()) {
-            rows.emit(block, next);
-            reader.recycle(block);
-          }
+        var document = new Document(0, input, settings, () -> {}, !input.rereadable());
+        documents.add(document);
+        document.sniff(null);
+        document
+            .dialect()
+            .preamble()
+            .notes()
+            .forEach(LoggerFactory.getLogger(RowReader.class)::info);
+        var rows = new RowReader(document);
+        reader.open(document, List.of());
+        for (Block block = reader.next(); block != null; block = reader.next()) {
+          rows.emit(block, next);
+          reader.recycle(block);
         }
       }
     } catch (Failure e) {
       throw e.whole();
+    } finally {
+      documents.forEach(Document::close);
     }
   }
 

@@ -14,6 +14,8 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
@@ -127,5 +129,28 @@ class InputsTest extends LoadFixture {
         .run();
     assertThat(folder.resolve("bad.csv"))
         .hasBinaryContent("\uFEFFid,name\nx,é\n".getBytes(UTF_16BE));
+  }
+
+  @Test
+  void aFileWithTheSameHeaderMayStillBeWrittenDifferently() {
+    db.execute("CREATE TABLE t (a int, b numeric)");
+    Source all =
+        Stream.of(
+                "a,b\n1,1.5\n",
+                "a,b\n2,2.5\n",
+                "a,b\n3,3.5,\n",
+                "a,b\n4,\"4,5\"\n",
+                "b,a\n5.5,5\n",
+                "\nb,a\n6.5,6\n",
+                "b,a\r\n7.5,7\r\n",
+                "8,8.5\n")
+            .map(this::text)
+            .reduce(Source::and)
+            .orElseThrow();
+
+    loader(all).run();
+
+    assertThat(rows())
+        .isEqualTo(IntStream.rangeClosed(1, 8).mapToObj(n -> n + "|" + n + ".5").toList());
   }
 }

@@ -231,4 +231,15 @@ class PlanTest extends LoadFixture {
                 .isInstanceOf(OptionException.class)
                 .hasMessageContaining(flag));
   }
+
+  @Test
+  void aNewPartitionedTableGetsStatisticsAtEveryLevel() {
+    db.execute(
+        "CREATE TABLE t (id int) PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF t DEFAULT");
+
+    loader("id\n" + lines(1, 2000, Integer::toString)).run();
+
+    assertThat(db.rows("SELECT tablename FROM pg_stats WHERE schemaname = 'public'"))
+        .containsExactlyInAnyOrder("t", "part");
+  }
 }

@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,5 +127,23 @@ class ValuesTest extends LoadFixture {
         .hasMessageContaining("line 3");
     loader("id,s\n1," + "x".repeat(5_000_000) + "\n2,b\n").run();
     assertThat(db.rows("SELECT length(s) FROM t ORDER BY id")).containsExactly("5000000", "1");
+  }
+
+  @Test
+  void runsOfEmptyFieldsAreNullsInTheRightColumns() {
+    db.execute(
+        IntStream.range(0, 150)
+            .mapToObj(n -> "c" + n + " int")
+            .collect(joining(", ", "CREATE TABLE t (", ")")));
+    String header = IntStream.range(0, 150).mapToObj(n -> "c" + n).collect(joining(","));
+    String input = header + "\n" + lines(0, 149, n -> ",".repeat(n) + n + ",".repeat(149 - n));
+    String placed =
+        "SELECT count(*) FROM t, jsonb_each_text(jsonb_strip_nulls(to_jsonb(t))) WHERE key = 'c' || value";
+
+    loader(input).run();
+    assertThat(db.value(placed)).isEqualTo("150");
+
+    loader(input).into(T.ignore("c70")).run();
+    assertThat(db.value(placed)).isEqualTo("299");
   }
 }

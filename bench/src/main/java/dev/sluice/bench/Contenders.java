@@ -116,7 +116,13 @@ final class Contenders {
     return peer(
         "plain-jdbc-upsert",
         input,
-        data -> words(jdbc("JdbcBatches"), "false", input.table(), quote(onConflict(data, input)), quote(data.packed(input))));
+        data ->
+            words(
+                jdbc("JdbcBatches"),
+                "false",
+                input.table(),
+                quote(onConflict(data, input)),
+                quote(data.packed(input))));
   }
 
   static Contender jdbcSelect(Input input) {
@@ -187,7 +193,8 @@ final class Contenders {
   }
 
   private static String batches(Data data, Input input, String clause) throws IOException {
-    return words(jdbc("JdbcBatches"), "true", input.table(), quote(clause), words(data.parts(input)));
+    return words(
+        jdbc("JdbcBatches"), "true", input.table(), quote(clause), words(data.parts(input)));
   }
 
   // Only the harness and the driver, so that the JDBC programs start as fast as they can.

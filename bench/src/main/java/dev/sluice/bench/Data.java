@@ -1,7 +1,5 @@
 package dev.sluice.bench;
 
-import java.util.HashSet;
-import java.util.Set;
 import static dev.sluice.bench.Shell.literal;
 import static dev.sluice.bench.Shell.quote;
 
@@ -11,7 +9,9 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes each input file once, and again only when its recipe changes. */
@@ -20,7 +20,8 @@ final class Data {
 
   private final Path folder;
   private final double scale;
-  private final Shell database; private final Set<Path> known = new HashSet<>();
+  private final Shell database;
+  private final Set<Path> known = new HashSet<>();
 
   private interface Maker {
     void make(Path target) throws IOException;
@@ -137,7 +138,11 @@ final class Data {
       Files.deleteIfExists(stamp);
       Shell.delete(target);
       maker.make(target);
-      Files.writeString(stamp, recipe); } known.add(target); return target; }
+      Files.writeString(stamp, recipe);
+    }
+    known.add(target);
+    return target;
+  }
 
   /** Reads the files that the script names, which the system may have dropped from its cache. */
   void readAhead(String script) throws IOException {

@@ -45,7 +45,8 @@ public final class JdbcBatches {
 
   private static long load(String rewrite, String table, String clause, Path file)
       throws IOException, SQLException {
-    try (Connection connection = Jdbc.connect("stringtype=unspecified&reWriteBatchedInserts=" + rewrite);
+    try (Connection connection =
+            Jdbc.connect("stringtype=unspecified&reWriteBatchedInserts=" + rewrite);
         BufferedReader lines = Files.newBufferedReader(file)) {
       connection.setAutoCommit(false);
       String columns = lines.readLine();

@@ -80,7 +80,9 @@ final class Runner {
 
   private Run measure(Contender contender) throws IOException {
     String script = contender.command().script(data);
-    data.readAhead(script); reset(contender); Duration delay = contender.delay();
+    data.readAhead(script);
+    reset(contender);
+    Duration delay = contender.delay();
     if (delay == null) {
       return time(contender, script, database);
     }

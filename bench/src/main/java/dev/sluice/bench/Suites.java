@@ -159,10 +159,14 @@ final class Suites {
         scenario(
                 "upsert",
                 sluice(changes, "--mode", "upsert"),
-                psqlUpsert(changes), plainJdbcUpsert(changes),
+                psqlUpsert(changes),
+                plainJdbcUpsert(changes),
                 jdbcUpsert(changes))
             .holding(million, 0.5)
-            .expecting(faster("psql-upsert", 1.5), faster("plain-jdbc-upsert", 3), faster("jdbc-upsert", 3)));
+            .expecting(
+                faster("psql-upsert", 1.5),
+                faster("plain-jdbc-upsert", 3),
+                faster("jdbc-upsert", 3)));
   }
 
   private static Scenario insert() {

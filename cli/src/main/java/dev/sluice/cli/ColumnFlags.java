@@ -1,34 +1,44 @@
 package dev.sluice.cli;
 
-import dev.sluice.options.OptionException;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.Table;
-import java.util.ArrayList;
+import dev.sluice.options.OptionException;
 import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Which fields go to which columns. */
 final class ColumnFlags extends FlagGroup {
-  private final Flag<String> columns = value("--columns", "NAMES", String.class, "The column of each field, in order and separated by commas, in place of any header.");
+  private final Flag<String> columns =
+      value(
+          "--columns",
+          "NAMES",
+          String.class,
+          "The column of each field, in order and separated by commas, in place of any header.");
 
-  private final Repeated map = repeatable("--map", "FIELD=COLUMN", "Load a field into a column of another name; repeatable.");
+  private final Repeated map =
+      repeatable(
+          "--map", "FIELD=COLUMN", "Load a field into a column of another name; repeatable.");
 
   private final Repeated ignore = repeatable("--ignore", "FIELD", "Leave a field out; repeatable.");
 
-  private final Repeated set = repeatable("--set", "COLUMN=SQL", "Compute a column from the row's fields; repeatable.");
+  private final Repeated set =
+      repeatable("--set", "COLUMN=SQL", "Compute a column from the row's fields; repeatable.");
 
-  private final Repeated where = repeatable("--where", "SQL", "Load only the rows for which this is true.");
+  private final Repeated where =
+      repeatable("--where", "SQL", "Load only the rows for which this is true.");
 
-  private final Flag<Boolean> create = toggle("--create", "Make the table, with types that hold every value of the input.");
+  private final Flag<Boolean> create =
+      toggle("--create", "Make the table, with types that hold every value of the input.");
 
-  private final Repeated types = repeatable("--type", "COLUMN=TYPE", "The type of a column that --create makes, or of a field that only SQL reads; repeatable.");
+  private final Repeated types =
+      repeatable(
+          "--type",
+          "COLUMN=TYPE",
+          "The type of a column that --create makes, or of a field that only SQL reads; repeatable.");
 
   ColumnFlags() {
- super("Columns");
- }
+    super("Columns");
+  }
 
   Table apply(Table base) {
     Table table = columns.apply(base, (given, names) -> given.columns(names(names)));
@@ -48,7 +58,9 @@ final class ColumnFlags extends FlagGroup {
       table = table.ignore(field);
     }
     if (!where.values().isEmpty()) {
-      table = table.where(where.values().stream().map(sql -> "(" + sql + "\n)").collect(joining(" AND ")));
+      table =
+          table.where(
+              where.values().stream().map(sql -> "(" + sql + "\n)").collect(joining(" AND ")));
     }
     return create.isGiven() ? table.create() : table;
   }

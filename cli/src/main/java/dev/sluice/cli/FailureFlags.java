@@ -3,24 +3,45 @@ package dev.sluice.cli;
 import dev.sluice.Loader;
 import dev.sluice.options.Commit;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** What happens to bad rows and interrupted loads. */
 final class FailureFlags extends FlagGroup {
-  private final Flag<Long> maxErrors = converted("--max-errors", "N|unlimited", new Units.Allowance(), "Set aside up to N bad rows and load the rest. Default: 0.");
+  private final Flag<Long> maxErrors =
+      converted(
+          "--max-errors",
+          "N|unlimited",
+          new Units.Allowance(),
+          "Set aside up to N bad rows and load the rest. Default: 0.");
 
-  private final Flag<Path> rejects = value("--rejects", "FILE", Path.class, "Where bad rows go, with their reasons in FILE.reasons.jsonl. Default: named after the input, in the current folder.");
+  private final Flag<Path> rejects =
+      value(
+          "--rejects",
+          "FILE",
+          Path.class,
+          "Where bad rows go, with their reasons in FILE.reasons.jsonl. Default: named after the input, in the current folder.");
 
-  private final Flag<Commit> commit = value("--commit", "end|batch", Commit.class, "Commit once at the end, or after each batch so that the same command resumes. Default: end.");
+  private final Flag<Commit> commit =
+      value(
+          "--commit",
+          "end|batch",
+          Commit.class,
+          "Commit once at the end, or after each batch so that the same command resumes. Default: end.");
 
-  private final Flag<String> loadId = value("--load-id", "ID", String.class, "Name the load: repeating it then loads nothing, and standard input can resume.");
+  private final Flag<String> loadId =
+      value(
+          "--load-id",
+          "ID",
+          String.class,
+          "Name the load: repeating it then loads nothing, and standard input can resume.");
 
-  private final Flag<Boolean> restart = toggle("--restart", "Forget what the ledger holds of this load, and start from the beginning. Deletes no row.");
+  private final Flag<Boolean> restart =
+      toggle(
+          "--restart",
+          "Forget what the ledger holds of this load, and start from the beginning. Deletes no row.");
 
   FailureFlags() {
- super("Failure");
- }
+    super("Failure");
+  }
 
   Loader apply(Loader base) {
     Loader loader = maxErrors.apply(base, Loader::maxErrors);

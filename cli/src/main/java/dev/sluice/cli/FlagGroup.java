@@ -3,9 +3,7 @@ package dev.sluice.cli;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.IGetter;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** The flags under one heading of the help. A flag's names are separated by spaces. */
 abstract class FlagGroup {
@@ -37,12 +35,21 @@ abstract class FlagGroup {
     return new Flag<>(add(named(names, description).paramLabel(label).type(type)));
   }
 
-  final <V> Flag<V> converted(String names, String label, ITypeConverter<V> converter, String description) {
-    return new Flag<>(add(named(names, description).paramLabel(label).type(Object.class).converters(converter)));
+  final <V> Flag<V> converted(
+      String names, String label, ITypeConverter<V> converter, String description) {
+    return new Flag<>(
+        add(named(names, description).paramLabel(label).type(Object.class).converters(converter)));
   }
 
-  final <V, C extends ITypeConverter<V> & Iterable<String>> Flag<V> chosen(String names, String label, C choices, String description) {
-    return new Flag<>(add(named(names, description).paramLabel(label).type(Object.class).converters(choices).completionCandidates(choices)));
+  final <V, C extends ITypeConverter<V> & Iterable<String>> Flag<V> chosen(
+      String names, String label, C choices, String description) {
+    return new Flag<>(
+        add(
+            named(names, description)
+                .paramLabel(label)
+                .type(Object.class)
+                .converters(choices)
+                .completionCandidates(choices)));
   }
 
   final Repeated repeatable(String names, String label, String description) {

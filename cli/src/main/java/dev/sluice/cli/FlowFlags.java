@@ -5,29 +5,62 @@ import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
 import java.time.Duration;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** How batches flow from the reader to the server. */
 final class FlowFlags extends FlagGroup {
-  private final Flag<Long> batchSize = converted("--batch-size", "N", new Units.Count(), "The most records in a batch. Default: 100,000; fewer for a wide table.");
+  private final Flag<Long> batchSize =
+      converted(
+          "--batch-size",
+          "N",
+          new Units.Count(),
+          "The most records in a batch. Default: 100,000; fewer for a wide table.");
 
-  private final Flag<Long> batchBytes = converted("--batch-bytes", "SIZE", new Units.Size(), "The most input bytes in a batch. Default: 1MB; 4MB for a stream or with --commit batch; less in a small heap.");
+  private final Flag<Long> batchBytes =
+      converted(
+          "--batch-bytes",
+          "SIZE",
+          new Units.Size(),
+          "The most input bytes in a batch. Default: 1MB; 4MB for a stream or with --commit batch; less in a small heap.");
 
-  private final Flag<Long> queueLimit = converted("--queue-limit", "N", new Units.Count(), "How many batches may wait before the reader blocks. Default: one for each worker.");
+  private final Flag<Long> queueLimit =
+      converted(
+          "--queue-limit",
+          "N",
+          new Units.Count(),
+          "How many batches may wait before the reader blocks. Default: one for each worker.");
 
-  private final Flag<Long> workers = converted("--workers", "N", new Units.Count(), "Threads that convert and send, each with a connection if the plan allows. Default: one for each core, from 2 to 8.");
+  private final Flag<Long> workers =
+      converted(
+          "--workers",
+          "N",
+          new Units.Count(),
+          "Threads that convert and send, each with a connection if the plan allows. Default: one for each core, from 2 to 8.");
 
-  private final Flag<Method> method = value("--method", "copy|insert", Method.class, "How rows travel. Default: copy, or insert where COPY cannot work.");
+  private final Flag<Method> method =
+      value(
+          "--method",
+          "copy|insert",
+          Method.class,
+          "How rows travel. Default: copy, or insert where COPY cannot work.");
 
-  private final Flag<String> maxRate = value("--max-rate", "RATE", String.class, "Rows a second (50000, 50k), or bytes a second (10MB).");
+  private final Flag<String> maxRate =
+      value(
+          "--max-rate",
+          "RATE",
+          String.class,
+          "Rows a second (50000, 50k), or bytes a second (10MB).");
 
-  private final Flag<Duration> flushInterval = converted("--flush-interval", "TIME", new Units.Time(), "Send a partial batch of a slow stream after this long (500ms, 1s).");
+  private final Flag<Duration> flushInterval =
+      converted(
+          "--flush-interval",
+          "TIME",
+          new Units.Time(),
+          "Send a partial batch of a slow stream after this long (500ms, 1s).");
 
   FlowFlags() {
- super("Flow");
- }
+    super("Flow");
+  }
 
   Loader apply(Loader base) {
     Loader loader = batchSize.apply(base, Loader::batchSize);

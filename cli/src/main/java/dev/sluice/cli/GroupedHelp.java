@@ -20,12 +20,15 @@ final class GroupedHelp implements IHelpSectionRenderer {
     var grouped = new StringBuilder();
     for (FlagGroup group : groups) {
       others.removeAll(group.options());
-      grouped.append(help.createHeading("%n" + group.heading() + ":%n")).append(list(help, group.options()));
+      grouped
+          .append(help.createHeading("%n" + group.heading() + ":%n"))
+          .append(list(help, group.options()));
     }
     return list(help, others) + grouped;
   }
 
   private static String list(Help help, List<OptionSpec> options) {
-    return help.optionListExcludingGroups(options, help.createDefaultLayout(), null, help.parameterLabelRenderer());
+    return help.optionListExcludingGroups(
+        options, help.createDefaultLayout(), null, help.parameterLabelRenderer());
   }
 }

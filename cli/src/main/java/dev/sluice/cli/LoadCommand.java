@@ -9,21 +9,18 @@ import dev.sluice.report.ResultTable;
 import dev.sluice.sink.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
-import picocli.CommandLine.ArgGroup;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.Parameters;
 
 /** {@code sluice load}. */
 final class LoadCommand implements Subcommand {
   private final Request request = new Request();
   private final FlowFlags flow = new FlowFlags();
   private final OutputFlags output = new OutputFlags();
-  private final Repeated files = Repeated.files(false, "Files, folders, globs or named pipes, compressed or not. With - or none, standard input.");
+  private final Repeated files =
+      Repeated.files(
+          false,
+          "Files, folders, globs or named pipes, compressed or not. With - or none, standard input.");
   private final Terminal terminal;
   private final Interruption interruption;
   private final List<String> notices = new CopyOnWriteArrayList<>();
@@ -52,14 +49,14 @@ final class LoadCommand implements Subcommand {
             "%nWith no flag given, a failed load leaves the table as it was, and no value changes on the way. Flags may also come from a file: @FILE.%n")
         .footerHeading("%nExamples:%n")
         .footer(
-      "  sluice load trips.csv --table trips",
-      "  sluice load export.csv.gz --table sales --create",
-      "  sluice load 'logs/*.jsonl' -t logs --max-errors 100",
-      "  sluice load users.csv -t users --mode upsert",
-      "  tail -f app.csv | sluice load - -t app \\",
-      "      --commit batch --flush-interval 1s",
-      "",
-      "Exit status: 0 all loaded, 1 the load failed, 2 wrong flags, 3 finished with rejected rows.");
+            "  sluice load trips.csv --table trips",
+            "  sluice load export.csv.gz --table sales --create",
+            "  sluice load 'logs/*.jsonl' -t logs --max-errors 100",
+            "  sluice load users.csv -t users --mode upsert",
+            "  tail -f app.csv | sluice load - -t app \\",
+            "      --commit batch --flush-interval 1s",
+            "",
+            "Exit status: 0 all loaded, 1 the load failed, 2 wrong flags, 3 finished with rejected rows.");
   }
 
   @Override
@@ -69,9 +66,11 @@ final class LoadCommand implements Subcommand {
         throw new OptionException("Name a FILE to load, or - for standard input.");
       } else if (output.dryRun.isGiven()) {
         return preview(
-            request.run(files.values(), flow::apply, interruption, loader -> watched(loader).dryRun()));
+            request.run(
+                files.values(), flow::apply, interruption, loader -> watched(loader).dryRun()));
       }
-      return finish(request.run(files.values(), flow::apply, interruption, loader -> watched(loader).run()));
+      return finish(
+          request.run(files.values(), flow::apply, interruption, loader -> watched(loader).run()));
     } catch (SluiceException e) {
       return fail(e);
     }
@@ -81,7 +80,8 @@ final class LoadCommand implements Subcommand {
     Loader told =
         loader
             .onNotice(this::notice)
-            .onResult(output.json.isGiven() ? results::add : result -> terminal.result(Grid.of(result)));
+            .onResult(
+                output.json.isGiven() ? results::add : result -> terminal.result(Grid.of(result)));
     return output.quiet.isGiven() ? told : told.onProgress(new ProgressDisplay(terminal));
   }
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -48,9 +48,15 @@ public final class Main {
   static CommandLine commandLine(Terminal terminal, Interruption interruption, String... args) {
     CommandSpec root = withStandardFlags(CommandSpec.create().name("sluice"));
     root.usageMessage()
-        .description("Loads big files into PostgreSQL, fast, and never loses, doubles or changes a row.")
+        .description(
+            "Loads big files into PostgreSQL, fast, and never loses, doubles or changes a row.")
         .synopsisSubcommandLabel("COMMAND")
-        .footer("", "Example:", "  sluice load trips.csv --table trips", "", "See sluice load --help for more.");
+        .footer(
+            "",
+            "Example:",
+            "  sluice load trips.csv --table trips",
+            "",
+            "See sluice load --help for more.");
     var command = new CommandLine(root);
     // Describing a command takes start-up time, and a load needs only its own.
     add(command, new LoadCommand(terminal, interruption));
@@ -77,14 +83,25 @@ public final class Main {
         spec.addOption(option);
       }
     }
-    withStandardFlags(spec).usageMessage().sectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new GroupedHelp(groups));
+    withStandardFlags(spec)
+        .usageMessage()
+        .sectionMap()
+        .put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new GroupedHelp(groups));
     parent.addSubcommand(spec.name(), new CommandLine(spec));
   }
 
   private static CommandSpec withStandardFlags(CommandSpec spec) {
     return spec.versionProvider(new Version())
-        .addOption(OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help message and exit.").build())
-        .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Print version information and exit.").build());
+        .addOption(
+            OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Show this help message and exit.")
+                .build())
+        .addOption(
+            OptionSpec.builder("-V", "--version")
+                .versionHelp(true)
+                .description("Print version information and exit.")
+                .build());
   }
 
   private static int refuse(ParameterException e, String[] args, Terminal terminal) {

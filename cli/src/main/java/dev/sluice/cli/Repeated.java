@@ -8,7 +8,14 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 record Repeated(ArgSpec spec) {
   static Repeated files(boolean required, String description) {
     return new Repeated(
-        PositionalParamSpec.builder().paramLabel("FILE").type(String[].class).index("0..*").arity(required ? "1..*" : "0..*").required(required).description(description).build());
+        PositionalParamSpec.builder()
+            .paramLabel("FILE")
+            .type(String[].class)
+            .index("0..*")
+            .arity(required ? "1..*" : "0..*")
+            .required(required)
+            .description(description)
+            .build());
   }
 
   List<String> values() {

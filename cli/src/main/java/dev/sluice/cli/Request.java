@@ -6,7 +6,6 @@ import dev.sluice.Table;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import picocli.CommandLine.ArgGroup;
 
 /** The flags that say what to load and where, which both commands take. */
 final class Request {

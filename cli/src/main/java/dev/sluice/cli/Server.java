@@ -1,12 +1,12 @@
 package dev.sluice.cli;
 
-import java.nio.file.Path;
 import dev.sluice.Loader;
 import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.embedded.EmbeddedPostgres;
 import dev.sluice.options.OptionException;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,7 +44,10 @@ final class Server implements AutoCloseable {
   }
 
   static Server open(ServerFlags flags, Interruption interruption) {
-    Path folder = flags.embedded.value(); if (folder == null) { return new Server(null, resolve(flags.db.value(), System.getenv())); } else if (flags.db.isGiven()) {
+    Path folder = flags.embedded.value();
+    if (folder == null) {
+      return new Server(null, resolve(flags.db.value(), System.getenv()));
+    } else if (flags.db.isGiven()) {
       throw new OptionException("--db and --embedded name two different servers; give one.");
     }
     interruption.beginWork();

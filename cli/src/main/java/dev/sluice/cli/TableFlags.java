@@ -4,36 +4,53 @@ import dev.sluice.Table;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** What happens to the table. */
 final class TableFlags extends FlagGroup {
-  private final Flag<String> name = value("-t --table", "[SCHEMA.]NAME", String.class, "The table to load. Required.");
+  private final Flag<String> name =
+      value("-t --table", "[SCHEMA.]NAME", String.class, "The table to load. Required.");
 
-  private final Flag<Mode> mode = chosen("--mode", "MODE", new Units.TableMode(), "append, replace, upsert (the last row with a key wins) or skip-existing (the first wins). Default: append.");
+  private final Flag<Mode> mode =
+      chosen(
+          "--mode",
+          "MODE",
+          new Units.TableMode(),
+          "append, replace, upsert (the last row with a key wins) or skip-existing (the first wins). Default: append.");
 
-  private final Repeated key = repeatable("--key", "COLUMNS", "The unique key for upsert and skip-existing. Default: the primary key.");
+  private final Repeated key =
+      repeatable(
+          "--key",
+          "COLUMNS",
+          "The unique key for upsert and skip-existing. Default: the primary key.");
 
-  private final Flag<Defer> defer = value("--defer", "WHAT", Defer.class, "Build indexes and check foreign keys after the rows: auto, none, indexes or all. The last two may lock more. Default: auto.");
+  private final Flag<Defer> defer =
+      value(
+          "--defer",
+          "WHAT",
+          Defer.class,
+          "Build indexes and check foreign keys after the rows: auto, none, indexes or all. The last two may lock more. Default: auto.");
 
-  private final Repeated before = repeatable("--before", "SQL", "Run this first, in the load's transaction.");
+  private final Repeated before =
+      repeatable("--before", "SQL", "Run this first, in the load's transaction.");
 
-  private final Repeated after = repeatable("--after", "SQL", "Run this once the rows are committed, and print its results.");
+  private final Repeated after =
+      repeatable("--after", "SQL", "Run this once the rows are committed, and print its results.");
 
   TableFlags() {
- super("Table");
- }
+    super("Table");
+  }
 
   Table table() {
-    String named = name.value(); if (named == null) {
+    String named = name.value();
+    if (named == null) {
       throw new OptionException("--table is required.");
     }
     Table table = mode.apply(Table.named(named), Table::mode);
     table = defer.apply(table, Table::defer);
-    table = key.values().isEmpty() ? table : table.key(ColumnFlags.names(String.join(",", key.values())));
+    table =
+        key.values().isEmpty()
+            ? table
+            : table.key(ColumnFlags.names(String.join(",", key.values())));
     table = before.values().isEmpty() ? table : table.before(String.join("\n;", before.values()));
     return after.values().isEmpty() ? table : table.after(String.join("\n;", after.values()));
   }

@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.options.OptionException;
 import dev.sluice.report.Trial;
 import dev.sluice.report.Tuning;
@@ -10,18 +10,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.Parameters;
 
 /** {@code sluice tune}. */
 final class TuneCommand implements Subcommand {
@@ -66,7 +61,8 @@ final class TuneCommand implements Subcommand {
         throw new OptionException("--report would overwrite " + report + ", which is not a page.");
       }
       Tuning tuning =
-          request.run(files.values(),
+          request.run(
+              files.values(),
               loader -> loader,
               interruption,
               loader ->

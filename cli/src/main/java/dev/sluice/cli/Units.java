@@ -1,12 +1,12 @@
 package dev.sluice.cli;
 
-import java.util.Iterator;
 import dev.sluice.Loader;
 import dev.sluice.options.Mode;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

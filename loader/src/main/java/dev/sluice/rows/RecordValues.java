@@ -1,21 +1,32 @@
 package dev.sluice.rows;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.List;
-import java.util.Map;
+import dev.sluice.sink.SluiceException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.sluice.sink.SluiceException;
+import java.util.function.BiConsumer;
+
 /** Adds a record's components through one method handle, which the JVM compiles with no boxing. */
 final class RecordValues<R> implements BiConsumer<R, RowBuilder> {
-  private static final MethodType STEP = MethodType.methodType(void.class, RowBuilder.class, Object.class);
-  private static final Set<Class<?>> INTEGERS = Set.of(byte.class, short.class, int.class, long.class);
+  private static final MethodType STEP =
+      MethodType.methodType(void.class, RowBuilder.class, Object.class);
+  private static final Set<Class<?>> INTEGERS =
+      Set.of(byte.class, short.class, int.class, long.class);
   private static final Map<Class<?>, String> ADDERS =
-      Map.of(long.class, "addLong", double.class, "addDouble", float.class, "addFloat", boolean.class, "addBoolean");
+      Map.of(
+          long.class,
+          "addLong",
+          double.class,
+          "addDouble",
+          float.class,
+          "addFloat",
+          boolean.class,
+          "addBoolean");
 
   private final MethodHandle all;
 
@@ -29,7 +40,8 @@ final class RecordValues<R> implements BiConsumer<R, RowBuilder> {
       return steps.isEmpty() ? MethodHandles.empty(STEP) : steps.get(0);
     }
     int half = steps.size() / 2;
-    return MethodHandles.foldArguments(inOrder(steps.subList(half, steps.size())), inOrder(steps.subList(0, half)));
+    return MethodHandles.foldArguments(
+        inOrder(steps.subList(half, steps.size())), inOrder(steps.subList(0, half)));
   }
 
   private static MethodHandle step(RecordComponent component) {
@@ -38,10 +50,16 @@ final class RecordValues<R> implements BiConsumer<R, RowBuilder> {
     try {
       java.lang.reflect.Method accessor = component.getAccessor();
       accessor.trySetAccessible();
-      MethodHandle read = MethodHandles.publicLookup().unreflect(accessor).asType(MethodType.methodType(passed, Object.class));
+      MethodHandle read =
+          MethodHandles.publicLookup()
+              .unreflect(accessor)
+              .asType(MethodType.methodType(passed, Object.class));
       MethodHandle add =
           MethodHandles.lookup()
-              .findVirtual(RowBuilder.class, ADDERS.getOrDefault(passed, "add"), MethodType.methodType(RowBuilder.class, passed));
+              .findVirtual(
+                  RowBuilder.class,
+                  ADDERS.getOrDefault(passed, "add"),
+                  MethodType.methodType(RowBuilder.class, passed));
       return MethodHandles.filterArguments(add, 1, read).asType(STEP);
     } catch (ReflectiveOperationException e) {
       throw new SluiceException(

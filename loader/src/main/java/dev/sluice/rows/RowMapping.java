@@ -1,14 +1,9 @@
 package dev.sluice.rows;
 
-import dev.sluice.sink.SluiceException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How objects of one type become rows.
@@ -30,6 +25,7 @@ public record RowMapping<T>(List<String> columns, BiConsumer<T, RowBuilder> valu
   public static <R extends Record> RowMapping<R> of(Class<R> type) {
     RecordComponent[] components = type.getRecordComponents();
     return new RowMapping<>(
-        Arrays.stream(components).map(RecordComponent::getName).toList(), new RecordValues<>(components));
+        Arrays.stream(components).map(RecordComponent::getName).toList(),
+        new RecordValues<>(components));
   }
 }

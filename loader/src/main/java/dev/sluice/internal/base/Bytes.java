@@ -13,7 +13,7 @@ public final class Bytes {
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
   private static final int SPARE = Swar.SLACK;
- private static final int SHORT_COPY = 2 * Long.BYTES;
+  private static final int SHORT_COPY = 2 * Long.BYTES;
 
   private byte[] array = new byte[256];
   private int size;
@@ -147,6 +147,16 @@ public final class Bytes {
 
   public void putNullField() {
     putInt(-1);
+  }
+
+  public void putNullFields(int count) {
+    int end = claim(4 * count) + 4 * count;
+    // Eight at a time, into the spare bytes if need be.
+    for (int at = end - 4 * count; at < end; at += SPARE) {
+      for (int word = 0; word < SPARE; word += Long.BYTES) {
+        LONG.set(array, at + word, -1L);
+      }
+    }
   }
 
   public void putShortField(int value) {

@@ -64,8 +64,6 @@ public final class Swar {
     return to;
   }
 
-  
-
   /** Returns the first index that holds a line break or the repeated byte, or {@code to}. */
   public static int findBreakOr(byte[] bytes, int from, int to, long a) {
     int at = from;

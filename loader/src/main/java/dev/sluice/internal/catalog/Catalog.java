@@ -1,8 +1,8 @@
 package dev.sluice.internal.catalog;
 
-import dev.sluice.internal.base.Failure;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
@@ -20,9 +20,9 @@ public final class Catalog {
   private static final String TABLE =
       """
       WITH RECURSIVE tree AS (
-        SELECT oid, relkind, relpersistence, relfilenode FROM pg_class WHERE oid = ?::regclass
+        SELECT oid, relkind, relpersistence, relfilenode, reloptions, reltuples FROM pg_class WHERE oid = ?::regclass
         UNION ALL
-        SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode
+        SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode, c.reloptions, c.reltuples
         FROM tree JOIN pg_inherits ON inhparent = tree.oid AND tree.relkind = 'p' JOIN pg_class c ON c.oid = inhrelid),
       triggers AS (
         SELECT tgtype, tgdeferrable, tgfoid FROM pg_trigger
@@ -46,8 +46,9 @@ public final class Catalog {
         c.relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid AND conrelid NOT IN (SELECT oid FROM tree))
           AS referenced,
         pg_has_role(c.relowner, 'USAGE') AS owned,
-        current_setting('autovacuum')::bool AND c.relkind = 'r' AND c.relpersistence <> 't'
-          AND coalesce(c.reloptions::text, '') NOT LIKE '%%autovacuum%%' AS autovacuumed,
+        current_setting('autovacuum')::bool AND c.relpersistence <> 't'
+          AND NOT EXISTS (SELECT FROM tree WHERE relkind NOT IN ('r', 'p') OR reloptions::text LIKE '%%autovacuum%%'
+                          OR (reltuples > 0 AND oid <> c.oid)) AS autovacuumed,
         ARRAY(SELECT relfilenode::bigint FROM tree WHERE relfilenode <> 0) AS storage
       FROM pg_class c WHERE c.oid = (SELECT oid FROM tree LIMIT 1)
       """;
@@ -265,8 +266,11 @@ public final class Catalog {
   }
 
   /** Returns a text that changes whenever the wire format of the table's rows could. */
- public static String signature(Session session, TableInfo table) { return session.text("SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
-        + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
-        + Sql.literal(table.sql())
-        + "::regclass"); }
+  public static String signature(Session session, TableInfo table) {
+    return session.text(
+        "SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
+            + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
+            + Sql.literal(table.sql())
+            + "::regclass");
+  }
 }

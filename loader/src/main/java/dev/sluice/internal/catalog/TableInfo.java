@@ -47,6 +47,7 @@ public record TableInfo(
     /** A unique or exclusion index, on which two transactions can wait for each other. */
     EXCLUSIVE_KEYS,
     REFERENCED,
+    /** Autovacuum will analyze it, or each of its partitions, none of which has statistics. */
     AUTOVACUUMED,
     OWNED
   }

@@ -1,22 +1,25 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.format.Block;
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.FieldSink;
 import dev.sluice.internal.format.Fields;
-import java.util.stream.IntStream;
-import dev.sluice.internal.mapping.Layout;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.format.OrderedSplitter;
 import dev.sluice.internal.format.Splitter;
+import dev.sluice.internal.mapping.Layout;
+import dev.sluice.internal.value.Encoder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Encodes each field the moment that it is found, which spares storing it and looking it up. It
  * gives up on a record in which any value needs more than its plain encoder.
  */
 final class DirectRow extends FieldSink {
-  /** A row given up on is encoded twice, so a batch with more than one in this many stops trying. */
+  /**
+   * A row given up on is encoded twice, so a batch with more than one in this many stops trying.
+   */
   private static final int COST_OF_A_MISS = 8;
 
   private static final int FIRST_CREDIT = 8 * COST_OF_A_MISS;
@@ -86,11 +89,21 @@ final class DirectRow extends FieldSink {
   }
 
   @Override
+  protected void takeNulls(int first, int at, int nulls) {
+    if (slots.length == encoders.length) {
+      out.putNullFields(nulls);
+    } else {
+      super.takeNulls(first, at, nulls);
+    }
+  }
+
+  @Override
   protected void take(int field, int start, int end, int kind) {
     Encoder encoder = field < encoders.length ? encoders[field] : null;
     if (encoder == null) {
       return;
-    } else if (kind == Fields.NULL || ((kind & Fields.NULL_UNLESS_TEXT) != 0 && emptyIsNull[field])) {
+    } else if (kind == Fields.NULL
+        || ((kind & Fields.NULL_UNLESS_TEXT) != 0 && emptyIsNull[field])) {
       out.putNullField();
     } else if (!encoder.encode(holderOf(kind), start, end, out)) {
       missed = true;

@@ -1,18 +1,20 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.value.Encoder;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.internal.value.PgType;
-import dev.sluice.internal.mapping.Slot;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.value.Encoder;
+import dev.sluice.internal.value.PgType;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Deals a payload's rows into shares, by the binary form of their keys. One per worker. */
 public final class KeyDealer {
   private final List<String> keyColumns;
-  private final Wire wire; 
+  private final Wire wire;
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
   private boolean unsure;
@@ -71,7 +73,8 @@ public final class KeyDealer {
       encoded.reset(1 << 20);
       if (length >= 0 && payload.isBinary()) {
         sum += hashOf(bytes, at, part);
-      } else if (length >= 0 && part.encoder().encode(bytes.array(), start, start + length, encoded)) {
+      } else if (length >= 0
+          && part.encoder().encode(bytes.array(), start, start + length, encoded)) {
         sum += hashOf(encoded, 0, part);
       } else {
         unsure = true;
@@ -80,7 +83,9 @@ public final class KeyDealer {
     return sum;
   }
 
-  /** Integers go in runs of 256, so that neighbouring ids are not on pages that two sessions want. */
+  /**
+   * Integers go in runs of 256, so that neighbouring ids are not on pages that two sessions want.
+   */
   private static long hashOf(Bytes bytes, int field, Part part) {
     int start = field + Integer.BYTES;
     int end = start + bytes.intAt(field) - (part.isInteger() ? 1 : 0);

@@ -1,6 +1,5 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.value.TextEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +9,7 @@ import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.Encoder;
+import dev.sluice.internal.value.TextEncoder;
 import dev.sluice.rows.RowBuilder;
 import dev.sluice.rows.RowMapping;
 import java.math.BigDecimal;

@@ -35,12 +35,16 @@ final class RowEncoder {
   private final int[] unnamed;
   private final int width;
   private final @Nullable Encoder[] direct;
-  private final @Nullable DirectRow directRow; private final Payload payload; private final RowShaper shaper;
+  private final @Nullable DirectRow directRow;
+  private final Payload payload;
+  private final RowShaper shaper;
   private final boolean canBeBinary;
   private final Bytes scratch = new Bytes();
   private boolean binary;
 
-  RowEncoder(Layout layout, Wire wire, Payload payload) { this.layout = layout; this.payload = payload;
+  RowEncoder(Layout layout, Wire wire, Payload payload) {
+    this.layout = layout;
+    this.payload = payload;
     dialect = layout.document().dialect();
     splitter = layout.splitters().get();
     slots =
@@ -50,7 +54,8 @@ final class RowEncoder {
     fieldOf = layout.slots().stream().mapToInt(Slot::field).toArray();
     unnamed = layout.unnamed().stream().mapToInt(Integer::intValue).toArray();
     width = dialect.width();
-    direct = new Encoder[slots.length]; directRow = DirectRow.of(layout, splitter, slots, payload.bytes());
+    direct = new Encoder[slots.length];
+    directRow = DirectRow.of(layout, splitter, slots, payload.bytes());
     shaper = new RowShaper(layout, slots, wire);
     canBeBinary = wire.canBeBinary(layout.slots());
   }
@@ -66,7 +71,11 @@ final class RowEncoder {
   void startBatch(boolean isBinary) {
     binary = isBinary;
     for (int slot = 0; slot < slots.length; slot++) {
-      direct[slot] = slots[slot].direct(binary); } if (directRow != null) { directRow.startBatch(direct); }
+      direct[slot] = slots[slot].direct(binary);
+    }
+    if (directRow != null) {
+      directRow.startBatch(direct);
+    }
   }
 
   /**
@@ -117,7 +126,9 @@ final class RowEncoder {
       }
       if (!encodeSlowly(slot, block, record, out)) {
         return Outcome.ABSTAINED;
-      } } return endRow(shape, block, record);
+      }
+    }
+    return endRow(shape, block, record);
   }
 
   private boolean encodeSlowly(int slot, Block block, int record, Bytes out) {
@@ -165,7 +176,9 @@ final class RowEncoder {
     return doubts;
   }
 
-  /** Splits the record, and checks the bytes of each value. */ void requireText(Block block, int record, Utf8 utf8) { splitter.split(block.bytes(), block.start(record), block.end(record), fields);
+  /** Splits the record, and checks the bytes of each value. */
+  void requireText(Block block, int record, Utf8 utf8) {
+    splitter.split(block.bytes(), block.start(record), block.end(record), fields);
     for (int slot = 0; slot < slots.length; slot++) {
       int field = fieldOf[slot];
       Fault fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));

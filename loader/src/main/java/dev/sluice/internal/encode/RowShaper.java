@@ -65,9 +65,12 @@ final class RowShaper {
     return column != null && column.defaultSql() != null;
   }
 
-  /** Returns the shape of the last record, which is that of all if none can lack a field. */ Shape shape() { return shape; }
+  /** Returns the shape of the last record, which is that of all if none can lack a field. */
+  Shape shape() {
+    return shape;
+  }
 
- Shape shapeOf(Fields fields) {
+  Shape shapeOf(Fields fields) {
     if (sparse) {
       noteAbsences(fields);
     }

@@ -1,6 +1,5 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.value.TextEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,6 +14,7 @@ import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Respeller;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.PgType;
+import dev.sluice.internal.value.TextEncoder;
 import dev.sluice.report.Reject;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +60,11 @@ final class SlotEncoder {
     return unjudged;
   }
 
-  boolean emptyIsNull() { return emptyIsNull; }
+  boolean emptyIsNull() {
+    return emptyIsNull;
+  }
 
- boolean hasConstantDefault() {
+  boolean hasConstantDefault() {
     return constantDefault != null;
   }
 

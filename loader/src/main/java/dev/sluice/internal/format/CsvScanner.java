@@ -39,7 +39,9 @@ final class CsvScanner implements RecordScanner {
     int content = 0;
     int afterClosing = -1;
     for (int base = firstQuote; base < limit; base += Integer.SIZE) {
-      for (long marks = Swar.likelyBreaksOr(bytes, base, limit, quotes); marks != 0; marks &= marks - 1) {
+      for (long marks = Swar.likelyBreaksOr(bytes, base, limit, quotes);
+          marks != 0;
+          marks &= marks - 1) {
         int at = base + Long.numberOfTrailingZeros(marks);
         if (bytes[at] == quote && inside) {
           inside = !doubling && Escapes.isEscaped(bytes, content, at, syntax.escape());

@@ -15,6 +15,7 @@ final class CsvSplitter implements OrderedSplitter {
   private final long escapes;
   private final NullMarkers nulls;
   private final boolean onlyEmptyIsNull;
+  private final boolean emptyRunsAreNull;
   private final Blanks blanks;
 
   /** Which records count as blank. */
@@ -34,6 +35,7 @@ final class CsvSplitter implements OrderedSplitter {
     quotes = Swar.repeat(quote);
     escapes = Swar.repeat(escape);
     onlyEmptyIsNull = nulls.isOnlyEmpty();
+    emptyRunsAreNull = onlyEmptyIsNull && !padded;
     this.nulls = nulls;
     this.blanks = blanks;
   }
@@ -44,7 +46,8 @@ final class CsvSplitter implements OrderedSplitter {
       return false;
     }
     fields.reset(bytes);
-    // Finding 64 bytes' delimiters at once spares each field the wait for the end of the one before.
+    // Finding 64 bytes' delimiters at once spares each field the wait for the end of the one
+    // before.
     int base = from - Long.SIZE;
     long ends = 0;
     int at = from;
@@ -59,14 +62,25 @@ final class CsvSplitter implements OrderedSplitter {
           ends = Swar.positions(bytes, base, to, delimiters);
         }
         end = ends == 0 ? to : base + Long.numberOfTrailingZeros(ends);
-        ends &= ends - 1;
-        fields.add(at, end, kindOf(bytes, at, end));
+        if (end == at && end < to && emptyRunsAreNull) {
+          int run = Long.numberOfTrailingZeros(~(ends >>> (at - base)));
+          fields.addNulls(at, run);
+          end += run - 1;
+          ends = after(end, base, ends);
+        } else {
+          ends &= ends - 1;
+          fields.add(at, end, kindOf(bytes, at, end));
+        }
       }
       if (end == to) {
         return true;
       }
       at = end + 1;
-      if (padded && at < to && bytes[at] == ' ') { ends = after(at++, base, ends); } } }
+      if (padded && at < to && bytes[at] == ' ') {
+        ends = after(at++, base, ends);
+      }
+    }
+  }
 
   /** Keeps the bits, which count from {@code base}, for the bytes after this index. */
   private static long after(int index, int base, long positions) {
@@ -92,7 +106,9 @@ final class CsvSplitter implements OrderedSplitter {
   /** Returns the index after the closing quote. */
   private int addQuoted(byte[] bytes, int from, int to, FieldSink fields) {
     int at =
-        escape == quote ? Swar.find(bytes, from, to, quotes) : Swar.find(bytes, from, to, quotes, escapes);
+        escape == quote
+            ? Swar.find(bytes, from, to, quotes)
+            : Swar.find(bytes, from, to, quotes, escapes);
     if (at < to && (bytes[at] != quote || isEscape(bytes, at, to))) {
       return addUnescaped(bytes, from, at, to, fields);
     }
@@ -122,7 +138,9 @@ final class CsvSplitter implements OrderedSplitter {
       marks &= marks - 1;
       for (; marks == 0 && next < to; next += Long.SIZE) {
         base = next;
-        marks = Swar.positions(bytes, base, to, quotes) | (escape == quote ? 0 : Swar.positions(bytes, base, to, escapes));
+        marks =
+            Swar.positions(bytes, base, to, quotes)
+                | (escape == quote ? 0 : Swar.positions(bytes, base, to, escapes));
       }
       at = marks == 0 ? to : base + Long.numberOfTrailingZeros(marks);
     }
@@ -134,7 +152,9 @@ final class CsvSplitter implements OrderedSplitter {
   }
 
   private boolean isEscape(byte[] bytes, int at, int to) {
-    return bytes[at] == escape && at + 1 < to && (bytes[at + 1] == quote || bytes[at + 1] == escape);
+    return bytes[at] == escape
+        && at + 1 < to
+        && (bytes[at + 1] == quote || bytes[at + 1] == escape);
   }
 
   private void requireFieldEnd(byte[] bytes, int closingQuote, int to, FieldSink fields) {

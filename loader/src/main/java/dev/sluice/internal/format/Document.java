@@ -88,11 +88,16 @@ public final class Document implements Closeable {
   }
 
   /** Settles the dialect, the first time, and returns the data records among the first bytes. */
-  public synchronized Block sniff(@Nullable Expectation table) {
+  public Block sniff(@Nullable Expectation table) {
+    return sniff(table, null);
+  }
+
+  /** {@code likely} is an earlier input's dialect, which is quicker to confirm than to find. */
+  public synchronized Block sniff(@Nullable Expectation table, @Nullable Dialect likely) {
     Window head = openHead();
     try {
       if (dialect == null) {
-        dialect = new Sniffer(head, name(), settings, table).sniff();
+        dialect = new Sniffer(head, name(), settings, table).sniff(likely);
       }
       return sample(head, dialect);
     } finally {
@@ -245,5 +250,6 @@ public final class Document implements Closeable {
     if (spool != null) {
       spool.close();
     }
+    original.opener().release();
   }
 }

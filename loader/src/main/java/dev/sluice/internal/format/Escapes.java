@@ -1,6 +1,7 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Swar;
+
 /** Tells escaped bytes from those that have their meaning. */
 final class Escapes {
   private static final long BACKSLASHES = Swar.repeat('\\');

@@ -1,6 +1,7 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Bytes;
+
 /**
  * Takes the fields of one record, as ranges of its own bytes or of a scratch buffer. Reused per
  * record. The kinds of field are those of {@link Fields}.
@@ -22,6 +23,18 @@ public abstract class FieldSink {
 
   final void add(int start, int end, int kind) {
     take(count++, start, end, kind);
+  }
+
+  final void addNulls(int at, int nulls) {
+    takeNulls(count, at, nulls);
+    count += nulls;
+  }
+
+  /** Takes a run of empty fields, the first of which is at this index. */
+  protected void takeNulls(int first, int at, int nulls) {
+    for (int index = 0; index < nulls; index++) {
+      take(first + index, at + index, at + index, Fields.NULL);
+    }
   }
 
   final Bytes scratch() {

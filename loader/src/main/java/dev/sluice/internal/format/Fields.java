@@ -2,7 +2,6 @@ package dev.sluice.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.base.Bytes;
 import java.util.Arrays;
 import java.util.List;
 
@@ -28,11 +27,9 @@ public final class Fields extends FieldSink {
   /** Fields past this are counted but not kept, so that memory does not follow a bad record. */
   public static final int MOST = 10_000;
 
-  
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private int[] kinds = new int[16];
-  
 
   void resetAsAbsent(byte[] record, int width) {
     reset(record);
@@ -45,7 +42,8 @@ public final class Fields extends FieldSink {
     }
   }
 
-  @Override protected void take(int field, int start, int end, int kind) {
+  @Override
+  protected void take(int field, int start, int end, int kind) {
     if (field < kinds.length || grow()) {
       set(field, start, end, kind);
     }
@@ -66,8 +64,6 @@ public final class Fields extends FieldSink {
     ends[field] = end;
     kinds[field] = kind;
   }
-
-  
 
   public byte[] bytes(int field) {
     return holderOf(kinds[field]);

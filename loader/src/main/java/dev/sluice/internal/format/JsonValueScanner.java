@@ -10,7 +10,7 @@ import dev.sluice.internal.input.Lines;
  */
 final class JsonValueScanner implements RecordScanner {
   private static final long QUOTES = Swar.repeat('"');
-  
+
   private static final String MEND = "Mend the file there";
 
   private final boolean array;

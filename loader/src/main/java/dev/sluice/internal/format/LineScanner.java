@@ -1,7 +1,6 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.input.Lines;
 
 /** Ends a record at each line break; in PostgreSQL's text format, unless a backslash escapes it. */
 final class LineScanner implements RecordScanner {

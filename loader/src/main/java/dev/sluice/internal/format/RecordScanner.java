@@ -1,7 +1,7 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.input.Lines;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.input.Lines;
 
 /** Finds where records end, and nothing else: this runs on the one reader thread. */
 interface RecordScanner {
@@ -27,9 +27,11 @@ interface RecordScanner {
    *
    * @param lines the line breaks in the block before that one
    */
-  static boolean addLine(byte[] bytes, int base, int end, int limit, boolean ended, Block block, int lines) {
+  static boolean addLine(
+      byte[] bytes, int base, int end, int limit, boolean ended, Block block, int lines) {
     int start = base + block.length();
-    int next = end < limit ? Lines.after(bytes, end, limit, ended) : ended && start < limit ? limit : -1;
+    int next =
+        end < limit ? Lines.after(bytes, end, limit, ended) : ended && start < limit ? limit : -1;
     if (next >= 0) {
       block.add(start - base, end - base, block.lines());
       block.extendTo(next - base, end < limit ? lines + 1 : lines);

@@ -49,7 +49,7 @@ final class Sniffer {
         new String(head.bytes(), head.start(), Math.min(head.available(), START_BYTES), ISO_8859_1);
   }
 
-  Dialect sniff() {
+  Dialect sniff(@Nullable Dialect likely) {
     Format format = settings.format;
     if (format == null) {
       boolean json =
@@ -74,7 +74,32 @@ final class Sniffer {
       return new Dialect(
           format, framing, syntax(',', false), null, width, new Dialect.Preamble(0, 0, "", notes));
     }
-    return delimited(format);
+    return likely != null && likely.format() == format && confirms(likely)
+        ? likely
+        : delimited(format);
+  }
+
+  /**
+   * Says whether the input has the same header, all of known names, and then a row of that width. A
+   * dialect with anything to note is found anew for each input.
+   */
+  private boolean confirms(Dialect likely) {
+    List<String> header = likely.header();
+    if (table == null
+        || header == null
+        || header.size() < 2
+        || header.size() != likely.width()
+        || !likely.preamble().notes().isEmpty()) {
+      return false;
+    }
+    Sample sample = Sample.of(head, 0, likely.format(), likely.syntax(), 2);
+    List<Row> rows = sample.rows();
+    return rows.size() == 2
+        && rows.get(0).text().equals(likely.preamble().headerText())
+        && rows.get(0).endByte() == likely.preamble().bytes()
+        && rows.get(0).endLine() == likely.preamble().lines()
+        && rows.get(1).cells().size() == likely.width()
+        && header.stream().allMatch(name -> !name.startsWith(" ") && table.knows(name));
   }
 
   private Dialect.Framing jsonFraming() {

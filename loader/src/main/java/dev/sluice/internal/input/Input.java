@@ -23,6 +23,9 @@ public record Input(
   /** Opens the bytes. */
   public interface Opener {
     InputStream open() throws IOException;
+
+    /** Lets go of whatever is kept from one opening to the next. */
+    default void release() {}
   }
 
   public static Input of(String name, Path file) throws IOException {

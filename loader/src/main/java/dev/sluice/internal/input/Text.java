@@ -40,7 +40,10 @@ final class Text implements ByteSource {
       throws IOException {
     InputStream raw = counted(input.opener().open(), consumed);
     try {
-      var source = new PushbackInputStream(raw, SIGNATURE_BYTES);
+      // The signatures are read a byte at a time.
+      var source =
+          new PushbackInputStream(
+              new BufferedInputStream(raw, 2 * SIGNATURE_BYTES), SIGNATURE_BYTES);
       InputStream plain = decompress(source);
       boolean compressed = !plain.equals(source);
       var content = new PushbackInputStream(plain, SIGNATURE_BYTES);

@@ -3,6 +3,7 @@ package dev.sluice.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sluice.internal.base.Failure;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,9 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
@@ -39,6 +37,7 @@ final class ZipEntries {
       if (zip.getEntry("[Content_Types].xml") != null || zip.getEntry("mimetype") != null) {
         throw new Failure(whole.name() + " is an office document.", "Save it as CSV first.");
       }
+      var archive = new ZipArchive(file);
       List<Input> entries =
           zip.stream()
               .filter(entry -> !entry.isDirectory() && Inputs.isData(entry.getName()))
@@ -49,7 +48,7 @@ final class ZipEntries {
                           whole.identity() + "/" + entry.getName(),
                           entry.getSize(),
                           true,
-                          () -> open(file, entry)))
+                          archive.opener(entry)))
               .toList();
       if (entries.isEmpty()) {
         throw new ZipException("the archive holds no files");
@@ -69,31 +68,17 @@ final class ZipEntries {
       if (entries.size() > 1) {
         throw new ZipException("a zip archive of several files must be given as a file");
       }
-      return entries.get(0).opener().open();
+      Input.Opener only = entries.get(0).opener();
+      return new FilterInputStream(only.open()) {
+        @Override
+        public void close() {
+          only.release();
+        }
+      };
     } finally {
       if (!copy.toFile().delete()) {
         copy.toFile().deleteOnExit();
       }
     }
-  }
-
-  /** ZipFile does not compare checksums by itself. */
-  private static InputStream open(Path file, ZipEntry entry) throws IOException {
-    var zip = new ZipFile(file.toFile(), ISO_8859_1);
-    return new CheckedInputStream(zip.getInputStream(entry), new CRC32()) {
-      @Override
-      public int read(byte[] into, int at, int most) throws IOException {
-        int count = super.read(into, at, most);
-        if (count < 0 && getChecksum().getValue() != entry.getCrc()) {
-          throw new ZipException("the archive is damaged (wrong checksum)");
-        }
-        return count;
-      }
-
-      @Override
-      public void close() throws IOException {
-        zip.close();
-      }
-    };
   }
 }

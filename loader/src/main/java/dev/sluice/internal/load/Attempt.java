@@ -1,12 +1,12 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.ledger.History;
 import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Plan;
@@ -40,7 +40,8 @@ record Attempt(
       Destination destination,
       Deferral deferral,
       @Nullable Stage stage,
-      @Nullable Constraint key, @Nullable KeySplit split,
+      @Nullable Constraint key,
+      @Nullable KeySplit split,
       Trouble cause) {}
 
   TableInfo table() {
@@ -64,7 +65,9 @@ record Attempt(
         plan().connections(),
         session -> {
           session.begin(settings, presence + "; " + preamble);
-          if (route.stage() == null) { route.deferral().begin(session); }
+          if (route.stage() == null) {
+            route.deferral().begin(session);
+          }
           return laneOn(session);
         });
   }
@@ -78,7 +81,8 @@ record Attempt(
         session,
         stage,
         stage.mergeInto(session, table(), target.settings().mode, route.key()),
-        plan().connections(), job.meters()::phase);
+        plan().connections(),
+        job.meters()::phase);
   }
 
   String fileName(int document) {

@@ -1,6 +1,5 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.report.Counts;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -13,6 +12,7 @@ import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.options.Mode;
+import dev.sluice.report.Counts;
 import dev.sluice.report.Reject;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +130,9 @@ final class Commitment {
     lanes.forEach(lane -> standing.committed = standing.committed.plus(lane.counts));
   }
 
-  /** Commits lanes whose work it is harmless to repeat. Cut short, the whole load is tried again. */
+  /**
+   * Commits lanes whose work it is harmless to repeat. Cut short, the whole load is tried again.
+   */
   static void commitRepeatable(Job job, List<Lane> lanes) {
     job.meters().phase("committing");
     Standing standing = job.standing();

@@ -1,9 +1,9 @@
 package dev.sluice.internal.load;
 
-import java.time.Duration;
 import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -133,7 +133,8 @@ final class Lanes implements AutoCloseable {
     topUp();
     long deadline = System.nanoTime() + time.toNanos();
     for (Thread opener : openers()) {
-      Threads.join(opener, Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
+      Threads.join(
+          opener, Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
     }
     return seal();
   }
@@ -147,7 +148,8 @@ final class Lanes implements AutoCloseable {
     synchronized (this) {
       sealed = true;
       starting.forEach(job.sessions()::abandon);
-      } List<Thread> running = openers();
+    }
+    List<Thread> running = openers();
     running.forEach(Thread::interrupt);
     running.forEach(opener -> Threads.join(opener, 5 * POLL_MILLIS));
     synchronized (this) {

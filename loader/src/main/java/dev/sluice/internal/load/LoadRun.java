@@ -168,7 +168,11 @@ public final class LoadRun implements AutoCloseable {
         verifyOnly(attempt);
       } else if (job.run().commit == Commit.BATCH) {
         new BatchLoad(attempt).run();
-      } else if (attempt.route().split() != null) { new SplitMerge(attempt).run(); } else { new AtomicLoad(attempt).run(); }
+      } else if (attempt.route().split() != null) {
+        new SplitMerge(attempt).run();
+      } else {
+        new AtomicLoad(attempt).run();
+      }
       committed = true;
       return attempt;
     } finally {

@@ -68,7 +68,11 @@ final class Preparation {
     Layouts layouts = bind(target, time);
     var routing = new Routing(job, lead, target, layouts, planner);
     Attempt.Route route = routing.choose(cause, time, history.isEmpty(), dryRun);
-    boolean shared = route.plan().connections() > 1 && route.split() == null && target.scratch() == null && !run.rehearsal;
+    boolean shared =
+        route.plan().connections() > 1
+            && route.split() == null
+            && target.scratch() == null
+            && !run.rehearsal;
     boolean usesLedger = gate.isRequired() || !history.isEmpty() || shared;
     if (usesLedger && !dryRun) {
       gate.require();

@@ -1,6 +1,5 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
@@ -12,6 +11,7 @@ import dev.sluice.internal.encode.Wire;
 import dev.sluice.internal.mapping.Layout;
 import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.merge.MergeSql;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Batchings;
@@ -64,13 +64,18 @@ final class Routing {
             column -> known.stream().allMatch(layout -> layout.provided().contains(column.name())));
     boolean fresh = target.scratch() != null || (dryRun && target.ddl() != null);
     KeySplit split =
-        key != null && firstRun && planner.maySplitByKey(cause.caution(), input) && probe == null ? KeySplit.of(lead, table, key) : null;
-    Plan plan = planner.choose(
+        key != null && firstRun && planner.maySplitByKey(cause.caution(), input) && probe == null
+            ? KeySplit.of(lead, table, key)
+            : null;
+    Plan plan =
+        planner.choose(
             new Planner.Situation(
                 input,
                 cause.caution(),
                 deferral,
-                omitsNumbering, split != null, fresh,
+                omitsNumbering,
+                split != null,
+                fresh,
                 job.sessions().isSingle()));
     Batching batching =
         Batchings.choose(
@@ -96,7 +101,15 @@ final class Routing {
             wire,
             layouts.transform(),
             stage == null && table.maySuppressRows());
-    return new Attempt.Route(plan, batching, destination, deferral, stage, key, plan.connections() > 1 ? split : null, cause);
+    return new Attempt.Route(
+        plan,
+        batching,
+        destination,
+        deferral,
+        stage,
+        key,
+        plan.connections() > 1 ? split : null,
+        cause);
   }
 
   private Constraint key(List<Layout> known) {

@@ -1,20 +1,22 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.internal.format.Block;
-import dev.sluice.internal.plan.Caution;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sluice.report.Counts;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.db.DbError;
-import java.time.Duration;
 import dev.sluice.internal.encode.KeyDealer;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.merge.Merge;
+import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.plan.Caution;
+import dev.sluice.report.Counts;
+import dev.sluice.report.Progress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.internal.merge.Merge;
-import dev.sluice.internal.encode.Payload;
-import dev.sluice.report.Progress;
-import dev.sluice.internal.merge.Stage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /**
  * An upsert or skip-existing load on several connections. Rows are dealt out by key, so each
  * connection stages and merges keys that no other has. Whatever would need the input's order across
@@ -75,7 +77,10 @@ final class SplitMerge {
         .run(
             Progress.LOADING,
             block ->
-                write(block, dealers.computeIfAbsent(Thread.currentThread(), worker -> newDealer.get()), all));
+                write(
+                    block,
+                    dealers.computeIfAbsent(Thread.currentThread(), worker -> newDealer.get()),
+                    all));
   }
 
   private void write(Block block, KeyDealer dealer, List<Lane> all) {

@@ -41,8 +41,9 @@ final class Standing {
   boolean preparationCommitted;
   boolean restarted;
 
- /** Whether what is committed will be loaded again, and so must not be counted twice. */
- boolean repeats;
+  /** Whether what is committed will be loaded again, and so must not be counted twice. */
+  boolean repeats;
+
   boolean rejectsDelivered;
 
   /** Whether an attempt that loses its connection may simply be made again. */

@@ -1,6 +1,5 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.Site.Fact;

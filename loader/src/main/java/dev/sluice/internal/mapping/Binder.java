@@ -49,7 +49,8 @@ final class Binder {
     this.provedElsewhere = all::provedFor;
   }
 
-  Layout bind(Document document) {
+  /** Inputs that come together tend to be alike, so the previous one's layout is tried first. */
+  Layout bind(Document document, @Nullable Layout previous) {
     List<@Nullable Column> positional = new ArrayList<>();
     if (settings.columns.isEmpty()) {
       table.columns().stream().filter(column -> !column.generated()).forEach(positional::add);
@@ -59,14 +60,17 @@ final class Binder {
     var expectation =
         new TableExpectation(
             matcher, transform, positional, settings.columns, document.settings().nulls);
-    Block sample = document.sniff(expectation);
+    Block sample =
+        document.sniff(expectation, previous == null ? null : previous.document().dialect());
     document.dialect().preamble().notes().forEach(context.conventions().notices());
     Layout layout;
     try {
       layout =
           document.dialect().format() == Format.JSONL
               ? json(document, sample)
-              : delimited(document, positional);
+              : previous != null && hasSameFields(document.dialect(), previous.document().dialect())
+                  ? delimited(document, previous.slots(), previous.unnamed(), previous.provided())
+                  : delimited(document, positional);
     } catch (Fault e) {
       long line =
           Math.max(1, sample.origin().line() - (document.dialect().header() == null ? 0 : 1));
@@ -77,6 +81,12 @@ final class Binder {
       document.makeRereadable();
     }
     return layout;
+  }
+
+  private static boolean hasSameFields(Dialect one, Dialect other) {
+    return one.format() == other.format()
+        && one.width() == other.width()
+        && Objects.equals(one.header(), other.header());
   }
 
   private Layout delimited(Document document, List<@Nullable Column> positional) {
@@ -128,15 +138,15 @@ final class Binder {
     if (slots.isEmpty()) {
       throw Fault.malformed("no field is left to load.", "");
     }
-    ReadSettings read = document.settings();
     List<Slot> list = List.copyOf(slots.values());
-    return layout(
-        document,
-        list,
-        unnamed,
-        () -> dialect.splitter(read, new OpenKeys()),
-        providedBy(list),
-        false);
+    return delimited(document, list, unnamed, providedBy(list));
+  }
+
+  private Layout delimited(
+      Document document, List<Slot> slots, List<Integer> unnamed, Set<String> provided) {
+    Supplier<Splitter> splitters =
+        () -> document.dialect().splitter(document.settings(), new OpenKeys());
+    return layout(document, slots, unnamed, splitters, provided, false);
   }
 
   private Fault unmatched(String name, int field, List<String> names) {

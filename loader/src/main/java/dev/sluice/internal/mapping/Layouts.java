@@ -80,8 +80,10 @@ public final class Layouts {
   }
 
   public Layout of(int document) {
+    Layout previous = bound.get(document - 1);
     return bound.computeIfAbsent(
-        document, index -> new Binder(table, settings, context, this).bind(documents.get(index)));
+        document,
+        index -> new Binder(table, settings, context, this).bind(documents.get(index), previous));
   }
 
   int provedFor(String column) {

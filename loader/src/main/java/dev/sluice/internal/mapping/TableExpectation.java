@@ -65,7 +65,7 @@ final class TableExpectation implements Expectation {
       Column column = positional.get(field);
       String cell = cells.get(field).strip();
       Column named = matcher.of(cell);
- if (column != null && named != null && column.name().equals(named.name())) {
+      if (column != null && named != null && column.name().equals(named.name())) {
         // As in "country,2023,2024", where the other names look like values.
         return Likeness.NOT_DATA;
       }

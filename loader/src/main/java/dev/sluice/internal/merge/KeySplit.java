@@ -2,12 +2,13 @@ package dev.sluice.internal.merge;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.internal.value.PgType;
-import dev.sluice.internal.db.Session;
-import java.util.Set;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.value.PgType;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The key columns by which rows can be dealt out so that equal keys always meet: those whose values
  * are equal only if their binary forms are.
@@ -15,7 +16,8 @@ import dev.sluice.internal.catalog.TableInfo;
 public record KeySplit(List<String> columns) {
   private static final Set<String> EXACT =
       Set.of("int2recv", "int4recv", "int8recv", "uuid_recv", "date_recv", "bytearecv");
-  private static final Set<String> EXACT_UNLESS_ROUNDED = Set.of("timestamp_recv", "timestamptz_recv");
+  private static final Set<String> EXACT_UNLESS_ROUNDED =
+      Set.of("timestamp_recv", "timestamptz_recv");
   private static final Set<String> TEXT = Set.of("textrecv", "varcharrecv");
 
   /** Returns null if the key has no such column. */
@@ -28,7 +30,9 @@ public record KeySplit(List<String> columns) {
                 + ")");
     List<String> columns =
         table.columns().stream()
-            .filter(column -> key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
+            .filter(
+                column ->
+                    key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
             .map(Column::name)
             .toList();
     return columns.isEmpty() ? null : new KeySplit(columns);

@@ -1,6 +1,5 @@
 package dev.sluice.internal.merge;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.catalog.Constraint;
@@ -27,19 +26,22 @@ import org.jspecify.annotations.Nullable;
 public final class Merge {
   private static final int MERGE_RETURNS_SINCE = 17;
   private static final String STAGE_STATISTICS = "20";
- private static final long WORK_MEMORY_KB = 128 * 1024;
+  private static final long WORK_MEMORY_KB = 128 * 1024;
   private static final long FEWEST_ROWS_TO_PLAN_FOR = 1000;
 
   private final Session session;
   private final Stage stage;
   private final MergeSql sql;
   private final TableInfo table;
-  private final long workMemoryKb; private final Consumer<String> phase;
+  private final long workMemoryKb;
+  private final Consumer<String> phase;
   private @Nullable StagedSifter sifter;
-  private boolean keysAreDistinct; private Counts counts = Counts.NONE;
+  private boolean keysAreDistinct;
+  private Counts counts = Counts.NONE;
 
   /** {@code merges} is how many run side by side, and so share the memory that one would take. */
- public Merge(Session session, Stage stage, MergeSql sql, int merges, Consumer<String> phase) { this.workMemoryKb = WORK_MEMORY_KB / merges;
+  public Merge(Session session, Stage stage, MergeSql sql, int merges, Consumer<String> phase) {
+    this.workMemoryKb = WORK_MEMORY_KB / merges;
     this.session = session;
     this.stage = stage;
     this.sql = sql;
@@ -92,7 +94,8 @@ public final class Merge {
   }
 
   private boolean keysRepeat() {
-    keysAreDistinct = session.number("SELECT count(*) FROM (" + repeatedKeys(true) + ") AS repeats") == 0;
+    keysAreDistinct =
+        session.number("SELECT count(*) FROM (" + repeatedKeys(true) + ") AS repeats") == 0;
     return !keysAreDistinct;
   }
 
@@ -135,7 +138,9 @@ public final class Merge {
 
   private Counts applyAsSet(long rows, Deferral planned) {
     Constraint key = sql.key();
-    long superseded = key == null || keysAreDistinct ? 0
+    long superseded =
+        key == null || keysAreDistinct
+            ? 0
             : session.execute(
                 "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
                     .formatted(stage.name(), repeatedKeys(sql.mode() == Mode.UPSERT)));

@@ -40,7 +40,7 @@ final class Binding<T> {
   Binding(Session session, String tableName, RowMapping<T> mapping, Method wanted) {
     this.mapping = mapping;
     site = Site.find(session, tableName);
-    
+
     TimeSettings time = TimeSettings.resolve(session, null, null);
     settings = time.asSettings(null);
     session.set(settings);

@@ -1,6 +1,5 @@
 package dev.sluice.internal.objects;
 
-import dev.sluice.internal.table.HeldScratch;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
@@ -31,6 +30,7 @@ import dev.sluice.internal.plan.Planner;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.table.Aftercare;
 import dev.sluice.internal.table.Deferral;
+import dev.sluice.internal.table.HeldScratch;
 import dev.sluice.internal.table.Locks;
 import dev.sluice.internal.table.Replacement;
 import dev.sluice.internal.table.Scratch;
@@ -70,7 +70,10 @@ public final class SharedStage implements AutoCloseable {
             || settings.after != null,
         "A staged load takes only a table's mode, key and deferring.");
     this.settings = settings;
-    scratch = new HeldScratch(connector, LOG::info); sessions = scratch.sessions(); Session session = scratch.guard(); try {
+    scratch = new HeldScratch(connector, LOG::info);
+    sessions = scratch.sessions();
+    Session session = scratch.guard();
+    try {
       site = Site.find(session, settings.name);
       Scratch.sweep(session, site);
       TableInfo table = describe(session);
@@ -89,7 +92,9 @@ public final class SharedStage implements AutoCloseable {
       // A crash empties it, which publishing notices by the count.
       stage.create(session, "UNLOGGED");
       session.execute("ALTER TABLE " + name.sql() + " SET (autovacuum_enabled = false)");
-      scratch.publish(name); } catch (RuntimeException e) { scratch.close();
+      scratch.publish(name);
+    } catch (RuntimeException e) {
+      scratch.close();
       throw e instanceof Failure failure ? failure.whole() : e;
     }
   }

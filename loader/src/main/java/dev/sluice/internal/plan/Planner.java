@@ -26,7 +26,8 @@ public final class Planner {
       InputFacts input,
       Caution caution,
       Deferral deferral,
-      boolean omitsNumbering, boolean splitsByKey,
+      boolean omitsNumbering,
+      boolean splitsByKey,
       boolean fresh,
       boolean single) {}
 
@@ -140,7 +141,8 @@ public final class Planner {
       return now.deferral().describe();
     } else if (settings.mode == Mode.REPLACE) {
       return "replacing is one transaction";
-    } else if (settings.mode.usesKey() && !now.splitsByKey()) { return "rows are matched by key in input order";
+    } else if (settings.mode.usesKey() && !now.splitsByKey()) {
+      return "rows are matched by key in input order";
     } else if (now.caution() != Caution.FAST) {
       return "bad rows are judged in input order";
     }
@@ -154,8 +156,9 @@ public final class Planner {
     } else if (settings.create && !site.has(Fact.TABLE_EXISTS)) {
       return "the table is created in the same transaction";
     } else if (now.splitsByKey()) {
- // Doing it all again is harmless, so no ledger is needed.
- return null; } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
+      // Doing it all again is harmless, so no ledger is needed.
+      return null;
+    } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
       return "a publication of all tables would pick up the ledger";
     } else if (!site.has(Fact.LEDGER_USABLE)
         && (site.has(Fact.LEDGER_EXISTS) || !site.has(Fact.MAY_CREATE_SCHEMA))) {

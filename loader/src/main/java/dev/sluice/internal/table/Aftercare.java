@@ -13,6 +13,7 @@ public final class Aftercare {
   private static final long FEWEST_ROWS_TO_ANALYZE = 1000;
   private static final double CHANGE_TO_ANALYZE = 0.1;
 
+  private static final int ANALYZE_ONLY_SINCE = 18;
   private static final String BRIEF_STATISTICS = "10";
 
   private Aftercare() {}
@@ -68,6 +69,10 @@ public final class Aftercare {
       session.execute("ANALYZE (SKIP_LOCKED) " + table.sql());
       return;
     }
+    String usual =
+        table.is(TableInfo.Trait.PARTITIONED) && session.majorVersion() >= ANALYZE_ONLY_SINCE
+            ? session.text("SHOW default_statistics_target")
+            : null;
     session.setOnce(Map.of("default_statistics_target", BRIEF_STATISTICS));
     session.execute(
         "ANALYZE (SKIP_LOCKED) "
@@ -75,5 +80,10 @@ public final class Aftercare {
             + " ("
             + Sql.names(table.columns().stream().map(Column::name).toList())
             + ")");
+    if (usual != null) {
+      // Autovacuum takes the partitions, but never their parent.
+      session.setOnce(Map.of("default_statistics_target", usual));
+      session.execute("ANALYZE (SKIP_LOCKED) ONLY " + table.sql());
+    }
   }
 }

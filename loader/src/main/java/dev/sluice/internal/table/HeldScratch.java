@@ -1,12 +1,13 @@
 package dev.sluice.internal.table;
 
+import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.catalog.TableName;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A scratch table with an owner of its own, whose session holds it until it is closed. */
 public final class HeldScratch implements AutoCloseable {
   private final Sessions sessions;

@@ -7,9 +7,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.sink.SluiceException;
 
@@ -49,7 +47,7 @@ public final class Twin implements AutoCloseable {
 
   /** A copied default would use up the values of the real table's sequence. */
   private static void detachSequences(Session session, Site site) {
- TableName name = site.name();
+    TableName name = site.name();
     int copies = 0;
     for (Column column : Catalog.read(session, site).columns()) {
       if (column.isNumbered() && column.sequence() == null) {

@@ -35,7 +35,7 @@ public final class Digits {
   /** Returns the value of a word's first one to eight digits, or -1 if any byte is not one. */
   static long ofWord(long word, int count) {
     long values = rightAligned(word, count);
- return pastNine(values) != 0 ? -1 : fours(values) * (10_000L << 32 | 1) >>> 32;
+    return pastNine(values) != 0 ? -1 : (fours(values) * (10_000L << 32 | 1)) >>> 32;
   }
 
   /** Returns the value of a word of digits followed by one to eleven more, or -1. */
@@ -63,8 +63,8 @@ public final class Digits {
 
   /** Returns the number that each four values make, in the word's 32-bit lanes. */
   static long fours(long values) {
-    long pairs = (values * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
-    return (pairs * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
+    long pairs = ((values * (10 << 8 | 1)) >>> 8) & 0x00FF00FF00FF00FFL;
+    return ((pairs * (100 << 16 | 1)) >>> 16) & 0x0000FFFF0000FFFFL;
   }
 
   /** Returns the value of two digits, or a large number if they are not digits. */

@@ -1,10 +1,5 @@
 package dev.sluice.internal.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.internal.base.Bytes;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the encoder for a type. */
@@ -25,7 +20,8 @@ public final class Encoders {
       case "numeric_recv" -> new NumericEncoder(modifier);
       case "boolrecv" -> new BooleanEncoder();
       case "textrecv", "citextrecv", "json_recv" -> TextEncoder.VERBATIM;
-      case "varcharrecv", "bpcharrecv" -> modifier < 0 ? TextEncoder.VERBATIM : new TextEncoder(modifier);
+      case "varcharrecv", "bpcharrecv" ->
+          modifier < 0 ? TextEncoder.VERBATIM : new TextEncoder(modifier);
       case "jsonb_recv" -> new JsonbEncoder();
       case "enum_recv" -> new EnumEncoder(type.labels());
       case "uuid_recv" -> new UuidEncoder();

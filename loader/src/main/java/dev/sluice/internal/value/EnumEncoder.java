@@ -1,9 +1,11 @@
 package dev.sluice.internal.value;
 
-import java.util.Arrays;
-import dev.sluice.internal.base.Bytes;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Bytes;
+import java.util.Arrays;
+import java.util.List;
+
 /** An enum, whose binary form is its label. */
 final class EnumEncoder extends Encoder {
   private final byte[][] sorted;

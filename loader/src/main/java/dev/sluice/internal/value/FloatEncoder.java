@@ -26,15 +26,19 @@ final class FloatEncoder extends Encoder {
     long word = Swar.word(bytes, start);
     int length = to - start;
     int point = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, length);
-    boolean pointed = point < Math.min(length, Long.BYTES) && (byte) (word >>> (Byte.SIZE * point)) == '.';
+    boolean pointed =
+        point < Math.min(length, Long.BYTES) && (byte) (word >>> (Byte.SIZE * point)) == '.';
     if (length < (pointed ? 2 : 1) || length > Digits.MOST) {
       return encodeAny(bytes, from, start, to, out);
     } else if (pointed) {
       // The whole part moves up over the point, behind a zero, and leaves only digits.
       long moved = -1L >>> (Byte.SIZE * (Long.BYTES - 1 - point));
-      word = (word << Byte.SIZE | '0') & moved | (word & ~moved);
+      word = ((word << Byte.SIZE | '0') & moved) | (word & ~moved);
     }
-    long digits = length > Long.BYTES ? Digits.append(word, bytes, start + Long.BYTES, to) : Digits.ofWord(word, length);
+    long digits =
+        length > Long.BYTES
+            ? Digits.append(word, bytes, start + Long.BYTES, to)
+            : Digits.ofWord(word, length);
     int scale = pointed ? length - point - 1 : 0;
     if (digits < 0) {
       return encodeAny(bytes, from, start, to, out);

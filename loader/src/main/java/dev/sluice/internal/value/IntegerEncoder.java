@@ -1,7 +1,7 @@
 package dev.sluice.internal.value;
 
-import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Swar;
 
 /** smallint, integer and bigint. */
 final class IntegerEncoder extends Encoder {
@@ -13,7 +13,10 @@ final class IntegerEncoder extends Encoder {
 
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
-    long small = to > from && to - from <= Long.BYTES ? Digits.ofWord(Swar.word(bytes, from), to - from) : -1;
+    long small =
+        to > from && to - from <= Long.BYTES
+            ? Digits.ofWord(Swar.word(bytes, from), to - from)
+            : -1;
     return small >= 0 ? encodeLong(small, out) : encodeAny(bytes, from, to, out);
   }
 

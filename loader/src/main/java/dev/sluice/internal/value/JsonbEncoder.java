@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+
 /** jsonb, which the server parses from text even in binary. */
 final class JsonbEncoder extends Encoder {
   private static final int FORMAT_VERSION = 1;

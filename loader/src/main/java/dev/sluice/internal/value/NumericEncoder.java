@@ -8,7 +8,7 @@ final class NumericEncoder extends Encoder {
   private static final int GROUP = 4;
   private static final int BASE = 10_000;
   private static final int NEGATIVE = 0x4000;
-  private static final int POINT = '.' ^ '0';
+  private static final long POINT = '.' ^ '0';
   private static final int NAN = 0xC000;
   private static final int MOST_DIGITS = 1000;
 
@@ -46,7 +46,7 @@ final class NumericEncoder extends Encoder {
     long after = values >>> (Byte.SIZE * point - 1) >>> 1;
     int hasPoint = (point >>> 3) ^ 1;
     int scale = Long.BYTES - point - hasPoint;
-    long faults = (others & (others - 1)) | ((after & 0xFF) ^ POINT * hasPoint) | (int) before;
+    long faults = (others & (others - 1)) | ((after & 0xFF) ^ (POINT * hasPoint)) | (int) before;
     long groups = Digits.fours(before >>> Integer.SIZE | after >>> Byte.SIZE << Integer.SIZE);
     int whole = (int) groups;
     if (faults != 0 || point + length <= Long.BYTES || scale > GROUP || whole >= wholeLimit) {

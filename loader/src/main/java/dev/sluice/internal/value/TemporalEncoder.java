@@ -26,8 +26,11 @@ public final class TemporalEncoder extends Encoder {
 
   private static final long MIDNIGHT = Swar.word(Bytes.of("00:00:00").array(), 0);
 
-  /** Added to a time's differences from midnight, this overflows each byte that is past its limit. */
-  private static final long HEADROOM = Swar.repeat(0x7F) - (Swar.word(Bytes.of("29:59:59").array(), 0) ^ MIDNIGHT);
+  /**
+   * Added to a time's differences from midnight, this overflows each byte that is past its limit.
+   */
+  private static final long HEADROOM =
+      Swar.repeat(0x7F) - (Swar.word(Bytes.of("29:59:59").array(), 0) ^ MIDNIGHT);
 
   private static final int MINUTE_BITS = Byte.SIZE * "00:00".length();
   private static final long NO_SECONDS = MIDNIGHT & -1L << MINUTE_BITS;
@@ -155,7 +158,8 @@ public final class TemporalEncoder extends Encoder {
       return -1;
     }
     // The server rounds through a double. A carry into the seconds is left to it.
-    double exact = (double) Digits.parse(bytes, from, timeEnd) / (double) Digits.POWERS[timeEnd - from];
+    double exact =
+        (double) Digits.parse(bytes, from, timeEnd) / (double) Digits.POWERS[timeEnd - from];
     long rounded = (long) Math.rint(exact * 1e6);
     return rounded < MICROS ? rounded : -1;
   }

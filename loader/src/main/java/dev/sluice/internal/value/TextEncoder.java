@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+
 /** Text types, whose binary form is the text itself. */
 public final class TextEncoder extends Encoder {
   /** Sends any text as it is. It also frames the values that the server is to parse. */

@@ -1,6 +1,7 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+
 /** uuid, with all of its dashes or none. */
 final class UuidEncoder extends Encoder {
   @Override

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the scanner and splitter to FastCSV, wherever the batch boundaries fall. */
@@ -37,6 +38,7 @@ class CsvOracleTest {
           "\r",
           "\\",
           "\t",
+          "\f\016",
           "");
 
   @Test
@@ -63,27 +65,57 @@ class CsvOracleTest {
       }
       var limits =
           new BlockReader.Limits(1 + random.nextInt(6), 1 + random.nextInt(120), Long.MAX_VALUE);
-      assertThat(read(text, delimiter, limits))
+      assertThat(read(text, delimiter, '"', limits))
           .as("round %d: %s", round, text.replace("\r", "\\r").replace("\n", "\\n"))
           .isEqualTo(expected);
     }
+  }
+
+  @Test
+  void readsBackWhatWasEscapedWithBackslashes() {
+    var random = new Random(2);
+    for (int round = 0; round < 500; round++) {
+      List<String> expected = new ArrayList<>();
+      var text = new StringBuilder();
+      for (int record = 0; record < 5; record++) {
+        List<String> values = Stream.generate(() -> value(random)).limit(4).toList();
+        expected.add(text.toString().split("\r\n|\r|\n", -1).length + " " + values);
+        text.append(
+            values.stream()
+                .map(
+                    value ->
+                        value.isEmpty() ? "" : '"' + value.replaceAll("[\"\\\\]", "\\\\$0") + '"')
+                .collect(joining(",", "", "\n")));
+      }
+      var limits =
+          new BlockReader.Limits(1 + random.nextInt(6), 1 + random.nextInt(120), Long.MAX_VALUE);
+
+      assertThat(read(text.toString(), ',', '\\', limits))
+          .as("round %d", round)
+          .isEqualTo(expected);
+    }
+  }
+
+  /** Mostly short; now and then longer than the 64 bytes that are searched at once. */
+  private static String value(Random random) {
+    return random
+        .ints(random.nextInt(random.nextInt(8) == 0 ? 60 : 5), 0, PIECES.size())
+        .mapToObj(PIECES::get)
+        .collect(joining());
   }
 
   private static List<String> generate(Random random, char delimiter) {
     List<String> texts = new ArrayList<>();
     for (int records = 1 + random.nextInt(12); records > 0; records--) {
       var record = new StringJoiner(String.valueOf(delimiter));
-      for (int fields = 1 + random.nextInt(5); fields > 0; fields--) {
-        String value =
-            random
-                .ints(random.nextInt(5), 0, PIECES.size())
-                .mapToObj(PIECES::get)
-                .collect(joining());
+      boolean sparse = random.nextInt(10) == 0;
+      for (int fields = 1 + random.nextInt(sparse ? 200 : 5); fields > 0; fields--) {
+        String value = sparse && random.nextInt(20) > 0 ? "" : value(random);
         boolean needsQuotes =
             value.startsWith("\"")
                 || value.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r');
         record.add(
-            needsQuotes || random.nextInt(4) == 0
+            needsQuotes || random.nextInt(sparse ? 50 : 4) == 0
                 ? '"' + value.replace("\"", "\"\"") + '"'
                 : value);
       }
@@ -96,11 +128,13 @@ class CsvOracleTest {
     return texts;
   }
 
-  private static List<String> read(String text, char delimiter, BlockReader.Limits limits) {
+  private static List<String> read(
+      String text, char delimiter, char escape, BlockReader.Limits limits) {
     var settings = new ReadSettings();
     settings.strict = true;
     settings.header = false;
     settings.delimiter = delimiter;
+    settings.escape = escape;
     List<String> found = new ArrayList<>();
     var fields = new Fields();
     try (var document =

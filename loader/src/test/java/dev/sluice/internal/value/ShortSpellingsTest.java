@@ -1,20 +1,21 @@
 package dev.sluice.internal.value;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import dev.sluice.internal.base.Bytes;
-import java.util.function.Function;
-import java.util.List;
-import java.time.LocalTime;
-import java.util.regex.Pattern;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.sluice.internal.base.Bytes;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /**
  * Tries every short spelling on the encoders that read a word at a time. Whatever one accepts must
@@ -34,7 +35,8 @@ class ShortSpellingsTest {
         ? Stream.of("")
         : Stream.concat(
             Stream.of(""),
-            spellings(alphabet, longest - 1).flatMap(rest -> alphabet.chars().mapToObj(first -> (char) first + rest)));
+            spellings(alphabet, longest - 1)
+                .flatMap(rest -> alphabet.chars().mapToObj(first -> (char) first + rest)));
   }
 
   private static List<String> numbers() {
@@ -42,9 +44,14 @@ class ShortSpellingsTest {
     Stream<String> longer =
         Stream.generate(
                 () -> {
-                  var text = new StringBuilder(Long.toString(random.nextLong() >> random.nextInt(50)));
+                  var text =
+                      new StringBuilder(Long.toString(random.nextLong() >> random.nextInt(50)));
                   int at = random.nextInt(text.length());
-                  return text.replace(at, at + 1, "" + NUMBER_BYTES.charAt(random.nextInt(NUMBER_BYTES.length()))).toString();
+                  return text.replace(
+                          at,
+                          at + 1,
+                          "" + NUMBER_BYTES.charAt(random.nextInt(NUMBER_BYTES.length())))
+                      .toString();
                 })
             .limit(50_000);
     return Stream.concat(spellings(NUMBER_BYTES, 5), longer).toList();
@@ -54,7 +61,8 @@ class ShortSpellingsTest {
   private ByteBuffer encode(Encoder encoder, String spelling) {
     in.truncate(0);
     out.truncate(0);
-    byte[] bytes = (spelling + (spelling.hashCode() % 2 == 0 ? "55555555" : ".5:55:55")).getBytes(ISO_8859_1);
+    byte[] bytes =
+        (spelling + (spelling.hashCode() % 2 == 0 ? "55555555" : ".5:55:55")).getBytes(ISO_8859_1);
     in.put(bytes, 0, bytes.length);
     if (!encoder.encode(in.array(), 0, spelling.length(), out)) {
       return null;
@@ -63,7 +71,11 @@ class ShortSpellingsTest {
     return ByteBuffer.wrap(out.array(), Integer.BYTES, out.intAt(0));
   }
 
-  private void check(Encoder encoder, List<String> spellings, Function<ByteBuffer, Object> decode, Function<String, Object> expected) {
+  private void check(
+      Encoder encoder,
+      List<String> spellings,
+      Function<ByteBuffer, Object> decode,
+      Function<String, Object> expected) {
     for (String spelling : spellings) {
       ByteBuffer value = encode(encoder, spelling);
       assertEquals(expected.apply(spelling), value == null ? null : decode.apply(value), spelling);
@@ -77,18 +89,35 @@ class ShortSpellingsTest {
         new IntegerEncoder(Long.BYTES),
         numbers(),
         value -> BigInteger.valueOf(value.getLong()),
-        text -> whole.matcher(text).matches() && text.replace("-", "").length() < 20 && new BigInteger(text).bitLength() < Long.SIZE ? new BigInteger(text) : null);
+        text ->
+            whole.matcher(text).matches()
+                    && text.replace("-", "").length() < 20
+                    && new BigInteger(text).bitLength() < Long.SIZE
+                ? new BigInteger(text)
+                : null);
   }
 
   @Test
   void floats() {
-    check(new FloatEncoder(false), numbers(), ByteBuffer::getDouble, text -> DECIMAL.matcher(text).matches() ? Double.valueOf(text) : null);
-    check(new FloatEncoder(true), numbers(), ByteBuffer::getFloat, text -> DECIMAL.matcher(text).matches() ? Float.valueOf(text) : null);
+    check(
+        new FloatEncoder(false),
+        numbers(),
+        ByteBuffer::getDouble,
+        text -> DECIMAL.matcher(text).matches() ? Double.valueOf(text) : null);
+    check(
+        new FloatEncoder(true),
+        numbers(),
+        ByteBuffer::getFloat,
+        text -> DECIMAL.matcher(text).matches() ? Float.valueOf(text) : null);
   }
 
   @Test
   void numerics() {
-    check(new NumericEncoder(-1), numbers(), ShortSpellingsTest::numeric, text -> DECIMAL.matcher(text).matches() ? new BigDecimal(text) : null);
+    check(
+        new NumericEncoder(-1),
+        numbers(),
+        ShortSpellingsTest::numeric,
+        text -> DECIMAL.matcher(text).matches() ? new BigDecimal(text) : null);
   }
 
   private static BigDecimal numeric(ByteBuffer value) {
