@@ -133,7 +133,7 @@ class InputsTest extends LoadFixture {
 
   @Test
   void aFileWithTheSameHeaderMayStillBeWrittenDifferently() {
-    db.execute("CREATE TABLE t (a int, b numeric)");
+    db.execute("DROP TABLE t; CREATE TABLE t (a int, b numeric)");
     Source all =
         Stream.of(
                 "a,b\n1,1.5\n",

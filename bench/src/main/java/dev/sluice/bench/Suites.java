@@ -38,6 +38,8 @@ final class Suites {
   private static final Input SALES = Input.of("sales", 3_000_000);
   private static final Input MILLION_METRICS = METRICS.withRows(1_000_000);
 
+  private static final Input TENFOLD_METRICS = METRICS.withRows(10 * METRICS.rows());
+
   private static final int MEGABYTES = 150;
 
   static final List<Scenario> HEADLINE = headline();
@@ -53,7 +55,9 @@ final class Suites {
     suites.put("tables", tables());
     suites.put("insert", List.of(insert()));
     suites.put("small", List.of(small()));
-    suites.put("latency", List.of(latency()));
+    suites.put(
+        "latency",
+        List.of(latency("latency", METRICS), latency("latency-ten-times", TENFOLD_METRICS)));
     suites.put("scale", List.of(scale()));
     suites.put("wide", wide());
     suites.put("pgloader", List.of(againstPgloader()));
@@ -181,18 +185,18 @@ final class Suites {
         .expecting(underSeconds(0.6).or(within("sluice", "jdbc-select-1", 2)));
   }
 
-  private static Scenario latency() {
+  private static Scenario latency(String name, Input in) {
     return scenario(
-            "latency",
-            sluice(METRICS).throughProxy(Duration.ZERO),
-            sluice(METRICS).throughProxy(Duration.ofMillis(20)).named("delay-20ms"))
+            name,
+            sluice(in).throughProxy(Duration.ZERO),
+            sluice(in).throughProxy(Duration.ofMillis(20)).named("delay-20ms"))
         .expecting(faster("delay-20ms", "sluice", 0.85));
   }
 
   // "The same memory" and "linear time", each with a tenth allowed for noise.
   private static Scenario scale() {
-    Input tenfold = METRICS.withRows(10 * METRICS.rows());
-    return scenario("scale", sluice(METRICS), sluice(tenfold).named("ten-times"))
+
+    return scenario("scale", sluice(METRICS), sluice(TENFOLD_METRICS).named("ten-times"))
         .expecting(
             within("ten-times", "sluice", 11),
             memoryWithin("ten-times", "sluice", 1.1),
