@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +27,8 @@ class FlagReferenceTest {
     List<OptionSpec> load = sluice.getSubcommands().get("load").getCommandSpec().options();
     Set<String> names = load.stream().map(OptionSpec::longestName).collect(Collectors.toSet());
     Map<String, List<OptionSpec>> sections = new LinkedHashMap<>();
-    load.stream()
-        .filter(option -> option.group() != null)
-        .sorted(Comparator.comparingInt(option -> option.group().order()))
-        .forEach(
-            option ->
-                sections
-                    .computeIfAbsent(
-                        option.group().heading().replaceAll("%n|:", ""),
-                        heading -> new ArrayList<>())
-                    .add(option));
+    Subcommand command = sluice.getSubcommands().get("load").getCommand();
+    command.groups().forEach(group -> sections.put(group.heading(), group.options()));
     sections.put(
         "Only for `tune`",
         sluice.getSubcommands().get("tune").getCommandSpec().options().stream()

@@ -90,7 +90,7 @@ final class DirectRow extends FieldSink {
 
   @Override
   protected void takeNulls(int first, int at, int nulls) {
-    if (slots.length == encoders.length) {
+    if (slots.length == encoders.length && first + nulls <= encoders.length) {
       out.putNullFields(nulls);
     } else {
       super.takeNulls(first, at, nulls);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.Encoder;
-import dev.sluice.internal.value.PgType;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,22 +13,28 @@ import org.jspecify.annotations.Nullable;
 /** Deals a payload's rows into shares, by the binary form of their keys. One per worker. */
 public final class KeyDealer {
   private final List<String> keyColumns;
+  private final List<String> hashed;
   private final Wire wire;
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
   private boolean unsure;
 
-  /** A key column: its place in the row, and the encoder for a value that comes as text. */
-  private record Part(int index, Encoder encoder, boolean isInteger) {}
+  /** A key column: its place in the row and, if it is hashed, its encoder. */
+  private record Part(int index, @Nullable Encoder encoder, boolean isInteger) {}
 
-  /** Each of the key columns must have an encoder. */
-  public KeyDealer(List<String> keyColumns, Wire wire, int shareCount, int batchBytes) {
+  /** Each of the {@code hashed} key columns must have an encoder. */
+  public KeyDealer(
+      List<String> keyColumns, List<String> hashed, Wire wire, int shareCount, int batchBytes) {
+    this.hashed = hashed;
     this.keyColumns = keyColumns;
     this.wire = wire;
     shares = Stream.generate(() -> Payload.forBatchesOf(batchBytes)).limit(shareCount).toList();
   }
 
-  /** Returns null if some key is NULL, or is spelled in a way that only the server can read. */
+  /**
+   * Returns null if some key is spelled in a way that only the server can read, or holds a NULL: it
+   * would match no row, and so be added again if the load were repeated.
+   */
   public @Nullable List<Payload> deal(Payload payload) {
     shares.forEach(share -> share.reset(payload.isBinary()));
     unsure = false;
@@ -42,7 +47,7 @@ public final class KeyDealer {
     Part[] parts =
         IntStream.range(0, slots.size())
             .filter(index -> keyColumns.contains(slots.get(index).name()))
-            .mapToObj(index -> partOf(index, slots.get(index).type()))
+            .mapToObj(index -> partOf(index, slots.get(index)))
             .toArray(Part[]::new);
     unsure |= parts.length != keyColumns.size();
     for (int row = from; row < to && !unsure; row++) {
@@ -54,8 +59,10 @@ public final class KeyDealer {
     }
   }
 
-  private Part partOf(int index, PgType type) {
-    return new Part(index, requireNonNull(wire.encoderFor(type)), type.isInteger());
+  private Part partOf(int index, Slot slot) {
+    Encoder encoder =
+        hashed.contains(slot.name()) ? requireNonNull(wire.encoderFor(slot.type())) : null;
+    return new Part(index, encoder, slot.type().isInteger());
   }
 
   /** A sum, since inputs may have their columns in different orders. */
@@ -71,10 +78,12 @@ public final class KeyDealer {
       int length = bytes.intAt(at);
       int start = at + Integer.BYTES;
       encoded.reset(1 << 20);
-      if (length >= 0 && payload.isBinary()) {
+      Encoder encoder = part.encoder();
+      if (length < 0 || encoder == null) {
+        unsure |= length < 0;
+      } else if (payload.isBinary()) {
         sum += hashOf(bytes, at, part);
-      } else if (length >= 0
-          && part.encoder().encode(bytes.array(), start, start + length, encoded)) {
+      } else if (encoder.encode(bytes.array(), start, start + length, encoded)) {
         sum += hashOf(encoded, 0, part);
       } else {
         unsure = true;

@@ -145,6 +145,10 @@ final class Commitment {
               standing.repeats = standing.committed.read() > 0;
               standing.resumable = standing.repeats;
               standing.retriesAttempts = standing.repeats && standing.openQuestion == null;
+              if (standing.openQuestion != null) {
+                standing.openQuestion =
+                    "Part of the rows may be in. The same command finishes the load.";
+              }
               throw e;
             }
             standing.committed = standing.committed.plus(lane.counts);

@@ -59,9 +59,11 @@ final class Preparation {
     }
     var gate = new LedgerGate(job, lead, site, cause);
     History history = gate.history(dryRun);
-    job.standing().committed = history.asCounts();
     job.standing().rejectFiles.belongTo(gate.ledger().key());
-    job.standing().resumable = gate.ledger().isResumable();
+    if (!job.standing().repeats) {
+      job.standing().committed = history.asCounts();
+      job.standing().resumable = gate.ledger().isResumable();
+    }
     Target target = target(site, gate, history);
     var planner = new Planner(target.site(), target.table(), target.settings(), run);
     planner.check();

@@ -6,6 +6,7 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.KeyDealer;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.format.Block;
+import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Caution;
@@ -64,10 +65,12 @@ final class SplitMerge {
 
   private void write(List<Lane> all) {
     Attempt.Route route = attempt.route();
+    KeySplit split = requireNonNull(route.split());
     Supplier<KeyDealer> newDealer =
         () ->
             new KeyDealer(
-                requireNonNull(route.split()).columns(),
+                split.key(),
+                split.exact(),
                 route.destination().wire(),
                 all.size(),
                 route.batching().batchBytes());

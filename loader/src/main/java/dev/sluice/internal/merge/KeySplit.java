@@ -10,10 +10,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key columns by which rows can be dealt out so that equal keys always meet: those whose values
- * are equal only if their binary forms are.
+ * How rows can be dealt out so that equal keys always meet.
+ *
+ * @param exact the key's columns whose values are equal only if their binary forms are
  */
-public record KeySplit(List<String> columns) {
+public record KeySplit(List<String> key, List<String> exact) {
   private static final Set<String> EXACT =
       Set.of("int2recv", "int4recv", "int8recv", "uuid_recv", "date_recv", "bytearecv");
   private static final Set<String> EXACT_UNLESS_ROUNDED =
@@ -35,7 +36,7 @@ public record KeySplit(List<String> columns) {
                     key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
             .map(Column::name)
             .toList();
-    return columns.isEmpty() ? null : new KeySplit(columns);
+    return columns.isEmpty() ? null : new KeySplit(key.columns(), columns);
   }
 
   private static boolean isExact(PgType type, boolean textIsExact) {
