@@ -24,6 +24,7 @@ final class Handling {
   private final Attempt attempt;
   private final Job job;
   private final Screen screen = new Screen();
+  private final WarmUp warmUp = new WarmUp();
   private final RowScreen rowScreen;
   private final boolean mayBeBinary;
 
@@ -76,7 +77,7 @@ final class Handling {
           };
       converter.convertLeniently(block, judge, job.standing().doubtsAll);
     } else {
-      converter.convertStrictly(block, mayBeBinary);
+      warmUp.run(() -> converter.convertStrictly(block, mayBeBinary));
     }
     job.meters().converted(converter.payload(), System.nanoTime() - start - asking[0]);
     if (job.standing().screensRows && job.run().isLenient() && !attempt.plan().staged()) {

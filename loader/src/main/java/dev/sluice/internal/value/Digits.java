@@ -38,9 +38,15 @@ public final class Digits {
     return pastNine(values) != 0 ? -1 : (fours(values) * (10_000L << 32 | 1)) >>> 32;
   }
 
-  /** Returns the value of a word of digits followed by one to eleven more, or -1. */
+  /**
+   * Returns the value of a word of digits followed by one to sixteen more, or -1 if it has more
+   * than {@link #MOST} after its leading zeros.
+   */
   static long append(long word, byte[] bytes, int from, int to) {
     long value = ofWord(word, Long.BYTES);
+    if (value >= POWERS[MOST - (to - from)]) {
+      return -1;
+    }
     int at = from;
     if (to - at > Long.BYTES) {
       long next = ofWord(Swar.word(bytes, at), Long.BYTES);

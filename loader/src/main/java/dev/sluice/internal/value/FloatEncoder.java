@@ -4,14 +4,26 @@ import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 
 /**
  * real and double precision. The syntax is checked here, since Java's is wider than the server's.
  */
 final class FloatEncoder extends Encoder {
-  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  /** The longest that the server itself writes without an exponent. */
+  private static final int LONGEST_PLAIN = 22;
+
+  private static final long EXACT_IN_DOUBLE = 999_999_999_999_999L;
   private static final long EXACT_IN_FLOAT = 1L << 24;
   private static final int EXACT_FLOAT_POWER = 10;
+
+  private static final int FRACTION_BITS = 52;
+  private static final long LEADING_BIT = 1L << FRACTION_BITS;
+  private static final long[] FIVES =
+      LongStream.iterate(1, power -> power * 5).limit(LONGEST_PLAIN).toArray();
+  private static final double[] TENS =
+      DoubleStream.iterate(1, power -> power * 10).limit(LONGEST_PLAIN).toArray();
 
   private final boolean single;
 
@@ -28,7 +40,7 @@ final class FloatEncoder extends Encoder {
     int point = Math.min(Long.numberOfTrailingZeros(Swar.nonDigits(word)) >>> 3, length);
     boolean pointed =
         point < Math.min(length, Long.BYTES) && (byte) (word >>> (Byte.SIZE * point)) == '.';
-    if (length < (pointed ? 2 : 1) || length > Digits.MOST) {
+    if (length < (pointed ? 2 : 1) || length > LONGEST_PLAIN) {
       return encodeAny(bytes, from, start, to, out);
     } else if (pointed) {
       // The whole part moves up over the point, behind a zero, and leaves only digits.
@@ -44,14 +56,35 @@ final class FloatEncoder extends Encoder {
       return encodeAny(bytes, from, start, to, out);
     }
     // One division of two exact numbers rounds once, and so correctly.
-    if (!single && digits <= EXACT_IN_DOUBLE) {
-      double value = (double) digits / (double) Digits.POWERS[scale];
-      return encodeDouble(negative ? -value : value, out);
-    } else if (single && digits <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER) {
-      float value = (float) digits / (float) Digits.POWERS[scale];
+    if (!single) {
+      double quotient = (double) digits / TENS[scale];
+      double value = digits <= EXACT_IN_DOUBLE ? quotient : corrected(quotient, digits, scale);
+      if (!Double.isNaN(value)) {
+        return encodeDouble(negative ? -value : value, out);
+      }
+    } else if (digits <= EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWER) {
+      float value = (float) digits / (float) TENS[scale];
       return encodeFloat(negative ? -value : value, out);
     }
     return encodeRounded(bytes, from, to, out);
+  }
+
+  /**
+   * A quotient of digits that were themselves rounded is at most one step from the nearest double.
+   * The remainder says which way, and is so small that overflow on the way to it does no harm.
+   * Returns NaN for whole steps, which can tie, and at a power of two, where the step changes.
+   */
+  private static double corrected(double quotient, long digits, int scale) {
+    long bits = Double.doubleToRawLongBits(quotient);
+    long steps = (bits & (LEADING_BIT - 1)) | LEADING_BIT;
+    int shift = FRACTION_BITS - Math.getExponent(quotient) - scale;
+    if (shift < 0 || steps == LEADING_BIT) {
+      return Double.NaN;
+    }
+    long step = FIVES[scale];
+    long twiceRemainder = 2 * ((digits << shift) - steps * step);
+    return Double.longBitsToDouble(
+        bits + ((step - twiceRemainder) >>> 63) - ((step + twiceRemainder) >>> 63));
   }
 
   /** {@code start} is past any sign. */

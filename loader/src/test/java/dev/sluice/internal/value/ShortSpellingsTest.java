@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.sluice.internal.base.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalTime;
@@ -109,6 +110,26 @@ class ShortSpellingsTest {
         numbers(),
         ByteBuffer::getFloat,
         text -> DECIMAL.matcher(text).matches() ? Float.valueOf(text) : null);
+  }
+
+  @Test
+  void doublesNearHalfwayBetweenTwo() {
+    var random = new Random(2);
+    List<String> spellings = new ArrayList<>();
+    for (int round = 0; round < Integer.getInteger("sluice.rounds", 10_000); round++) {
+      double power = Math.scalb(1.0, random.nextInt(-20, 62));
+      double value =
+          round % 4 == 0
+              ? power + random.nextInt(-3, 3) * Math.ulp(power) / 2
+              : power * random.nextDouble(1, 2);
+      BigDecimal halfway = new BigDecimal(value).add(new BigDecimal(Math.ulp(value) / 2));
+      for (int digits = 15; digits <= 20; digits++) {
+        for (RoundingMode side : List.of(RoundingMode.DOWN, RoundingMode.UP)) {
+          spellings.add(halfway.round(new MathContext(digits, side)).toPlainString());
+        }
+      }
+    }
+    check(new FloatEncoder(false), spellings, ByteBuffer::getDouble, Double::valueOf);
   }
 
   @Test
