@@ -195,7 +195,6 @@ final class Suites {
 
   // "The same memory" and "linear time", each with a tenth allowed for noise.
   private static Scenario scale() {
-
     return scenario("scale", sluice(METRICS), sluice(TENFOLD_METRICS).named("ten-times"))
         .expecting(
             within("ten-times", "sluice", 11),

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** The state that producers and workers share: the batch being filled and those waiting. */
 final class BatchQueue<T> {
   static final long FOREVER = Long.MAX_VALUE;
-  private static final int LARGEST_PREALLOCATION = 1 << 16;
 
   record Limits(int batchSize, long batchBytes, int queueLimit, long flushNanos) {}
 
@@ -31,8 +30,7 @@ final class BatchQueue<T> {
   private final Deque<Batch<T>> waiting = new ArrayDeque<>();
   private final NavigableSet<Long> unwritten = new TreeSet<>();
   private final List<CompletableFuture<Boolean>> roomWatchers = new ArrayList<>();
-  private List<T> filling = new ArrayList<>();
-  private long fillingBytes;
+  private final OpenBatch<T> filling;
   private long fillingSince;
   private long batches;
   private long handedOver;
@@ -44,18 +42,23 @@ final class BatchQueue<T> {
 
   BatchQueue(Limits limits) {
     this.limits = limits;
+    filling = new OpenBatch<>(limits.batchSize(), limits.batchBytes());
   }
 
   /** Waits before it adds, so that a timeout or an interrupt leaves the record with the caller. */
   boolean add(T record, long bytes, long timeoutNanos) throws InterruptedException {
+    return filling.tryAdd(record, bytes) || addUnderLock(record, bytes, timeoutNanos);
+  }
+
+  private boolean addUnderLock(T record, long bytes, long timeoutNanos)
+      throws InterruptedException {
     lock.lock();
     try {
       long remaining = timeoutNanos;
       while (true) {
         requireOpen();
-        boolean overflows = !filling.isEmpty() && fillingBytes + bytes > limits.batchBytes();
-        boolean completes =
-            filling.size() + 1 >= limits.batchSize() || fillingBytes + bytes >= limits.batchBytes();
+        boolean overflows = filling.isOverflowedBy(bytes);
+        boolean completes = filling.isCompletedBy(bytes);
         if ((overflows || completes) && isFull()) {
           if (remaining <= 0) {
             return false;
@@ -67,6 +70,8 @@ final class BatchQueue<T> {
           append(record, bytes);
           if (completes) {
             handOver();
+          } else {
+            filling.admit();
           }
           return true;
         }
@@ -81,8 +86,7 @@ final class BatchQueue<T> {
       fillingSince = System.nanoTime();
       work.signal();
     }
-    filling.add(record);
-    fillingBytes += bytes;
+    filling.add(record, bytes);
   }
 
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
@@ -100,11 +104,10 @@ final class BatchQueue<T> {
   }
 
   private void handOver() {
+    List<T> records = filling.take();
     unwritten.add(batches);
-    waiting.add(new Batch<>(batches++, filling));
-    handedOver += filling.size();
-    filling = new ArrayList<>(Math.min(filling.size(), LARGEST_PREALLOCATION));
-    fillingBytes = 0;
+    waiting.add(new Batch<>(batches++, records));
+    handedOver += records.size();
     work.signal();
   }
 
@@ -191,6 +194,7 @@ final class BatchQueue<T> {
     change(
         () -> {
           closed = true;
+          filling.shut();
           progress.signalAll();
           work.signalAll();
         });
@@ -204,6 +208,7 @@ final class BatchQueue<T> {
             return false;
           }
           failure = cause;
+          filling.shut();
           progress.signalAll();
           work.signalAll();
           return true;

@@ -168,6 +168,44 @@ class BufferedDataSinkTest {
   }
 
   @Test
+  void aPushThatRacesWithClosingIsEitherWrittenOrRefused() throws Exception {
+    ExecutorService producers = Executors.newFixedThreadPool(2);
+    for (int round = 0; round < 200; round++) {
+      var sink =
+          BufferedDataSink.<Integer>builder(written::add)
+              .batchSize(1000)
+              .flushInterval(Duration.ofNanos(50_000))
+              .build();
+      List<Future<List<Integer>>> accepted =
+          List.of(
+              producers.submit(() -> pushUntilClosed(sink, 0)),
+              producers.submit(() -> pushUntilClosed(sink, 1)));
+      List<List<Integer>> batches = new ArrayList<>(List.of(written.take()));
+      sink.close();
+      written.drainTo(batches);
+      assertThat(batches).allMatch(batch -> !batch.isEmpty() && batch.size() <= 1000);
+      for (int parity : List.of(0, 1)) {
+        assertThat(batches.stream().flatMap(List::stream).filter(n -> n % 2 == parity).toList())
+            .isEqualTo(accepted.get(parity).get());
+      }
+    }
+    producers.shutdown();
+  }
+
+  private static List<Integer> pushUntilClosed(BufferedDataSink<Integer> sink, int first)
+      throws InterruptedException {
+    List<Integer> accepted = new ArrayList<>();
+    try {
+      for (int record = first; ; record += 2) {
+        sink.push(record);
+        accepted.add(record);
+      }
+    } catch (IllegalStateException closed) {
+      return accepted;
+    }
+  }
+
+  @Test
   void flushReturnsWhenEverythingBeforeItIsWritten() throws Exception {
     try (var sink =
         BufferedDataSink.<Integer>builder(written::add).batchSize(3).workers(4).build()) {
@@ -197,6 +235,17 @@ class BufferedDataSinkTest {
     assertThatThrownBy(sink::close).hasCause(failure);
     assertThatThrownBy(() -> sink.completion().get()).hasCause(failure);
     assertThat(written).containsExactly(List.of(0));
+  }
+
+  @Test
+  void aBatchWithRoomLeftTakesNothingAfterAFailure() throws Exception {
+    var failure = new IOException("disk on fire");
+    var sink = BufferedDataSink.<Integer>builder(written::add).build();
+    pushAll(sink, 0, 2);
+    sink.abort(failure);
+    assertThatThrownBy(() -> sink.push(2)).hasCause(failure);
+    assertThatThrownBy(sink::close).hasCause(failure);
+    assertThat(written).isEmpty();
   }
 
   @Test

@@ -133,7 +133,6 @@ public final class LoadRun implements AutoCloseable {
   }
 
   private Attempt attemptUntilCommitted() {
-
     Trouble cause = new Trouble(Caution.FAST, null);
     Backoff backoff = null;
     while (true) {
