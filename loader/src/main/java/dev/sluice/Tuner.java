@@ -20,7 +20,6 @@ import dev.sluice.sink.SluiceException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +71,7 @@ final class Tuner {
       List<Candidate> candidates = candidates(plan);
       Loader sampled =
           sample(base, twin, budgetNanos * SHARE_FOR_SURVEY / (ROUNDS + 1) / candidates.size());
-      takeTurns(sampled, twin, candidates, SHARE_FOR_SURVEY, trials);
+      takeTurns(sampled, twin, candidates, SHARE_FOR_SURVEY);
       Trial best = confirm(sampled, twin, candidates);
       return new Tuning(plan.table(), sampleRows, List.copyOf(trials.values()), best);
     }
@@ -161,27 +160,22 @@ final class Tuner {
     return loader.run();
   }
 
-  private void takeTurns(
-      Loader sampled,
-      Twin twin,
-      List<Candidate> candidates,
-      double untilShare,
-      Map<Candidate, Trial> into) {
+  private void takeTurns(Loader sampled, Twin twin, List<Candidate> candidates, double untilShare) {
     for (int round = 0; round < 4 * ROUNDS; round++) {
       for (Candidate candidate : candidates) {
-        if (System.nanoTime() - start > untilShare * budgetNanos && !into.isEmpty()) {
+        if (System.nanoTime() - start > untilShare * budgetNanos && !trials.isEmpty()) {
           return;
         }
         LoadReport report = load(candidate.change().apply(sampled), twin);
         LoadPlan plan = report.plan().orElseThrow();
-        Trial before = into.get(candidate);
+        Trial before = trials.get(candidate);
         double rate = report.read() * 1e9 / report.timing().elapsed().toNanos();
         List<Double> rates =
             Stream.concat(
                     before == null ? Stream.empty() : before.rates().stream(), Stream.of(rate))
                 .sorted()
                 .toList();
-        into.put(candidate, new Trial(candidate.label(), plan.method(), plan.batching(), rates));
+        trials.put(candidate, new Trial(candidate.label(), plan.method(), plan.batching(), rates));
         tell();
       }
     }
@@ -227,13 +221,12 @@ final class Tuner {
             .map(gain -> (Function<Loader, Loader>) gain.change())
             .reduce(Function.identity(), Function::andThen);
     var combined = new Candidate("best together", all::apply);
-    Map<Candidate, Trial> rematch = new HashMap<>();
-    takeTurns(sampled, twin, List.of(combined, defaults), 1, rematch);
-    Trial challenger = requireNonNull(rematch.get(combined));
-    Trial holder = rematch.getOrDefault(defaults, usual);
-    trials.put(defaults, holder);
-    trials.put(combined, challenger);
-    return isClearlyFaster(challenger, holder) ? challenger : holder;
+    var again = new Candidate(defaults.label() + " again", defaults.change());
+    takeTurns(sampled, twin, List.of(again, combined), 1);
+    Trial challenger = trials.get(combined);
+    return challenger != null && isClearlyFaster(challenger, requireNonNull(trials.get(again)))
+        ? challenger
+        : usual;
   }
 
   /** Its slower quarter must still beat the other's faster quarter. */

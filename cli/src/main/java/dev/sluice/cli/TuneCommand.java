@@ -100,10 +100,7 @@ final class TuneCommand implements Subcommand {
   }
 
   static String change(Trial trial, Tuning tuning) {
-    return String.format(
-        Locale.ROOT,
-        "%+d%%",
-        Math.round(100 * (trial.rowsPerSecond() / tuning.defaults().rowsPerSecond() - 1)));
+    return String.format(Locale.ROOT, "%+d%%", Math.round(100 * (tuning.gain(trial) - 1)));
   }
 
   private static String asText(Tuning tuning) {
@@ -137,7 +134,7 @@ final class TuneCommand implements Subcommand {
             "flags", tuning.best().flags(),
             "table", tuning.table(),
             "sample_rows", tuning.sampleRows(),
-            "gain", tuning.best().rowsPerSecond() / tuning.defaults().rowsPerSecond(),
+            "gain", tuning.gain(tuning.best()),
             "trials", tuning.trials().stream().map(TuneCommand::asJson).toList()));
   }
 
