@@ -68,14 +68,16 @@ final class Server {
       admin.run("chown -R nobody " + quote(home));
       enter += "setpriv --reuid=nobody --regid=$(id -g nobody) --clear-groups ";
     }
+    // By full path, or the shell would pass over a program that it may not run for another version.
+    String inBin = enter + quote(bin) + "/";
     admin.run(
-        enter
+        inBin
             + "initdb -D data -U postgres -A scram-sha-256 --pwfile=password -E UTF8 --no-locale");
     String settings =
         "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c TimeZone=UTC"
             + " -c shared_buffers=2GB -c max_wal_size=16GB -c fsync=on";
-    remember(enter + "pg_ctl -D data -m immediate stop");
-    admin.run(enter + "pg_ctl -D data -l log -o " + quote(settings) + " start || ! cat log >&2");
+    remember(inBin + "pg_ctl -D data -m immediate stop");
+    admin.run(inBin + "pg_ctl -D data -l log -o " + quote(settings) + " start || ! cat log >&2");
     String pid = Files.readAllLines(home.resolve("data/postmaster.pid")).get(0);
     postmaster = ProcessHandle.of(Long.parseLong(pid)).orElse(null);
   }
