@@ -32,7 +32,7 @@ import javax.sql.DataSource;
 public final class WarmLibrary {
   private static final int RECORDS = 2_000_000;
   private static final int CONNECTIONS = 2;
-  private static final int RUNS = 5;
+  private static final int RUNS = 15;
   private static final int JDBC_BATCH = 2048;
   private static final int SINK_BATCH = 50_000;
   private static final int SMALL_RUNS = 300;
@@ -109,7 +109,7 @@ public final class WarmLibrary {
     }
     System.out.printf(
         Locale.ROOT,
-        "%,d records on %d connections: sink %.2f s, JDBC batches %.2f s, %.1fx%n",
+        "%,d records on %d connections: sink %.2f s, JDBC batches %.2f s, %.2fx%n",
         RECORDS,
         CONNECTIONS,
         median(sink),
