@@ -14,7 +14,9 @@ final class FloatEncoder extends Encoder {
   /** The longest that the server itself writes without an exponent. */
   private static final int LONGEST_PLAIN = 22;
 
+  /** Short of 2^53, so that sixteen-digit values all take the same branch. */
   private static final long EXACT_IN_DOUBLE = 999_999_999_999_999L;
+
   private static final long EXACT_IN_FLOAT = 1L << 24;
   private static final int EXACT_FLOAT_POWER = 10;
 

@@ -116,7 +116,7 @@ class ShortSpellingsTest {
   void doublesNearHalfwayBetweenTwo() {
     var random = new Random(2);
     List<String> spellings = new ArrayList<>();
-    for (int round = 0; round < Integer.getInteger("sluice.rounds", 10_000); round++) {
+    for (int round = 0; round < 10_000; round++) {
       double power = Math.scalb(1.0, random.nextInt(-20, 62));
       double value =
           round % 4 == 0
