@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.TableInfo.Trait;
+import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.value.PgType;
@@ -13,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's description. */
@@ -58,7 +60,7 @@ public final class Catalog {
       """
       WITH RECURSIVE typed AS (
         SELECT attnum, false AS element, atttypid AS declared, atttypid AS base, atttypmod AS modifier
-        FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
+        FROM pg_attribute WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped
         UNION ALL
         SELECT attnum, element OR typtype <> 'd',
           CASE typtype WHEN 'd' THEN declared ELSE typelem END,
@@ -77,7 +79,7 @@ public final class Catalog {
                  (SELECT pg_get_expr(typdefaultbin, 0) FROM pg_type WHERE oid = declared)) AS default_sql,
         CASE WHEN atthasdef OR attidentity <> '' THEN pg_get_serial_sequence(attrelid::regclass::text, attname) END
           AS sequence
-      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::oid AND a.attnum = typed.attnum
+      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::regclass AND a.attnum = typed.attnum
       WHERE t.typtype <> 'd' ORDER BY a.attnum, element DESC
       """;
 
@@ -142,55 +144,63 @@ public final class Catalog {
                 ? " OR (c.relnamespace::regnamespace::text, c.relname) IN (SELECT quote_ident(hypertable_schema),"
                     + " hypertable_name FROM timescaledb_information.hypertables)"
                 : "");
+    String name = site.name().sql();
     TableInfo bare =
-        select(
-                session,
-                TABLE.formatted(distributed),
+        session.select(
+            TABLE.formatted(distributed) + ";" + COLUMNS,
+            results -> table(site.name(), results),
+            name,
+            name,
+            name);
+    return bare.is(Trait.CONSTRAINED)
+        ? bare.with(
+            session.select(
+                UNIQUE_INDEXES + ";" + CHECKS_AND_FOREIGN_KEYS,
+                Catalog::constraints,
+                bare.oid(),
+                bare.oid()))
+        : bare;
+  }
+
+  private static TableInfo table(TableName name, Results results) throws SQLException {
+    record Found(long oid, Set<Trait> traits, List<Long> storage, double rows) {}
+    Found found =
+        results
+            .next(
                 row ->
-                    new TableInfo(
-                        site.name(),
+                    new Found(
                         row.getLong("oid"),
                         Rows.flags(row, Trait.class),
-                        List.of(),
-                        List.of(),
                         Rows.longs(row, "storage"),
-                        row.getDouble("reltuples")),
-                site.name().sql())
+                        row.getDouble("reltuples")))
             .get(0);
-    List<Constraint> constraints = new ArrayList<>();
-    if (bare.is(Trait.CONSTRAINED)) {
-      constraints.addAll(select(session, UNIQUE_INDEXES, Catalog::uniqueIndex, bare.oid()));
-      constraints.addAll(
-          select(session, CHECKS_AND_FOREIGN_KEYS, Catalog::checkOrForeignKey, bare.oid()));
-    }
     return new TableInfo(
-        bare.name(),
-        bare.oid(),
-        bare.traits(),
-        columns(session, bare.oid(), bare.is(Trait.VIEW)),
-        constraints,
-        bare.storage(),
-        bare.estimatedRows());
+        name,
+        found.oid(),
+        found.traits(),
+        columns(results, found.traits().contains(Trait.VIEW)),
+        List.of(),
+        found.storage(),
+        found.rows());
   }
 
-  private static <R> List<R> select(
-      Session session, String sql, Session.RowMapper<R> mapper, Object... values) {
-    return session.jdbi(
-        handle -> handle.select(sql, values).map((row, context) -> mapper.map(row)).list());
-  }
-
-  private static List<Column> columns(Session session, long oid, boolean view) {
+  private static List<Column> columns(Results results, boolean view) throws SQLException {
     List<Column> columns = new ArrayList<>();
     Deque<PgType> element = new ArrayDeque<>();
-    Session.RowMapper<Boolean> collect =
+    results.next(
         row -> {
           PgType type = type(row, element.poll());
           return row.getBoolean("element")
               ? element.add(type)
               : columns.add(column(row, type, view));
-        };
-    select(session, COLUMNS, collect, oid, oid);
+        });
     return List.copyOf(columns);
+  }
+
+  private static List<Constraint> constraints(Results results) throws SQLException {
+    List<Constraint> constraints = new ArrayList<>(results.next(Catalog::uniqueIndex));
+    constraints.addAll(results.next(Catalog::checkOrForeignKey));
+    return constraints;
   }
 
   private static PgType type(ResultSet row, @Nullable PgType element) throws SQLException {

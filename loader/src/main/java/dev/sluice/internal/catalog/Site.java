@@ -13,8 +13,9 @@ import java.util.Set;
  *
  * @param name the table's full name, whether or not it exists
  * @param leftovers scratch tables of this role, which a load may have left behind
+ * @param cacheBytes the size of the server's shared buffers
  */
-public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
+public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long cacheBytes) {
 
   /** Each is a column of the query, by the same name. */
   public enum Fact {
@@ -55,6 +56,7 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
         1.5::money::text LIKE '%%1.5%%' AS money_has_point,
         current_setting('client_connection_check_interval', true) = '0' AND version() ILIKE '%%linux%%'
           AS checks_client,
+        pg_size_bytes(current_setting('shared_buffers')) AS cache_bytes,
         ARRAY(SELECT oid::regclass::text FROM pg_class
               WHERE relname LIKE 'sluice\\_scratch\\_%%' AND relkind = 'r' AND pg_has_role(relowner, 'USAGE')
                 AND obj_description(oid, 'pg_class') = ?) AS leftovers
@@ -74,16 +76,12 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
         session.majorVersion() >= 15
             ? "has_parameter_privilege('session_replication_role', 'SET')"
             : "current_setting('is_superuser')::bool";
-    return session.jdbi(
-        handle ->
-            handle
-                .select(
-                    QUERY.formatted(maySilence),
-                    SCRATCH_COMMENT,
-                    folded.sql(),
-                    TableName.verbatim(written).sql())
-                .map((row, context) -> read(row, folded))
-                .one());
+    return session.select(
+        QUERY.formatted(maySilence),
+        results -> results.next(row -> read(row, folded)).get(0),
+        SCRATCH_COMMENT,
+        folded.sql(),
+        TableName.verbatim(written).sql());
   }
 
   private static Site read(ResultSet row, TableName folded) throws SQLException {
@@ -96,7 +94,7 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
         facts.contains(Fact.TABLE_EXISTS)
             ? new TableName(row.getString("nspname"), row.getString("relname"))
             : new TableName(schema, folded.table());
-    return new Site(name, facts, Rows.strings(row, "leftovers"));
+    return new Site(name, facts, Rows.strings(row, "leftovers"), row.getLong("cache_bytes"));
   }
 
   public boolean has(Fact fact) {
@@ -112,6 +110,6 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers) {
   }
 
   public Site withName(TableName other) {
-    return new Site(other, facts, leftovers);
+    return new Site(other, facts, leftovers, cacheBytes);
   }
 }

@@ -60,6 +60,10 @@ public record TableInfo(
     return new TableInfo(other, oid, traits, columns, constraints, storage, estimatedRows);
   }
 
+  TableInfo with(List<Constraint> found) {
+    return new TableInfo(name, oid, traits, columns, found, storage, estimatedRows);
+  }
+
   public String sql() {
     return name.sql();
   }

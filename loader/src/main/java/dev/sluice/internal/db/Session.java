@@ -1,76 +1,48 @@
 package dev.sluice.internal.db;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
-import org.postgresql.copy.CopyOperation;
-import org.postgresql.copy.CopyOut;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One connection and its transaction. All state is transaction-local, as a pooler requires. Inside
- * the caller's own transaction, a savepoint stands in for ours.
+ * A channel and its transaction. All state is transaction-local, as a pooler requires. Inside the
+ * caller's own transaction, a savepoint stands in for ours.
  */
-public final class Session implements AutoCloseable {
+public final class Session extends Channel implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
   private static final int CLOSING_MILLIS = 1000;
 
-  public interface Call<R> {
-    R on(Connection connection) throws SQLException;
-  }
-
-  public interface RowMapper<R> {
-    R map(ResultSet row) throws SQLException;
-  }
-
-  private final Connection connection;
-  private final PGConnection driver;
   private final boolean owned;
   private final boolean wasAutoCommit;
   private final Sessions registry;
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> callersSettings = new LinkedHashMap<>();
   private String preamble = "";
-  private @Nullable Handle handle;
-  private volatile @Nullable CopyOperation copy;
   private boolean inTransaction;
   private boolean closed;
   private volatile @Nullable Backend backend;
-  private volatile long busySince;
-  private volatile boolean halted;
   private volatile boolean watched = true;
-  private volatile @Nullable String severedBecause;
 
-  Session(Connector connector, Sessions registry) throws SQLException {
+  private Session(Connection connection, boolean owned, Sessions registry) throws SQLException {
+    super(connection);
+    this.owned = owned;
     this.registry = registry;
-    owned = !connector.isSingle();
-    connection = connector.connect();
+    wasAutoCommit = connection.getAutoCommit();
+    connection.setAutoCommit(false);
+  }
+
+  static Session open(Connector connector, Sessions registry) throws SQLException {
+    Connection connection = connector.connect();
     try {
-      driver = connection.unwrap(PGConnection.class);
-      wasAutoCommit = connection.getAutoCommit();
-      connection.setAutoCommit(false);
+      return new Session(connection, !connector.isSingle(), registry);
     } catch (SQLException e) {
-      if (owned) {
+      if (!connector.isSingle()) {
         connection.close();
       }
       throw e;
@@ -80,10 +52,6 @@ public final class Session implements AutoCloseable {
   /** Says whether the transaction is the caller's, so that committing is left to them. */
   public boolean isNested() {
     return !owned && !wasAutoCommit;
-  }
-
-  public int majorVersion() {
-    return call(c -> c.getMetaData().getDatabaseMajorVersion());
   }
 
   public boolean isPooled() {
@@ -114,27 +82,20 @@ public final class Session implements AutoCloseable {
   }
 
   private void start(String opening) {
-    String select =
-        "SELECT " + Backend.IDENTITY + (settings.isEmpty() ? "" : ", " + assignments(settings));
+    executeWithNext(opening);
+    setLocally(settings);
     backend =
         query(
-                opening + "; " + select + "; " + preamble,
+                "SELECT " + Backend.IDENTITY + "; " + preamble,
                 row ->
                     new Backend(
                         row.getInt(1), row.getString(2), row.getInt(1) != driver.getBackendPID()))
             .get(0);
   }
 
-  private static String assignments(Map<String, String> values) {
-    return values.entrySet().stream()
-        .map(
-            e ->
-                "set_config("
-                    + Sql.literal(e.getKey())
-                    + ", "
-                    + Sql.literal(e.getValue())
-                    + ", true)")
-        .collect(joining(", "));
+  private void setLocally(Map<String, String> values) {
+    values.forEach(
+        (name, value) -> executeWithNext("SET LOCAL " + name + " = " + Sql.literal(value)));
   }
 
   /** Changes settings for this transaction and those chained to it. */
@@ -143,15 +104,13 @@ public final class Session implements AutoCloseable {
     setOnce(wanted);
   }
 
-  /** Changes settings for this transaction alone. */
+  /** Changes settings for this transaction alone, from the next statement on. */
   public void setOnce(Map<String, String> wanted) {
     for (String name : isNested() ? wanted.keySet() : Set.<String>of()) {
       callersSettings.computeIfAbsent(
           name, n -> text("SELECT current_setting(" + Sql.literal(n) + ")"));
     }
-    if (!wanted.isEmpty()) {
-      execute("SELECT " + assignments(wanted));
-    }
+    setLocally(wanted);
   }
 
   public void raiseMemory(String setting, long kilobytes) {
@@ -243,166 +202,6 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Runs one exchange with the server, where the watchdog can see it. */
-  public <R> R call(Call<R> call) {
-    busySince = System.nanoTime() | 1;
-    try {
-      if (halted) {
-        throw new SQLException("The load was stopped.", "57014");
-      }
-      return call.on(connection);
-    } catch (SQLException e) {
-      String reason = severedBecause;
-      throw new DbError(reason == null ? e : new SQLException(reason, "08006", e));
-    } finally {
-      busySince = 0;
-    }
-  }
-
-  /** Runs SQL exactly as written, and returns the rows that its last statement changed. */
-  public long execute(String sql) {
-    LOG.debug("{}", sql);
-    return call(
-        c -> {
-          try (Statement statement = c.createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.execute(sql);
-            return statement.getLargeUpdateCount();
-          }
-        });
-  }
-
-  /** Runs SQL exactly as written, and maps the rows of its first query. */
-  public <R> List<R> query(String sql, RowMapper<R> mapper) {
-    LOG.debug("{}", sql);
-    return call(
-        c -> {
-          try (Statement statement = c.createStatement()) {
-            statement.setEscapeProcessing(false);
-            boolean hasRows = statement.execute(sql);
-            while (!hasRows && statement.getUpdateCount() >= 0) {
-              hasRows = statement.getMoreResults();
-            }
-            return mapAll(statement.getResultSet(), mapper);
-          }
-        });
-  }
-
-  /**
-   * Runs a query whose parameters may be large, and so must stay out of Jdbi's messages and memory.
-   */
-  public <R> List<R> prepared(String sql, List<Object> values, RowMapper<R> mapper) {
-    LOG.debug("{}", sql);
-    return call(
-        c -> {
-          try (PreparedStatement statement = c.prepareStatement(sql)) {
-            for (int index = 0; index < values.size(); index++) {
-              statement.setObject(index + 1, values.get(index));
-            }
-            return mapAll(statement.executeQuery(), mapper);
-          }
-        });
-  }
-
-  private static <R> List<R> mapAll(ResultSet result, RowMapper<R> mapper) throws SQLException {
-    List<R> rows = new ArrayList<>();
-    while (result.next()) {
-      rows.add(mapper.map(result));
-    }
-    return rows;
-  }
-
-  public String text(String sql) {
-    return query(sql, row -> requireNonNullElse(row.getString(1), "")).get(0);
-  }
-
-  public long number(String sql) {
-    return query(sql, row -> row.getLong(1)).get(0);
-  }
-
-  public boolean holds(String condition) {
-    return query("SELECT " + condition, row -> row.getBoolean(1)).get(0);
-  }
-
-  /** Runs SQL of our own through Jdbi. Users' names and expressions go in only as bound values. */
-  public <R> R jdbi(Function<Handle, R> work) {
-    return call(
-        c -> {
-          try {
-            if (handle == null) {
-              handle =
-                  Jdbi.create(c)
-                      .setSqlParser(new PositionalSql())
-                      .setTemplateEngine(TemplateEngine.NOP)
-                      .open();
-            }
-            return work.apply(handle);
-          } catch (JdbiException e) {
-            // Jdbi's own message lists the bound values.
-            if (e.getCause() instanceof SQLException cause) {
-              throw cause;
-            }
-            throw e;
-          }
-        });
-  }
-
-  public CopyIn startCopy(String sql) {
-    LOG.debug("{}", sql);
-    CopyIn started = call(c -> driver.getCopyAPI().copyIn(sql));
-    copy = started;
-    return started;
-  }
-
-  public CopyOut startCopyOut(String sql) {
-    CopyOut started = call(c -> driver.getCopyAPI().copyOut(sql));
-    copy = started;
-    return started;
-  }
-
-  private void cancelCopy() {
-    CopyOperation open = copy;
-    copy = null;
-    if (open != null && open.isActive()) {
-      call(
-          c -> {
-            open.cancelCopy();
-            return open;
-          });
-    }
-  }
-
-  /** Returns when the exchange now under way began, or 0. */
-  long busySince() {
-    return busySince;
-  }
-
-  /** Refuses further work, and cancels what the server is doing. May block; any thread may call. */
-  void halt() {
-    halted = true;
-    if (busySince != 0 || copy != null) {
-      cancelQuery();
-    }
-  }
-
-  void cancelQuery() {
-    try {
-      driver.cancelQuery();
-    } catch (SQLException e) {
-      LOG.debug("Could not cancel", e);
-    }
-  }
-
-  /** Closes the socket under whichever thread is waiting on it. */
-  void sever(String reason) {
-    severedBecause = reason;
-    try {
-      ((Connection) driver).abort(Runnable::run);
-    } catch (SQLException e) {
-      LOG.debug("Could not abort", e);
-    }
-  }
-
   /** Rolls back whatever is not committed, and gives the connection back as it came. */
   @Override
   public void close() {
@@ -411,7 +210,7 @@ public final class Session implements AutoCloseable {
     }
     closed = true;
     registry.closed(this);
-    halted = false;
+    prepareToClose();
     try {
       int timeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, owned ? CLOSING_MILLIS : 30 * CLOSING_MILLIS);

@@ -47,7 +47,7 @@ public final class Sessions implements AutoCloseable {
   /** Returns a session with no transaction yet. */
   public Session connect() {
     try {
-      var session = new Session(connector, this);
+      var session = Session.open(connector, this);
       open.add(session);
       return session;
     } catch (SQLException e) {

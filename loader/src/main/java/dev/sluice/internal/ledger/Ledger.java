@@ -129,17 +129,14 @@ public final class Ledger {
   public History read(Session session) {
     record Row(Entry entry, String run, List<Long> storage) {}
     List<Row> rows =
-        session.jdbi(
-            handle ->
-                handle
-                    .createQuery(READ)
-                    .bind(0, load)
-                    .bind(1, target)
-                    .bindArray(2, String.class, inputs)
-                    .map(
-                        (row, context) ->
-                            new Row(entry(row), row.getString("run"), Rows.longs(row, "storage")))
-                    .list());
+        session.select(
+            READ,
+            results ->
+                results.next(
+                    row -> new Row(entry(row), row.getString("run"), Rows.longs(row, "storage"))),
+            load,
+            target,
+            inputs.toArray(String[]::new));
     if (rows.isEmpty()) {
       return History.NONE;
     }
@@ -302,6 +299,6 @@ public final class Ledger {
                                 .formatted(ledger, Sql.literal(target), files)
                             : ""))
             .collect(joining("; "));
-    session.execute(delete);
+    session.executeWithNext(delete);
   }
 }

@@ -78,7 +78,7 @@ final class AtomicLoad {
       begin(attempt.lead());
       List<Lane> all = write();
       finish(all);
-      new Commitment(attempt, rejects).commit(all);
+      new Commitment(attempt, rejects).commit(lanes, all);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -15,8 +17,11 @@ import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import dev.sluice.report.Reject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Commits an accepted load, and finds out what became of a commit whose answer was lost. */
 final class Commitment {
@@ -33,7 +38,7 @@ final class Commitment {
   }
 
   /** The first lane is the lead. It commits last, since it gives a new table its name. */
-  void commit(List<Lane> all) {
+  void commit(Lanes pool, List<Lane> all) {
     job.meters().phase("committing");
     List<String> marks = publishRejects();
     List<Lane> lanes = new ArrayList<>(all.subList(1, all.size()));
@@ -47,26 +52,26 @@ final class Commitment {
     boolean replaced = ledger != null && job.table().mode == Mode.REPLACE;
     TableInfo table =
         replaced ? Catalog.read(attempt.lead(), attempt.target().site()) : attempt.table();
+    Map<Lane, Entry> entries = new HashMap<>();
     for (Lane lane : lanes) {
       if (ledger != null && (!lane.spans.isEmpty() || attempt.history().isEmpty())) {
-        var entry =
-            new Entry(
-                number++,
-                replaced ? Entry.Kind.FINISHED : Entry.Kind.SHARE,
-                lane.spans,
-                lane.counts,
-                marks);
-        if (!ledger.record(lane.session, table, entry)) {
-          // An earlier attempt's commit has landed after all.
-          throw attempt.route().cause();
-        }
+        Entry.Kind kind = replaced ? Entry.Kind.FINISHED : Entry.Kind.SHARE;
+        entries.put(lane, new Entry(number++, kind, lane.spans, lane.counts, marks));
       }
     }
+    pool.onEach(lanes, lane -> record(lane, table, entries.get(lane)));
     standing.nextEntry = number;
     if (ledger != null && InputFacts.of(job.documents()).rereadable()) {
       job.stopper().uninterrupted(() -> commitRecorded(lanes, marks));
     } else {
       job.stopper().uninterrupted(() -> commitUnrecorded(lanes, marks));
+    }
+  }
+
+  private void record(Lane lane, TableInfo table, @Nullable Entry entry) {
+    if (entry != null && !requireNonNull(attempt.ledger()).record(lane.session, table, entry)) {
+      // An earlier attempt's commit has landed after all.
+      throw attempt.route().cause();
     }
   }
 

@@ -101,25 +101,29 @@ final class Preparation {
 
   private TimeSettings applySettings(Site site) {
     ReadSettings read = job.documents().get(0).settings();
-    TimeSettings time =
-        TimeSettings.resolve(
-            lead, read.timeZone != null ? read.timeZone : run.timeZone, run.dateStyle);
+    String zone = read.timeZone != null ? read.timeZone : run.timeZone;
+    TimeSettings time = TimeSettings.resolve(lead, zone, run.dateStyle);
     Map<String, String> settings = new HashMap<>(time.asSettings(read.dateOrder));
     if (site.has(Fact.CHECKS_CLIENT)) {
       // Without this, the server would finish an index build for a client that was killed.
       settings.put("client_connection_check_interval", "1000");
     }
+    lead.set(settings);
+    if (zone != null) {
+      requireKnownZone(zone);
+    }
+    return time;
+  }
+
+  private void requireKnownZone(String zone) {
     try {
-      lead.set(settings);
+      lead.sendHeld();
     } catch (DbError e) {
       Compatibility.refuse(
           e.is("22023"),
-          "--timezone must be a zone that the server knows, not "
-              + Words.quoted(time.zone())
-              + ".");
+          "--timezone must be a zone that the server knows, not " + Words.quoted(zone) + ".");
       throw e;
     }
-    return time;
   }
 
   /** The --before of a load that has begun is already committed, and must not run again. */

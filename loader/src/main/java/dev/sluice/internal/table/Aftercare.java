@@ -66,7 +66,7 @@ public final class Aftercare {
    */
   public static void analyze(Session session, TableInfo table) {
     if (table.estimatedRows() > 0 || !table.is(TableInfo.Trait.AUTOVACUUMED)) {
-      session.execute("ANALYZE (SKIP_LOCKED) " + table.sql());
+      session.executeWithNext("ANALYZE (SKIP_LOCKED) " + table.sql());
       return;
     }
     String usual =
@@ -74,7 +74,7 @@ public final class Aftercare {
             ? session.text("SHOW default_statistics_target")
             : null;
     session.setOnce(Map.of("default_statistics_target", BRIEF_STATISTICS));
-    session.execute(
+    session.executeWithNext(
         "ANALYZE (SKIP_LOCKED) "
             + table.sql()
             + " ("
@@ -83,7 +83,7 @@ public final class Aftercare {
     if (usual != null) {
       // Autovacuum takes the partitions, but never their parent.
       session.setOnce(Map.of("default_statistics_target", usual));
-      session.execute("ANALYZE (SKIP_LOCKED) ONLY " + table.sql());
+      session.executeWithNext("ANALYZE (SKIP_LOCKED) ONLY " + table.sql());
     }
   }
 }

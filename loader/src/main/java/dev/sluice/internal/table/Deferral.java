@@ -207,20 +207,19 @@ public final class Deferral {
   }
 
   private static List<Dropped> list(Session session, String sql, TableInfo table, boolean keys) {
-    return session.jdbi(
-        handle ->
-            handle
-                .select(sql, table.oid())
-                .map(
-                    (row, context) ->
-                        new Dropped(
-                            row.getString("drop"),
-                            row.getString("restore"),
-                            row.getString("tablespace"),
-                            row.getBoolean("droppable"),
-                            row.getBoolean("immediate"),
-                            keys ? row.getString("parent") : ""))
-                .list());
+    return session.select(
+        sql,
+        results ->
+            results.next(
+                row ->
+                    new Dropped(
+                        row.getString("drop"),
+                        row.getString("restore"),
+                        row.getString("tablespace"),
+                        row.getBoolean("droppable"),
+                        row.getBoolean("immediate"),
+                        keys ? row.getString("parent") : "")),
+        table.oid());
   }
 
   public boolean isNothing() {
