@@ -151,11 +151,13 @@ final class AtomicLoad {
   private void writeQuickly(Handling.Batch batch) throws InterruptedException {
     Span span = attempt.ledger() == null ? null : handling.span(batch);
     Lane lane = lanes.take();
+    if (lane.isDueBefore(batch.block()) && !plan.oneStatement()) {
+      confirm(lane);
+    }
     lane.unconfirmed.add(batch.block().origin().sequence());
     lane.writer.write(batch.payload(), 0, batch.payload().rows());
     note(lane, span, batch.unsent(batch.bad()));
-    if (plan.method() == Method.INSERT
-        || (lane.isDueAfter(batch.block()) && !plan.oneStatement())) {
+    if (plan.method() == Method.INSERT) {
       confirm(lane);
     }
     lanes.give(lane);

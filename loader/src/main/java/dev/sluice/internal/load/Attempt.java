@@ -52,23 +52,24 @@ record Attempt(
     return route.plan();
   }
 
-  Lane laneOn(Session session) {
-    return new Lane(session, route.destination().writerOn(session, plan().oneStatement()));
+  private Lane laneOn(Session session, CopyLengths lengths) {
+    return new Lane(session, route.destination().writerOn(session, plan().oneStatement()), lengths);
   }
 
   /** Returns lanes whose sessions have the lead's settings, and run {@code preamble} first. */
   Lanes lanes(String preamble) {
     Map<String, String> settings = lead.settings();
+    CopyLengths lengths = CopyLengths.of(this);
     return new Lanes(
         job,
-        laneOn(lead),
+        laneOn(lead, lengths),
         plan().connections(),
         session -> {
           session.begin(settings, presence + "; " + preamble);
           if (route.stage() == null) {
             route.deferral().begin(session);
           }
-          return laneOn(session);
+          return laneOn(session, lengths);
         });
   }
 

@@ -12,8 +12,8 @@ import java.util.List;
  * A session that writes, with what it has written in its present transaction. One worker at a time.
  */
 final class Lane {
-  private static final long FIRST_STATEMENT_BYTES = 16 << 20;
-  private static final long LARGEST_STATEMENT_BYTES = 256 << 20;
+  /** What a stored row takes besides its values. */
+  private static final int ROW_OVERHEAD = 32;
 
   private static final int WIDE_ROW_BYTES = 16 << 10;
 
@@ -25,29 +25,33 @@ final class Lane {
   final List<Long> unconfirmed = new ArrayList<>();
 
   Counts counts = Counts.NONE;
+  private final CopyLengths lengths;
   private long statementBytes;
-  private long statementLimit = FIRST_STATEMENT_BYTES;
 
-  Lane(Session session, RowWriter writer) {
+  /** An error shows only when a COPY ends, so the first always ends soon. */
+  private long statementLimit = CopyLengths.SHORT;
+
+  Lane(Session session, RowWriter writer, CopyLengths lengths) {
     this.session = session;
     this.writer = writer;
+    this.lengths = lengths;
   }
 
   /**
-   * Says whether it is time for a verdict. An error shows only when a COPY ends, so the first ends
-   * soon; each end costs a round trip, so later ones are longer.
+   * Says whether the open COPY should end before it takes this block. Ending it only then, with the
+   * next rows ready, keeps the server's wait short.
    */
-  boolean isDueAfter(Block block) {
-    statementBytes += block.length();
-    if (block.length() / block.count() > WIDE_ROW_BYTES) {
-      // Binary COPY holds a thousand rows in the server's memory, whatever their size.
-      statementLimit = FIRST_STATEMENT_BYTES;
+  boolean isDueBefore(Block block) {
+    long bytes = block.length() + (long) ROW_OVERHEAD * block.count();
+    // Binary COPY holds a thousand rows in the server's memory, whatever their size.
+    boolean wide = block.length() / block.count() > WIDE_ROW_BYTES;
+    boolean due =
+        statementBytes > 0 && statementBytes + bytes > (wide ? CopyLengths.SHORT : statementLimit);
+    if (due) {
+      statementLimit = lengths.after(statementBytes);
+      statementBytes = 0;
     }
-    if (statementBytes < statementLimit) {
-      return false;
-    }
-    statementBytes = 0;
-    statementLimit = Math.min(16 * statementLimit, LARGEST_STATEMENT_BYTES);
-    return true;
+    statementBytes += bytes;
+    return due;
   }
 }

@@ -102,11 +102,11 @@ final class SplitMerge {
       int index = (int) ((block.origin().sequence() + turn) % all.size());
       Lane lane = all.get(index);
       synchronized (lane) {
-        lane.writer.write(shares.get(index), 0, shares.get(index).rows());
-        lane.counts = lane.counts.plus(turn == 0 ? batch.unsent(List.of()) : Counts.NONE);
-        if (lane.isDueAfter(block)) {
+        if (lane.isDueBefore(block)) {
           lane.counts = lane.counts.plus(lane.writer.finish());
         }
+        lane.writer.write(shares.get(index), 0, shares.get(index).rows());
+        lane.counts = lane.counts.plus(turn == 0 ? batch.unsent(List.of()) : Counts.NONE);
       }
     }
   }
