@@ -64,32 +64,6 @@ public final class Swar {
     return to;
   }
 
-  /** Returns the first index that holds a line break or the repeated byte, or {@code to}. */
-  public static int findBreakOr(byte[] bytes, int from, int to, long a) {
-    int at = from;
-    while (at < to) {
-      long low = likelyBreaksOr(word(bytes, at), a) & HIGHS;
-      long high = likelyBreaksOr(word(bytes, at + 8), a) & HIGHS;
-      if ((low | high) == 0) {
-        at += 16;
-        continue;
-      }
-      int skipped = Long.numberOfTrailingZeros(low);
-      at += (skipped + (Long.numberOfTrailingZeros(high) & -(skipped >>> 6))) >>> 3;
-      if (at >= to || bytes[at] == '\n' || bytes[at] == '\r' || bytes[at] == (byte) a) {
-        break;
-      }
-      at++;
-    }
-    return Math.min(at, to);
-  }
-
-  /** Also flags three control bytes, which makes the test shorter. */
-  private static long likelyBreaksOr(long word, long a) {
-    // The exclusive or takes LF and CR below 5, and a tab to 7.
-    return (((word ^ 0x0E * ONES) - 5 * ONES) & ~word) | matches(word, a);
-  }
-
   /** Returns the first index that holds a control byte or either repeated byte, or {@code to}. */
   public static int findBelowSpaceOr(byte[] bytes, int from, int to, long a, long b) {
     for (int at = from; at < to; at += 8) {
@@ -140,15 +114,16 @@ public final class Swar {
   }
 
   /**
-   * Returns a bit for each of the next 32 bytes, up to {@code to}, that may be a line break or the
-   * repeated byte. A few others are flagged too.
+   * Gives each of {@code count} words a bit for each of its bytes that is a line break or the
+   * repeated byte, which must be ASCII.
    */
-  public static long likelyBreaksOr(byte[] bytes, int from, int to, long a) {
-    long positions = 0;
-    for (int at = 0; at < Integer.SIZE; at += 8) {
-      positions |= gather(likelyBreaksOr(word(bytes, from + at), a)) << at;
+  public static void flagBreaksOr(byte[] bytes, int from, long[] flags, int count, long a) {
+    for (int index = 0; index < count; index++) {
+      long word = word(bytes, from + Long.BYTES * index);
+      long low = word & ~HIGHS;
+      flags[index] =
+          gather(~((((low ^ LF) + ~HIGHS) & ((low ^ CR) + ~HIGHS) & ((low ^ a) + ~HIGHS)) | word));
     }
-    return positions & (-1L >>> -Math.min(to - from, Long.SIZE));
   }
 
   /** Packs the high bit of each byte into the lowest byte. */

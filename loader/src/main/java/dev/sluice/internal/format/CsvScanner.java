@@ -1,25 +1,28 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Fault;
-import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.input.Lines;
 
 /** Ends a record at a line break outside quotes. A quote is special only at a field's start. */
 final class CsvScanner implements RecordScanner {
   private final CsvSyntax syntax;
-  private final long quotes;
+  private final Marks marks;
   private int lines;
 
   CsvScanner(CsvSyntax syntax) {
     this.syntax = syntax;
-    this.quotes = Swar.repeat(syntax.quote());
+    this.marks = new Marks(syntax.quote());
+  }
+
+  @Override
+  public void startScan() {
+    marks.reset();
   }
 
   @Override
   public boolean addRecord(byte[] bytes, int base, int limit, boolean ended, Block block) {
     int start = base + block.length();
     lines = block.lines();
-    int end = Swar.findBreakOr(bytes, start, limit, quotes);
+    int end = marks.next(bytes, start, limit);
     if (end < limit && bytes[end] == syntax.quote()) {
       end = endAfterQuote(bytes, start, end, limit);
       if (end < 0 && ended && block.count() == 0) {
@@ -38,11 +41,9 @@ final class CsvScanner implements RecordScanner {
     boolean inside = false;
     int content = 0;
     int afterClosing = -1;
-    for (int base = firstQuote; base < limit; base += Integer.SIZE) {
-      for (long marks = Swar.likelyBreaksOr(bytes, base, limit, quotes);
-          marks != 0;
-          marks &= marks - 1) {
-        int at = base + Long.numberOfTrailingZeros(marks);
+    for (int base = firstQuote; base < limit; base = Marks.nextRun(base)) {
+      for (long found = marks.restOfRun(bytes, base, limit); found != 0; found &= found - 1) {
+        int at = base + Long.numberOfTrailingZeros(found);
         if (bytes[at] == quote && inside) {
           inside = !doubling && Escapes.isEscaped(bytes, content, at, syntax.escape());
           afterClosing = at + 1;
@@ -50,10 +51,9 @@ final class CsvScanner implements RecordScanner {
           // A doubled quote closes the field and opens it again.
           inside = (doubling && at == afterClosing) || opensField(bytes, start, at);
           content = at + 1;
-        } else if (Lines.isBreak(bytes[at])) {
-          if (!inside) {
-            return at;
-          }
+        } else if (!inside) {
+          return at;
+        } else {
           lines += bytes[at] == '\n' && bytes[at - 1] == '\r' ? 0 : 1;
         }
       }

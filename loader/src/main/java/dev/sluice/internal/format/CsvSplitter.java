@@ -6,8 +6,10 @@ import dev.sluice.internal.base.Swar;
 
 /** Splits delimited text. A field is copied only if it holds an escaped quote. */
 final class CsvSplitter implements OrderedSplitter {
+  private static final int NO_BYTE = 0x100;
+
   private final byte delimiter;
-  private final byte quote;
+  private final int quote;
   private final byte escape;
   private final boolean padded;
   private final long delimiters;
@@ -28,7 +30,7 @@ final class CsvSplitter implements OrderedSplitter {
 
   CsvSplitter(CsvSyntax syntax, NullMarkers nulls, Blanks blanks) {
     delimiter = syntax.delimiter();
-    quote = syntax.quote();
+    quote = syntax.quote() < 0 ? NO_BYTE : syntax.quote();
     escape = syntax.escape();
     padded = syntax.padded();
     delimiters = Swar.repeat(delimiter);

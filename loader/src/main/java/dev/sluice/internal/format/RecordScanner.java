@@ -13,11 +13,15 @@ interface RecordScanner {
    * @throws Fault if the end of the next record cannot be known
    */
   default void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
+    startScan();
     boolean added = true;
     while (added && block.count() < most) {
       added = addRecord(bytes, base, limit, ended, block);
     }
   }
+
+  /** Tells the scanner that the bytes may have changed. */
+  default void startScan() {}
 
   /** Adds the next record, or returns false if it is not whole yet or there is none. */
   boolean addRecord(byte[] bytes, int base, int limit, boolean ended, Block block);

@@ -1,7 +1,7 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.options.Mode;
 import dev.sluice.internal.catalog.TableInfo.Trait;
+import dev.sluice.options.Mode;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
