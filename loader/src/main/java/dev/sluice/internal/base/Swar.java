@@ -131,6 +131,17 @@ public final class Swar {
     return ((flags & HIGHS) * 0x0002040810204081L) >>> 56;
   }
 
+  /** Says whether the bytes begin with the first {@code length}, one or more, of the prefix. */
+  public static boolean startsWith(byte[] bytes, int from, byte[] prefix, int length) {
+    int at = 0;
+    for (; length - at > Long.BYTES; at += Long.BYTES) {
+      if (word(bytes, from + at) != word(prefix, at)) {
+        return false;
+      }
+    }
+    return (word(bytes, from + at) ^ word(prefix, at)) << -(Byte.SIZE * length) == 0;
+  }
+
   /** Says whether every byte is ASCII and none is NUL. */
   public static boolean isPlainAscii(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += 8) {

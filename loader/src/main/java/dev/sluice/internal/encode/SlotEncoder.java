@@ -72,9 +72,14 @@ final class SlotEncoder {
   @Nullable Encoder direct(boolean binary) {
     respellsFirst = respeller != null && respeller.comesFirst();
     if (binary && plain != null) {
-      return respellsFirst ? null : plain;
+      return respellsFirst ? requireNonNull(respeller).forUnmarked(plain) : plain;
     }
     return respeller == null && !needsWrittenZone ? TextEncoder.VERBATIM : null;
+  }
+
+  /** The same for a JSON number, whose spelling no convention bears on. */
+  @Nullable Encoder directForNumbers(boolean binary) {
+    return binary && plain != null ? plain : direct(binary);
   }
 
   /** Writes the field, or returns false to abstain. In text, it never abstains. */

@@ -3,6 +3,7 @@ package dev.sluice.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.base.Utf8;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,15 +21,17 @@ final class FlatJson {
   private static final long QUOTES = Swar.repeat('"');
   private static final long BACKSLASHES = Swar.repeat('\\');
 
-  /** A key as it is written, with its quotes, and the key that last followed it. */
+  /** A key as it is written, with its quotes and colon, and the key that last followed it. */
   private static final class Key {
     final byte[] written;
+    final int length;
     final int field;
     final boolean wantsJson;
     @Nullable Key next;
 
-    Key(byte[] written, int field, boolean wantsJson) {
-      this.written = written;
+    Key(byte[] bytes, int from, int to, int field, boolean wantsJson) {
+      this.written = Arrays.copyOfRange(bytes, from, to + Swar.SLACK);
+      this.length = to - from;
       this.field = field;
       this.wantsJson = wantsJson;
     }
@@ -36,7 +39,8 @@ final class FlatJson {
 
   private final JsonKeys keys;
   private final Map<String, Key> known = new HashMap<>();
-  private final Key beforeFirst = new Key(new byte[0], JsonKeys.IGNORED, false);
+  private final Key beforeFirst = new Key(new byte[0], 0, 0, JsonKeys.IGNORED, false);
+  private final Utf8 utf8 = new Utf8();
   private int kind;
 
   FlatJson(JsonKeys keys) {
@@ -53,10 +57,10 @@ final class FlatJson {
     do {
       at = afterSpace(bytes, at + 1);
       key = keyAfter(key, bytes, at, to);
-      if (key == null || bytes[at + key.written.length] != ':') {
+      if (key == null) {
         return false;
       }
-      int start = afterSpace(bytes, at + key.written.length + 1);
+      int start = afterSpace(bytes, at + key.length);
       at = valueEnd(bytes, start, to);
       if (at == ABSTAIN || !put(key, start, at, fields)) {
         return false;
@@ -92,9 +96,8 @@ final class FlatJson {
   private @Nullable Key keyAfter(Key previous, byte[] bytes, int at, int to) {
     Key guess = previous.next;
     if (guess != null
-        && guess.written.length < to - at
-        && Arrays.equals(
-            bytes, at, at + guess.written.length, guess.written, 0, guess.written.length)) {
+        && guess.length < to - at
+        && Swar.startsWith(bytes, at, guess.written, guess.length)) {
       return guess;
     }
     previous.next = lookUp(bytes, at, to);
@@ -111,10 +114,7 @@ final class FlatJson {
     if (key == null && known.size() < MOST_KEYS) {
       int field = keys.fieldOf(name);
       key =
-          new Key(
-              Arrays.copyOfRange(bytes, at, end),
-              field,
-              field >= 0 && keys.form(field) == JsonKeys.Form.JSON);
+          new Key(bytes, at, end + 1, field, field >= 0 && keys.form(field) == JsonKeys.Form.JSON);
       known.put(name, key);
     }
     return key;
@@ -147,9 +147,9 @@ final class FlatJson {
     }
   }
 
-  private static int stringEnd(byte[] bytes, int quote, int to) {
+  private int stringEnd(byte[] bytes, int quote, int to) {
     int at = Swar.findBelowSpaceOr(bytes, quote + 1, to, QUOTES, BACKSLASHES);
-    return at < to && bytes[at] == '"' ? at + 1 : ABSTAIN;
+    return at < to && bytes[at] == '"' && utf8.check(bytes, quote, at) == null ? at + 1 : ABSTAIN;
   }
 
   private static int numberEnd(byte[] bytes, int at, int to) {

@@ -9,11 +9,13 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.value.Encoder;
 import dev.sluice.report.Reject;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites one field's local spellings as PostgreSQL's own. Each worker has its own. */
 public final class Respeller {
@@ -44,6 +46,22 @@ public final class Respeller {
   public boolean comesFirst() {
     convention = conventions.of(watched.field());
     return !watched.dates() && !whole && convention != NumberSpelling.POINT;
+  }
+
+  /**
+   * While no value has shown the decimal mark, returns an encoder that takes those with none. A
+   * column of whole numbers, or of NULLs, never shows it.
+   */
+  public @Nullable Encoder forUnmarked(Encoder plain) {
+    if (convention != Conventions.OPEN) {
+      return null;
+    }
+    return new Encoder() {
+      @Override
+      public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+        return spelling.isIndifferent(bytes, from, to) && plain.encode(bytes, from, to, out);
+      }
+    };
   }
 
   /**
