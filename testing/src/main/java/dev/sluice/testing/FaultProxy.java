@@ -47,7 +47,7 @@ public final class FaultProxy implements AutoCloseable {
     this(database, Duration.ZERO);
   }
 
-  /** Adds latency to every round trip, while up to 64 MB may be in flight each way. */
+  /** Adds latency to every round trip, while up to 4 MB may be in flight each way. */
   public FaultProxy(TestDatabase database, Duration roundTripDelay) throws IOException {
     this(new InetSocketAddress(database.host(), database.port()), roundTripDelay);
   }

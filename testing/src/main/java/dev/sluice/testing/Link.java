@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 
 /** One direction of a proxied connection: delivers bytes in order, each after the same delay. */
 final class Link {
-  private static final int WINDOW_BYTES = 64 << 20;
+  /** The most that Linux, by default, lets a TCP sender have in flight. */
+  private static final int WINDOW_BYTES = 4 << 20;
 
   private record Delivery(long dueNanos, int size, Daemons.Task task) {}
 
