@@ -1,7 +1,9 @@
 package dev.sluice.internal.db;
 
+import dev.sluice.internal.base.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -10,7 +12,16 @@ import org.jdbi.v3.core.statement.TemplateEngine;
 
 /** Jdbi, set up to leave our SQL as it is. */
 final class JdbiQueries {
+  private static final AtomicBoolean STARTED = new AtomicBoolean();
+
   private JdbiQueries() {}
+
+  /** In a new JVM, Jdbi takes as long to start as the first connection does to open. */
+  static void startInBackground() {
+    if (!STARTED.getAndSet(true)) {
+      Threads.start("jdbi", () -> Jdbi.create("never connected"));
+    }
+  }
 
   static Handle open(Connection connection) throws SQLException {
     try {

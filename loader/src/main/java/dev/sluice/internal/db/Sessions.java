@@ -29,6 +29,7 @@ public final class Sessions implements AutoCloseable {
   private final Watchdog watchdog;
 
   public Sessions(Connector connector, Patience patience, Consumer<String> notices) {
+    JdbiQueries.startInBackground();
     this.connector = connector;
     this.settings =
         Map.of(

@@ -32,6 +32,15 @@ final class SlotEncoder {
   private final Bytes respelled = new Bytes();
   private boolean respellsFirst;
 
+  /** Passes on, as text, the values that the plain encoder would have taken. */
+  private final Encoder plainSpellings =
+      new Encoder() {
+        @Override
+        public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+          return accepts(bytes, from, to, out) && TextEncoder.VERBATIM.encode(bytes, from, to, out);
+        }
+      };
+
   SlotEncoder(Slot slot, Layout layout, Wire wire) {
     this.slot = slot;
     PgType type = slot.type();
@@ -74,7 +83,10 @@ final class SlotEncoder {
     if (binary && plain != null) {
       return respellsFirst ? requireNonNull(respeller).forUnmarked(plain) : plain;
     }
-    return respeller == null && !needsWrittenZone ? TextEncoder.VERBATIM : null;
+    if (respeller == null && !needsWrittenZone) {
+      return TextEncoder.VERBATIM;
+    }
+    return plain == null || respellsFirst ? null : plainSpellings;
   }
 
   /** The same for a JSON number, whose spelling no convention bears on. */

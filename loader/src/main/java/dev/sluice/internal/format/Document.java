@@ -112,7 +112,6 @@ public final class Document implements Closeable {
     int length = head.available() - preamble.bytes();
     int from = head.start() + preamble.bytes();
     var block = new Block();
-    block.setBytes(Arrays.copyOfRange(head.bytes(), from, from + length + Swar.SLACK));
     block.setOrigin(new Block.Origin(index, 0, 0, head.line() + preamble.lines(), 0));
     try {
       // A file can be read ahead whenever a doubt arises, so it needs no more than a glance.
@@ -123,11 +122,12 @@ public final class Document implements Closeable {
                   original.rereadable() && known.format() != Format.JSONL
                       ? GLANCE_RECORDS
                       : Integer.MAX_VALUE);
-      known.scanner().scan(block.bytes(), 0, length, head.ended(), block, most);
+      known.scanner().scan(head.bytes(), from, from + length, head.ended(), block, most);
     } catch (Fault e) {
       // The reader meets it again, and reports it in its turn.
       block.clear();
     }
+    block.setBytes(Arrays.copyOfRange(head.bytes(), from, from + block.length() + Swar.SLACK));
     return block;
   }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.internal.base.Swar;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -12,8 +14,9 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Text implements ByteSource {
   private static final int SIGNATURE_BYTES = 12;
   private static final int COMPRESSED_BUFFER = 1 << 16;
+
+  private static final Map<Charset, byte[]> BYTE_ORDER_MARKS =
+      Stream.of(UTF_8, UTF_16LE, UTF_16BE).collect(toMap(charset -> charset, "\uFEFF"::getBytes));
 
   private final InputStream stream;
   private final Encoding encoding;
@@ -40,20 +46,21 @@ final class Text implements ByteSource {
       throws IOException {
     InputStream raw = counted(input.opener().open(), consumed);
     try {
-      // The signatures are read a byte at a time.
-      var source =
-          new PushbackInputStream(
-              new BufferedInputStream(raw, 2 * SIGNATURE_BYTES), SIGNATURE_BYTES);
-      InputStream plain = decompress(source);
+      var source = new PushbackInputStream(raw, SIGNATURE_BYTES);
+      byte[] start = peek(source);
+      InputStream plain = decompress(source, start);
       boolean compressed = !plain.equals(source);
-      var content = new PushbackInputStream(plain, SIGNATURE_BYTES);
-      byte[] start = peek(content);
-      for (Charset charset : List.of(UTF_8, UTF_16LE, UTF_16BE)) {
-        byte[] mark = "\uFEFF".getBytes(charset);
+      PushbackInputStream content = source;
+      if (compressed) {
+        content = new PushbackInputStream(plain, SIGNATURE_BYTES);
+        start = peek(content);
+      }
+      for (Map.Entry<Charset, byte[]> marked : BYTE_ORDER_MARKS.entrySet()) {
+        byte[] mark = marked.getValue();
         if (start.length >= mark.length
             && Arrays.equals(start, 0, mark.length, mark, 0, mark.length)) {
           content.skipNBytes(mark.length);
-          return decoding(content, new Encoding(charset, true, compressed));
+          return decoding(content, new Encoding(marked.getKey(), true, compressed));
         }
       }
       return decoding(
@@ -69,8 +76,7 @@ final class Text implements ByteSource {
     return new Text(charset.equals(UTF_8) ? content : new Transcoder(content, charset), encoding);
   }
 
-  private static InputStream decompress(PushbackInputStream in) throws IOException {
-    byte[] start = peek(in);
+  private static InputStream decompress(InputStream in, byte[] start) throws IOException {
     if (GzipCompressorInputStream.matches(start, start.length)) {
       return GzipCompressorInputStream.builder()
           .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
@@ -91,13 +97,14 @@ final class Text implements ByteSource {
 
   /** Stops at a line end, which no signature holds, so that a slow stream is not waited for. */
   private static byte[] peek(PushbackInputStream in) throws IOException {
-    byte[] start = new byte[SIGNATURE_BYTES];
+    byte[] start = new byte[SIGNATURE_BYTES + Swar.SLACK];
     int length = 0;
-    while (length < start.length && (length == 0 || start[length - 1] != '\n')) {
-      if (in.read(start, length, 1) < 0) {
+    while (length < SIGNATURE_BYTES && Swar.find(start, 0, length, Swar.LF) == length) {
+      int count = in.read(start, length, SIGNATURE_BYTES - length);
+      if (count < 0) {
         break;
       }
-      length++;
+      length += count;
     }
     in.unread(start, 0, length);
     return Arrays.copyOf(start, length);

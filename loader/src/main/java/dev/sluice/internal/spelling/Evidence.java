@@ -1,7 +1,5 @@
 package dev.sluice.internal.spelling;
 
-import java.util.Arrays;
-
 /** What a column's values have shown of its convention: how many each one fails to read. */
 final class Evidence {
   private final Spelling spelling;
@@ -30,7 +28,10 @@ final class Evidence {
   /** Returns the conventions that read the most values. */
   int best() {
     int conventions = Integer.bitCount(spelling.all());
-    long fewest = Arrays.stream(misses, 0, conventions).min().orElseThrow();
+    long fewest = misses[0];
+    for (int index = 1; index < conventions; index++) {
+      fewest = Math.min(fewest, misses[index]);
+    }
     int best = 0;
     for (int index = 0; index < conventions; index++) {
       best |= misses[index] == fewest ? 1 << index : 0;
