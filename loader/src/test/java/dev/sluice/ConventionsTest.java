@@ -93,6 +93,21 @@ class ConventionsTest extends LoadFixture {
   }
 
   @Test
+  void aJsonNumberHasAPointWhateverTheStringsOfItsColumnHave() {
+    db.execute("CREATE TABLE t (n numeric)");
+    loader("{\"n\":1.234}\n{\"n\":\"1.234\"}\n{\"n\":\"0,5\"}\n").run();
+    assertThat(rows()).containsExactly("0.5", "1.234", "1234");
+  }
+
+  @Test
+  void aBatchThatGoesAsTextIsRespelledAlike() {
+    db.execute("CREATE TABLE t (day date, n numeric, i int, p point)");
+    loader("day;n;i;p\n2024-01-02;1.234;7;(1,2)\n25.03.2024;0,5;1.000;(3,4)\n").run();
+    assertThat(db.rows("SELECT * FROM t ORDER BY day"))
+        .containsExactly("2024-01-02|1234|7|(1,2)", "2024-03-25|0.5|1000|(3,4)");
+  }
+
+  @Test
   void flagsOverrideTheEvidence() {
     db.execute("CREATE TABLE t (day date, n numeric)");
     loader(text("day;n\n01/02/03;1.213\n").dateFormat("%y/%m/%d").decimal(',')).run();

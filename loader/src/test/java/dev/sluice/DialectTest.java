@@ -1,9 +1,11 @@
 package dev.sluice;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Format;
 import dev.sluice.report.Counts;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,13 @@ class DialectTest extends LoadFixture {
     assertThat(failure(loader("id,2023,2024\nNO,1,2\n"))).hasMessageContaining("--map 2023=y2023");
     loader(text("_id\tid\n1\t\"Al\" Y\n").unquoted()).into(T.ignore("_id")).run();
     assertThat(rows()).containsExactly("\"Al\" Y|∅|∅");
+  }
+
+  @Test
+  void withoutQuotingNoByteIsAQuote() {
+    db.execute("CREATE TABLE t (id int, s text)");
+    Path file = file("in.csv", "id,s\n1,\u00ffab\u00ff\n".getBytes(ISO_8859_1));
+    assertThat(failure(loader(Source.of(file).unquoted()))).hasMessageContaining("0xFF");
   }
 
   @Test

@@ -53,6 +53,22 @@ class PlanTest extends LoadFixture {
         .isEqualTo("t");
   }
 
+  @Test
+  void aLoadOfSeveralCopiesNamesItsBadRowAndLeavesNothing() {
+    db.execute("CREATE TABLE t (n int CHECK (n <> 1200000))");
+    Loader loader = loader("n\n" + lines(1, 1_500_000, Integer::toString)).workers(2);
+    assertThat(failure(loader)).hasMessageContaining("line 1,200,001");
+    assertThat(rows()).isEmpty();
+  }
+
+  @Test
+  void replacingEndsOnlyItsFirstCopyEarly() {
+    db.execute("CREATE TABLE t (n int)");
+    loader("n\n" + lines(1, 1_500_000, Integer::toString)).into(T.mode(Mode.REPLACE)).run();
+    assertThat(db.rows("SELECT count(*), count(DISTINCT cmin::text) FROM t"))
+        .containsExactly("1500000|2");
+  }
+
   @ParameterizedTest
   @EnumSource(Method.class)
   void serialValuesFollowTheFile(Method method) {

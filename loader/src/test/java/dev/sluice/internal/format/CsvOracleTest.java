@@ -46,7 +46,9 @@ class CsvOracleTest {
     var random = new Random(1);
     for (int round = 0; round < 1500; round++) {
       char delimiter = ",;\t".charAt(random.nextInt(3));
-      List<String> records = generate(random, delimiter);
+      // Long enough for the scanner to map several stretches of a batch.
+      boolean isLong = round % 100 == 0;
+      List<String> records = generate(random, delimiter, isLong ? 400 : 1 + random.nextInt(12));
       String text = String.join("", records);
       List<String> expected = new ArrayList<>();
       try (var oracle =
@@ -64,7 +66,10 @@ class CsvOracleTest {
         }
       }
       var limits =
-          new BlockReader.Limits(1 + random.nextInt(6), 1 + random.nextInt(120), Long.MAX_VALUE);
+          new BlockReader.Limits(
+              1 + random.nextInt(isLong ? 400 : 6),
+              1 + random.nextInt(isLong ? 40_000 : 120),
+              Long.MAX_VALUE);
       assertThat(read(text, delimiter, '"', limits))
           .as("round %d: %s", round, text.replace("\r", "\\r").replace("\n", "\\n"))
           .isEqualTo(expected);
@@ -104,9 +109,9 @@ class CsvOracleTest {
         .collect(joining());
   }
 
-  private static List<String> generate(Random random, char delimiter) {
+  private static List<String> generate(Random random, char delimiter, int count) {
     List<String> texts = new ArrayList<>();
-    for (int records = 1 + random.nextInt(12); records > 0; records--) {
+    for (int records = count; records > 0; records--) {
       var record = new StringJoiner(String.valueOf(delimiter));
       boolean sparse = random.nextInt(10) == 0;
       for (int fields = 1 + random.nextInt(sparse ? 200 : 5); fields > 0; fields--) {

@@ -2,6 +2,7 @@ package dev.sluice.internal.format;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
@@ -67,6 +68,33 @@ class FlatJsonTest {
       shortcuts += flat.split(bytes.array(), 0, bytes.size(), fields) ? 1 : 0;
     }
     assertThat(shortcuts).isGreaterThan(3000);
+  }
+
+  @Test
+  void tellsApartKeysThatDifferInOneByte() {
+    for (int length = 1; length < 30; length++) {
+      for (int at = 0; at < length; at++) {
+        var splitter = new JsonSplitter(new OpenKeys(), List.of());
+        var key = new StringBuilder("k".repeat(length));
+        outcome(splitter, "{\"" + key + "\":1}");
+        assertThat(outcome(splitter, "{\"" + key + "\":1}")).startsWith("0 ");
+        key.setCharAt(at, 'j');
+        assertThat(outcome(splitter, "{\"" + key + "\":1}")).startsWith("1 ");
+      }
+    }
+  }
+
+  @Test
+  void refusesBytesThatAreNotUtf8InKeysAndValues() {
+    var splitter = new JsonSplitter(new OpenKeys(), List.of());
+    for (String damaged : List.of("{\"k\":\"?\"}", "{\"?\":1}", "{\"k\":1?}")) {
+      Bytes bytes = Bytes.of(damaged);
+      bytes.array()[damaged.indexOf('?')] = (byte) 0xE9;
+      for (int round = 0; round < 2; round++) {
+        assertThatThrownBy(() -> splitter.split(bytes.array(), 0, bytes.size(), new Fields()))
+            .hasMessageContaining("0xE9");
+      }
+    }
   }
 
   private static String outcome(Splitter splitter, String record) {
