@@ -1,10 +1,12 @@
 package dev.sluice;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Format;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
+import dev.sluice.report.LoadReport;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -47,6 +49,15 @@ class JsonTest extends LoadFixture {
     loader(json("{\"n\":1}\n{}\n{\"id\":50}\n{\"n\":null}\n")).method(method).run();
     assertThat(rows()).containsExactly("1|1", "2|42", "3|∅", "50|42");
     assertThat(db.value("SELECT nextval('t_id_seq')")).isEqualTo("51");
+  }
+
+  @Test
+  void theKeysOfARecordThatIsNotTextCountForNothing() {
+    db.execute("CREATE TABLE t (id int, s text)");
+    byte[] content = "{\"id\":1}\n{\"id\":2,\"note\":\"caf\u00e9\"}\n".getBytes(ISO_8859_1);
+    LoadReport report = lenient(loader(Source.of(file("in.jsonl", content)))).run();
+    assertThat(report.rejects().examples()).singleElement().asString().contains("0xE9");
+    assertThat(rows()).containsExactly("1|∅");
   }
 
   @ParameterizedTest

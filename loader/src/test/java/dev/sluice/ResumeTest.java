@@ -165,6 +165,22 @@ class ResumeTest extends LoadFixture {
     assertThat(rows()).containsExactly("1", "22");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1\n", "id\n1\n", "id\n12345678\n", "id\n123456789\n"})
+  void aSlowStreamsFirstRowIsCommittedHoweverShort(String first) throws Exception {
+    var pipe = java.nio.channels.Pipe.open();
+    Loader loader =
+        loader(Source.of(Channels.newInputStream(pipe.source()), "tail"))
+            .commit(Commit.BATCH)
+            .flushInterval(Duration.ofMillis(10));
+    CompletableFuture<LoadReport> load = inBackground(loader::run);
+    try (OutputStream out = Channels.newOutputStream(pipe.sink())) {
+      out.write(first.getBytes(UTF_8));
+      awaitTrue("count(*) = 1 FROM t");
+    }
+    assertThat(load.get().loaded()).isEqualTo(1);
+  }
+
   @Test
   void resumesFromEntriesInFormatOne() {
     failure(batches("id\nx\n").loadId("old"));

@@ -98,7 +98,7 @@ public final class Session extends Channel implements AutoCloseable {
         (name, value) -> executeWithNext("SET LOCAL " + name + " = " + Sql.literal(value)));
   }
 
-  /** Changes settings for this transaction and those chained to it. */
+  /** Changes settings for this transaction and those chained to it, from the next statement on. */
   public void set(Map<String, String> wanted) {
     settings.putAll(wanted);
     setOnce(wanted);

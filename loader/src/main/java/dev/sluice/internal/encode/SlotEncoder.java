@@ -18,7 +18,7 @@ import dev.sluice.internal.value.TextEncoder;
 import dev.sluice.report.Reject;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that one slot's value may need besides its plain encoder. Off the hot path. */
+/** Everything that one slot's value may need besides its plain encoder. */
 final class SlotEncoder {
 
   private final Slot slot;

@@ -41,6 +41,7 @@ final class FlatJson {
   private final Map<String, Key> known = new HashMap<>();
   private final Key beforeFirst = new Key(new byte[0], 0, 0, JsonKeys.IGNORED, false);
   private final Utf8 utf8 = new Utf8();
+  private int recordStart;
   private int kind;
 
   FlatJson(JsonKeys keys) {
@@ -52,6 +53,7 @@ final class FlatJson {
     if (bytes[from] != '{' || bytes[to - 1] != '}') {
       return false;
     }
+    recordStart = from;
     Key key = beforeFirst;
     int at = from;
     do {
@@ -111,7 +113,8 @@ final class FlatJson {
     }
     String name = new String(bytes, at + 1, end - at - 2, UTF_8);
     Key key = known.get(name);
-    if (key == null && known.size() < MOST_KEYS) {
+    // Asking about a key may add it or refuse it, which a record that is not text must not cause.
+    if (key == null && known.size() < MOST_KEYS && utf8.check(bytes, recordStart, to) == null) {
       int field = keys.fieldOf(name);
       key =
           new Key(bytes, at, end + 1, field, field >= 0 && keys.form(field) == JsonKeys.Form.JSON);

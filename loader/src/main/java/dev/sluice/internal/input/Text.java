@@ -6,14 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sluice.internal.base.Swar;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -27,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An input's content as UTF-8: decompressed, transcoded, and without its byte-order mark. */
 final class Text implements ByteSource {
-  private static final int SIGNATURE_BYTES = 12;
   private static final int COMPRESSED_BUFFER = 1 << 16;
 
   private static final Map<Charset, byte[]> BYTE_ORDER_MARKS =
@@ -46,21 +42,14 @@ final class Text implements ByteSource {
       throws IOException {
     InputStream raw = counted(input.opener().open(), consumed);
     try {
-      var source = new PushbackInputStream(raw, SIGNATURE_BYTES);
-      byte[] start = peek(source);
-      InputStream plain = decompress(source, start);
+      var source = new Lookahead(raw);
+      InputStream plain = decompress(source);
       boolean compressed = !plain.equals(source);
-      PushbackInputStream content = source;
-      if (compressed) {
-        content = new PushbackInputStream(plain, SIGNATURE_BYTES);
-        start = peek(content);
-      }
-      for (Map.Entry<Charset, byte[]> marked : BYTE_ORDER_MARKS.entrySet()) {
-        byte[] mark = marked.getValue();
-        if (start.length >= mark.length
-            && Arrays.equals(start, 0, mark.length, mark, 0, mark.length)) {
-          content.skipNBytes(mark.length);
-          return decoding(content, new Encoding(marked.getKey(), true, compressed));
+      Lookahead content = compressed ? new Lookahead(plain) : source;
+      for (Map.Entry<Charset, byte[]> mark : BYTE_ORDER_MARKS.entrySet()) {
+        if (content.startsWith(mark.getValue())) {
+          content.skipNBytes(mark.getValue().length);
+          return decoding(content, new Encoding(mark.getKey(), true, compressed));
         }
       }
       return decoding(
@@ -76,7 +65,8 @@ final class Text implements ByteSource {
     return new Text(charset.equals(UTF_8) ? content : new Transcoder(content, charset), encoding);
   }
 
-  private static InputStream decompress(InputStream in, byte[] start) throws IOException {
+  private static InputStream decompress(Lookahead in) throws IOException {
+    byte[] start = in.start();
     if (GzipCompressorInputStream.matches(start, start.length)) {
       return GzipCompressorInputStream.builder()
           .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
@@ -93,21 +83,6 @@ final class Text implements ByteSource {
       return new BZip2CompressorInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER), true);
     }
     return ZipEntries.matches(start) ? ZipEntries.onlyEntry(in) : in;
-  }
-
-  /** Stops at a line end, which no signature holds, so that a slow stream is not waited for. */
-  private static byte[] peek(PushbackInputStream in) throws IOException {
-    byte[] start = new byte[SIGNATURE_BYTES + Swar.SLACK];
-    int length = 0;
-    while (length < SIGNATURE_BYTES && Swar.find(start, 0, length, Swar.LF) == length) {
-      int count = in.read(start, length, SIGNATURE_BYTES - length);
-      if (count < 0) {
-        break;
-      }
-      length += count;
-    }
-    in.unread(start, 0, length);
-    return Arrays.copyOf(start, length);
   }
 
   private static InputStream counted(InputStream raw, AtomicLong consumed) {

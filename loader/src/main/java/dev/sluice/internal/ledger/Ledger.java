@@ -286,6 +286,7 @@ public final class Ledger {
 
   /**
    * Deletes the load's entries, and with {@code related}, those of other loads of any of its files.
+   * This goes with the session's next statement, or its commit.
    */
   public void forget(Session session, boolean related) {
     String files = inputs.stream().map(Sql::literal).collect(joining(", ", "ARRAY[", "]::text[]"));

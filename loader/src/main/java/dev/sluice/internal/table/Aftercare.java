@@ -62,7 +62,7 @@ public final class Aftercare {
   /**
    * A full sample can take a fifth as long as the load. So a table with no statistics yet gets a
    * small one, for the first queries, if autovacuum will take the full one: naming the columns
-   * leaves it due.
+   * leaves it due. The work goes with the session's commit.
    */
   public static void analyze(Session session, TableInfo table) {
     if (table.estimatedRows() > 0 || !table.is(TableInfo.Trait.AUTOVACUUMED)) {
