@@ -35,7 +35,6 @@ final class RowEncoder {
   private final int[] unnamed;
   private final int width;
   private final @Nullable Encoder[] direct;
-  private final @Nullable Encoder[] directForNumbers;
   private final @Nullable DirectRow directRow;
   private final Payload payload;
   private final RowShaper shaper;
@@ -56,7 +55,6 @@ final class RowEncoder {
     unnamed = layout.unnamed().stream().mapToInt(Integer::intValue).toArray();
     width = dialect.width();
     direct = new Encoder[slots.length];
-    directForNumbers = new Encoder[slots.length];
     directRow = DirectRow.of(layout, splitter, slots, payload.bytes());
     shaper = new RowShaper(layout, slots, wire);
     canBeBinary = wire.canBeBinary(layout.slots());
@@ -74,7 +72,6 @@ final class RowEncoder {
     binary = isBinary;
     for (int slot = 0; slot < slots.length; slot++) {
       direct[slot] = slots[slot].direct(binary);
-      directForNumbers[slot] = slots[slot].directForNumbers(binary);
     }
     if (directRow != null) {
       directRow.startBatch(direct);
@@ -116,7 +113,8 @@ final class RowEncoder {
     for (int slot = 0; slot < direct.length; slot++) {
       int field = fieldOf[slot];
       int kind = fields.kind(field);
-      Encoder encoder = kind == Fields.NUMBER ? directForNumbers[slot] : direct[slot];
+      // No convention bears on a JSON number.
+      Encoder encoder = kind == Fields.NUMBER && binary ? slots[slot].plain() : direct[slot];
       if (kind == Fields.NULL) {
         out.putNullField();
         continue;

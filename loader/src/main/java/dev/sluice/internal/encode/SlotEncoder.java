@@ -89,9 +89,8 @@ final class SlotEncoder {
     return plain == null || respellsFirst ? null : plainSpellings;
   }
 
-  /** The same for a JSON number, whose spelling no convention bears on. */
-  @Nullable Encoder directForNumbers(boolean binary) {
-    return binary && plain != null ? plain : direct(binary);
+  @Nullable Encoder plain() {
+    return plain;
   }
 
   /** Writes the field, or returns false to abstain. In text, it never abstains. */

@@ -3,7 +3,6 @@ package dev.sluice.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.base.Utf8;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,8 +39,6 @@ final class FlatJson {
   private final JsonKeys keys;
   private final Map<String, Key> known = new HashMap<>();
   private final Key beforeFirst = new Key(new byte[0], 0, 0, JsonKeys.IGNORED, false);
-  private final Utf8 utf8 = new Utf8();
-  private int recordStart;
   private int kind;
 
   FlatJson(JsonKeys keys) {
@@ -53,7 +50,6 @@ final class FlatJson {
     if (bytes[from] != '{' || bytes[to - 1] != '}') {
       return false;
     }
-    recordStart = from;
     Key key = beforeFirst;
     int at = from;
     do {
@@ -113,8 +109,7 @@ final class FlatJson {
     }
     String name = new String(bytes, at + 1, end - at - 2, UTF_8);
     Key key = known.get(name);
-    // Asking about a key may add it or refuse it, which a record that is not text must not cause.
-    if (key == null && known.size() < MOST_KEYS && utf8.check(bytes, recordStart, to) == null) {
+    if (key == null && known.size() < MOST_KEYS) {
       int field = keys.fieldOf(name);
       key =
           new Key(bytes, at, end + 1, field, field >= 0 && keys.form(field) == JsonKeys.Form.JSON);
@@ -150,9 +145,9 @@ final class FlatJson {
     }
   }
 
-  private int stringEnd(byte[] bytes, int quote, int to) {
+  private static int stringEnd(byte[] bytes, int quote, int to) {
     int at = Swar.findBelowSpaceOr(bytes, quote + 1, to, QUOTES, BACKSLASHES);
-    return at < to && bytes[at] == '"' && utf8.check(bytes, quote, at) == null ? at + 1 : ABSTAIN;
+    return at < to && bytes[at] == '"' ? at + 1 : ABSTAIN;
   }
 
   private static int numberEnd(byte[] bytes, int at, int to) {

@@ -59,16 +59,13 @@ public final class JsonSplitter implements Splitter {
     if (JsonValueScanner.skipSpace(bytes, from, to) == to) {
       return false;
     }
-    fields.resetAsAbsent(bytes, keys.width());
-    if (!hasMarkers && flat.split(bytes, from, to, fields)) {
-      return true;
-    }
     // Jackson lets some invalid UTF-8 through.
     Fault undecodable = utf8.check(bytes, from, to);
     if (undecodable != null) {
       throw undecodable;
     }
-    return parse(bytes, from, to, fields);
+    fields.resetAsAbsent(bytes, keys.width());
+    return (!hasMarkers && flat.split(bytes, from, to, fields)) || parse(bytes, from, to, fields);
   }
 
   private boolean parse(byte[] bytes, int from, int to, Fields fields) {
