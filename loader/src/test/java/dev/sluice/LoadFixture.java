@@ -91,6 +91,11 @@ abstract class LoadFixture {
     return loader.workers(3).batchSize(50);
   }
 
+  /** Takes the shortcuts of a large input although it is small. */
+  static Loader asLarge(Loader loader) {
+    return loader.with(run -> run.largeBytes = 0);
+  }
+
   Loader lenient(Loader loader) {
     return loader.maxErrors(Loader.UNLIMITED).rejects(folder.resolve("bad.csv"));
   }

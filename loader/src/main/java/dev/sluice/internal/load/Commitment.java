@@ -11,7 +11,6 @@ import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.db.UnknownCommit;
 import dev.sluice.internal.ledger.Entry;
 import dev.sluice.internal.ledger.Ledger;
-import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
@@ -61,7 +60,7 @@ final class Commitment {
     }
     pool.onEach(lanes, lane -> record(lane, table, entries.get(lane)));
     standing.nextEntry = number;
-    if (ledger != null && InputFacts.of(job.documents()).rereadable()) {
+    if (ledger != null && job.input().rereadable()) {
       job.stopper().uninterrupted(() -> commitRecorded(lanes, marks));
     } else {
       job.stopper().uninterrupted(() -> commitUnrecorded(lanes, marks));

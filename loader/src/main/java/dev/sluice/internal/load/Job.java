@@ -4,6 +4,7 @@ import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.plan.RunSettings;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,10 @@ record Job(
     Stopper stopper,
     Meters meters,
     Standing standing) {
+
+  InputFacts input() {
+    return InputFacts.of(documents, run.largeBytes);
+  }
 
   void notice(String text) {
     standing.notice(text);

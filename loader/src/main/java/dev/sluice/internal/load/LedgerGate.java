@@ -7,7 +7,6 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.ledger.History;
 import dev.sluice.internal.ledger.Ledger;
-import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Mode;
@@ -59,7 +58,7 @@ final class LedgerGate {
       throw forget(true);
     } else if (!isRequired()
         && !job.standing().retriesAttempts
-        && !InputFacts.of(job.documents()).large()
+        && !job.input().large()
         && ledger.read(lead).isEmpty()) {
       return History.NONE;
     }

@@ -17,7 +17,6 @@ import dev.sluice.internal.ledger.History;
 import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
-import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.plan.Planner;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.spelling.Conventions;
@@ -167,8 +166,7 @@ final class Preparation {
             && settings.mode == Mode.APPEND
             && !site.has(Fact.PUBLISHES_ALL_TABLES)
             && !site.has(Fact.EVENT_TRIGGERS)
-            && Planner.whyOneForAnyTable(
-                    run, settings, InputFacts.of(job.documents()), job.sessions().isSingle())
+            && Planner.whyOneForAnyTable(run, settings, job.input(), job.sessions().isSingle())
                 == null;
     Target target = Target.create(job, lead, site, hidden, gate.presence());
     scratch = target.scratch();

@@ -50,7 +50,7 @@ final class Routing {
 
   Attempt.Route choose(Trouble cause, TimeSettings time, boolean firstRun, boolean dryRun) {
     List<Layout> known = layouts.known();
-    InputFacts input = InputFacts.of(job.documents());
+    InputFacts input = job.input();
     Constraint key = settings.mode.usesKey() ? key(known) : null;
     Trouble.Probe probe = cause.probe();
     // A violation found late needs a stage, or another attempt, to be given its line.

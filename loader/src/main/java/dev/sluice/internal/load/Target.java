@@ -11,7 +11,6 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Batchings;
 import dev.sluice.internal.plan.Compatibility;
-import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.table.Locks;
 import dev.sluice.internal.table.Scratch;
 import java.util.List;
@@ -72,7 +71,7 @@ record Target(
     Standing standing = job.standing();
     if (standing.newTable == null) {
       Compatibility.refuse(
-          job.run().flushInterval != null && !InputFacts.of(job.documents()).rereadable(),
+          job.run().flushInterval != null && !job.input().rereadable(),
           "--create reads the whole input first, so it cannot follow a stream with --flush-interval.");
       job.meters().phase("reading the input");
       var survey = new Survey(job.documents(), job.table(), job::notice);

@@ -31,6 +31,9 @@ public final class RunSettings implements Cloneable {
   public @Nullable String timeZone;
   public @Nullable String dateStyle;
 
+  /** From this size on, an input may repay more connections or an index build. */
+  public long largeBytes = 8 << 20;
+
   /** The table is a scratch table, so the load needs no ledger and no aftercare. */
   public boolean rehearsal;
 
