@@ -3,22 +3,33 @@ package dev.sluice.internal.db;
 /**
  * One transaction on the server.
  *
+ * @param server what tells this server from a standby, a successor and its own next start
  * @param pooled whether a pooler may hand its process to someone else once the transaction ends
  */
-public record Backend(int pid, String transactionStart, boolean pooled) {
-  static final String IDENTITY = "pg_backend_pid(), extract(epoch FROM now())::text";
+public record Backend(String server, int pid, String transactionStart, boolean pooled) {
+  /** The SQL for {@link #server}. */
+  public static final String SERVER =
+      "extract(epoch FROM pg_catalog.pg_postmaster_start_time())::pg_catalog.text";
+
+  static final String IDENTITY =
+      SERVER
+          + ", pg_catalog.pg_backend_pid(), extract(epoch FROM pg_catalog.now())::pg_catalog.text";
 
   /** Describes the row "b" of pg_stat_activity to the user. */
   public static final String DESCRIPTION =
-      "format('process %s (%s)', b.pid, concat_ws(', ', 'user ' || b.usename, nullif(b.application_name, ''), b.state))";
+      "pg_catalog.format('process %s (%s)', b.pid, pg_catalog.concat_ws(', ', 'user ' || b.usename, nullif(b.application_name, ''), b.state))";
 
   /** Returns SQL that ends the process if it is still ours. */
-  public String termination() {
-    return "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = "
+  String termination() {
+    return "SELECT pg_catalog.pg_terminate_backend(pid) FROM pg_catalog.pg_stat_activity WHERE pid = "
         + pid
         + (pooled
             ? " AND extract(epoch FROM xact_start) = "
             : " AND extract(epoch FROM backend_start) <= ")
-        + transactionStart;
+        + transactionStart
+        + " AND "
+        + SERVER
+        + " = "
+        + Sql.literal(server);
   }
 }

@@ -28,6 +28,7 @@ public final class DbError extends SluiceException {
 
   private final transient Verdict verdict;
   private final String context;
+  private final boolean fromServer;
 
   public DbError(SQLException cause) {
     this(cause, cause instanceof PSQLException driver ? driver.getServerErrorMessage() : null);
@@ -47,6 +48,8 @@ public final class DbError extends SluiceException {
                 orEmpty(server.getColumn()),
                 orEmpty(server.getConstraint()));
     context = server == null ? "" : orEmpty(server.getWhere());
+    // The server names the routine behind each of its own errors, and a pooler names none.
+    fromServer = server != null && server.getRoutine() != null;
   }
 
   private static String orEmpty(@Nullable String text) {
@@ -86,8 +89,10 @@ public final class DbError extends SluiceException {
     return is(UNIQUE_VIOLATION) || is("23P01");
   }
 
+  /** The server raises class 08 too, for a malformed message or for a connection of its own. */
   public boolean isConnectionLoss() {
-    return verdict.state().matches("08(?!P01)...|57P0[1235]|25P03")
+    return (verdict.state().startsWith("08") && !fromServer)
+        || verdict.state().matches("57P0[1-5]|25P0[34]")
         || getCause() instanceof SQLTransientConnectionException;
   }
 

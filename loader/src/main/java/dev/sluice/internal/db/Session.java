@@ -89,7 +89,10 @@ public final class Session extends Channel implements AutoCloseable {
                 "SELECT " + Backend.IDENTITY + "; " + preamble,
                 row ->
                     new Backend(
-                        row.getInt(1), row.getString(2), row.getInt(1) != driver.getBackendPID()))
+                        row.getString(1),
+                        row.getInt(2),
+                        row.getString(3),
+                        row.getInt(2) != driver.getBackendPID()))
             .get(0);
   }
 
