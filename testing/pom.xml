@@ -12,7 +12,7 @@
 
   <artifactId>sluice-testing</artifactId>
   <name>Sluice test support</name>
-  <description>Scratch databases, a fault proxy and PgBouncer for tests.</description>
+  <description>Scratch databases, private servers, a fault proxy and PgBouncer for tests.</description>
 
   <dependencies>
     <dependency>

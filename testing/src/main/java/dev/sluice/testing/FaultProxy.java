@@ -38,9 +38,10 @@ public final class FaultProxy implements AutoCloseable {
 
   private final Faults faults = new Faults();
   private final List<ProxiedConnection> connections = new ArrayList<>();
-  private final InetSocketAddress server;
   private final Duration oneWayDelay;
   private final ServerSocket listener;
+  private List<InetSocketAddress> servers;
+  private int admitted;
   private boolean stalled;
 
   public FaultProxy(TestDatabase database) throws IOException {
@@ -54,7 +55,7 @@ public final class FaultProxy implements AutoCloseable {
 
   /** The same, in front of any server. */
   public FaultProxy(InetSocketAddress server, Duration roundTripDelay) throws IOException {
-    this.server = server;
+    servers = List.of(server);
     oneWayDelay = roundTripDelay.dividedBy(2);
     listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
     Daemons.start("fault-proxy", this::acceptClients);
@@ -83,6 +84,15 @@ public final class FaultProxy implements AutoCloseable {
     return faults.arm(step, occurrence, beforeCut, Action.CUT);
   }
 
+  /**
+   * Sends later connections to these servers in turn, as an address does after a failover, or a
+   * balancer in front of several.
+   */
+  public synchronized void redirectTo(InetSocketAddress... others) {
+    servers = List.of(others);
+    admitted = 0;
+  }
+
   /** Stalls every connection, and accepts later ones without ever answering. */
   public synchronized void stallEverything() {
     stalled = true;
@@ -109,7 +119,7 @@ public final class FaultProxy implements AutoCloseable {
     if (listener.isClosed()) {
       connection.cut();
     } else if (!stalled) {
-      connection.relayTo(server);
+      connection.relayTo(servers.get(admitted++ % servers.size()));
     }
   }
 }

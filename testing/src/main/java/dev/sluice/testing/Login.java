@@ -81,6 +81,23 @@ record Login(String host, int port, String user, String password, String databas
     }
   }
 
+  /** Polls until the condition holds, since the server offers no latch. An interrupt ends it. */
+  void await(String condition) {
+    try (Connection connection = dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      while (true) {
+        try (ResultSet result = statement.executeQuery("SELECT " + condition)) {
+          if (result.next() && result.getBoolean(1)) {
+            return;
+          }
+        }
+        Thread.sleep(5);
+      }
+    } catch (SQLException | InterruptedException e) {
+      throw new IllegalStateException("Waited in vain for: " + condition, e);
+    }
+  }
+
   @Override
   public String toString() {
     return user + "@" + location();

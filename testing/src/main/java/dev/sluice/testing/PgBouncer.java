@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,17 @@ public final class PgBouncer implements AutoCloseable {
 
   /** Returns once it accepts clients. Each role gets {@code poolSize} server connections. */
   public static PgBouncer start(TestDatabase database, int poolSize) throws IOException {
+    return start(database, database.host(), database.port(), poolSize);
+  }
+
+  /** The same, with the proxy between the pooler and the server. */
+  public static PgBouncer start(TestDatabase database, FaultProxy toServer, int poolSize)
+      throws IOException {
+    return start(database, Login.LOOPBACK, toServer.port(), poolSize);
+  }
+
+  private static PgBouncer start(TestDatabase database, String host, int serverPort, int poolSize)
+      throws IOException {
     List<String> command = new ArrayList<>(List.of(findProgram().toString()));
     int port = freePort();
     var folder = TemporaryFolder.create("sluice-pgbouncer");
@@ -41,7 +53,8 @@ public final class PgBouncer implements AutoCloseable {
       Files.setOwner(folder.path(), accounts.lookupPrincipalByName("nobody"));
       command.add("--user=nobody");
     }
-    command.add(writeConfiguration(folder.path(), database, port, poolSize).toString());
+    String route = database.name() + " = host=" + host + " port=" + serverPort;
+    command.add(writeConfiguration(folder.path(), database, route, port, poolSize).toString());
 
     var bouncer =
         new PgBouncer(folder, new ProcessBuilder(command).redirectErrorStream(true).start(), port);
@@ -57,6 +70,11 @@ public final class PgBouncer implements AutoCloseable {
   /** The loopback port, for {@link TestDatabase#dataSourceVia} or {@link TestDatabase#uriVia}. */
   public int port() {
     return port;
+  }
+
+  /** The address for a {@link FaultProxy} between the client and the pooler. */
+  public InetSocketAddress address() {
+    return new InetSocketAddress(Login.LOOPBACK, port);
   }
 
   @Override
@@ -80,15 +98,15 @@ public final class PgBouncer implements AutoCloseable {
     throw new IOException("pgbouncer did not start:" + said);
   }
 
-  private static Path writeConfiguration(Path folder, TestDatabase database, int port, int poolSize)
-      throws IOException {
+  private static Path writeConfiguration(
+      Path folder, TestDatabase database, String route, int port, int poolSize) throws IOException {
     Path users = folder.resolve("users.txt");
     Files.writeString(users, quote(database.user()) + " " + quote(database.password()) + "\n");
     return Files.write(
         folder.resolve("pgbouncer.ini"),
         List.of(
             "[databases]",
-            database.name() + " = host=" + database.host() + " port=" + database.port(),
+            route,
             "[pgbouncer]",
             "listen_addr = " + Login.LOOPBACK,
             "listen_port = " + port,
@@ -96,6 +114,8 @@ public final class PgBouncer implements AutoCloseable {
             "auth_type = scram-sha-256",
             "auth_file = " + users,
             "auth_user = " + database.user(),
+            // After a crash of the server it would otherwise wait 15 seconds.
+            "server_login_retry = 0",
             "pool_mode = transaction",
             "default_pool_size = " + poolSize));
   }

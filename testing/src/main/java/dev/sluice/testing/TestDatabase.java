@@ -15,20 +15,35 @@ public final class TestDatabase implements AutoCloseable {
   private final Login login;
   private final List<String> roles = new CopyOnWriteArrayList<>();
 
-  private TestDatabase(Login maintenance) {
+  private TestDatabase(Login maintenance, String name) {
     this.maintenance = maintenance;
-    login = maintenance.in(uniqueName("test"));
-    maintenance.run("CREATE DATABASE " + login.database() + " TEMPLATE template0 ENCODING 'UTF8'");
+    login = maintenance.in(name);
+  }
+
+  private static TestDatabase create(Login maintenance) {
+    String name = uniqueName("test");
+    maintenance.run("CREATE DATABASE " + name + " TEMPLATE template0 ENCODING 'UTF8'");
+    return new TestDatabase(maintenance, name);
   }
 
   /** Creates a database on the {@linkplain TestServer#shared shared server}. */
   public static TestDatabase create() {
-    return new TestDatabase(TestServer.shared().superuser());
+    return create(TestServer.shared().superuser());
   }
 
   /** Creates a database on a server that the test may crash or reconfigure. */
   public static TestDatabase create(EmbeddedPostgres server) {
-    return new TestDatabase(Login.parse(server.uri()));
+    return create(Login.parse(server.uri()));
+  }
+
+  /** Creates a database on a primary that the test may crash, reconfigure or replicate. */
+  public static TestDatabase create(PrivateServer server) {
+    return create(server.superuser());
+  }
+
+  /** This database as a standby of its server has it. */
+  public TestDatabase on(PrivateServer standby) {
+    return new TestDatabase(standby.superuser(), name());
   }
 
   /** Unpooled connections as the superuser. */
@@ -99,6 +114,16 @@ public final class TestDatabase implements AutoCloseable {
       throw new IllegalStateException("Expected one row, found " + rows.size() + " in: " + sql);
     }
     return rows.get(0);
+  }
+
+  /** Returns once the SQL condition holds. */
+  public void await(String condition) {
+    login.await(condition);
+  }
+
+  /** The server's major version. */
+  public int version() {
+    return Integer.parseInt(value("SHOW server_version_num")) / 10_000;
   }
 
   /** Drops the database, ending its sessions, and the roles made for it. */
