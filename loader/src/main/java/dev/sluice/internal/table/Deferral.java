@@ -222,6 +222,13 @@ public final class Deferral {
         table.oid());
   }
 
+  /**
+   * Says whether the error only asks for the ordinary way. Its message is a notice for the user.
+   */
+  public static boolean gaveWay(DbError error) {
+    return error.is("55S01");
+  }
+
   public boolean isNothing() {
     return !isExclusive() && check.keys().isEmpty();
   }
