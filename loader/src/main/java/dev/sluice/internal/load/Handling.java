@@ -106,7 +106,7 @@ final class Handling {
   BadRecord explain(Batch batch, int row, DbError error, Session session) {
     int record = batch.payload().record(row);
     Fault fault = null;
-    if (mayBeAboutAValue(error)) {
+    if (Verdicts.mayBeAboutAValue(error, attempt.table())) {
       fault =
           batch
               .converter()
@@ -127,23 +127,12 @@ final class Handling {
   /** Has later batches screened for this kind of fault, and says whether they were not before. */
   boolean learnFrom(DbError error) {
     Standing standing = job.standing();
-    boolean value = mayBeAboutAValue(error);
+    boolean value = Verdicts.mayBeAboutAValue(error, attempt.table());
     boolean row = !value && (error.is("23514") || error.is("23502"));
     boolean news = (value && !standing.doubtsAll) || (row && !standing.screensRows);
     standing.doubtsAll = standing.doubtsAll || value;
     standing.screensRows = standing.screensRows || row;
     return news;
-  }
-
-  /** A domain's constraint is about a value; the table's own are about a row. */
-  private boolean mayBeAboutAValue(DbError error) {
-    DbError.Verdict verdict = error.verdict();
-    boolean ofTable =
-        !verdict.column().isEmpty()
-            || attempt.table().constraints().stream()
-                .anyMatch(c -> c.name().equals(verdict.constraint()));
-    return verdict.state().startsWith("22")
-        || ((error.is("23514") || error.is("23502")) && !ofTable);
   }
 
   Span span(Batch batch) {

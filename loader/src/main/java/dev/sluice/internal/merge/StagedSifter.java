@@ -212,6 +212,7 @@ final class StagedSifter {
             row.getString("state"),
             row.getString("message"),
             row.getString("detail"),
+            "",
             row.getString("col"),
             row.getString("con"));
     Fault fault = Verdicts.ofRow(verdict, merge.table());

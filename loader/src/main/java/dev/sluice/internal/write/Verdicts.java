@@ -18,11 +18,22 @@ public final class Verdicts {
 
   private Verdicts() {}
 
+  /** Says whether one value's type or domain may have raised the error, and not the table. */
+  public static boolean mayBeAboutAValue(DbError error, TableInfo table) {
+    DbError.Verdict verdict = error.verdict();
+    if (error.is("23514") || error.is("23502")) {
+      return !error.isRefusal()
+          && verdict.column().isEmpty()
+          && table.constraints().stream().noneMatch(c -> c.name().equals(verdict.constraint()));
+    }
+    return error.isAboutARow() && !error.isRefusal() && !verdict.state().startsWith("23");
+  }
+
   /** Returns the fault of a value that its type's input function refused. */
   static Fault ofValue(Doubt doubt, String state, String message) {
     String value = Words.quoted(doubt.written());
     String type = doubt.slot().type().names().declared();
-    boolean unreadable = state.equals("22P02") || state.equals("22007") || state.equals("22008");
+    boolean unreadable = state.matches("22P02|2200[78]|42601");
     String what =
         unreadable
             ? value + " is not a valid " + type + "."
@@ -46,10 +57,7 @@ public final class Verdicts {
             .findFirst()
             .orElse(verdict.column());
     String message =
-        Words.sentence(Words.shortened(verdict.message(), LONGEST_DETAIL))
-            + (verdict.detail().isEmpty()
-                ? ""
-                : " " + Words.shortened(verdict.detail(), LONGEST_DETAIL));
+        Words.sentence(Words.shortened(verdict.message(), LONGEST_DETAIL)) + verdict.explanation();
     boolean duplicate = verdict.state().equals(DbError.UNIQUE_VIOLATION);
     return new Fault(
         verdict.state(),
