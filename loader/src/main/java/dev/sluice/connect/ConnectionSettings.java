@@ -50,13 +50,14 @@ public final class ConnectionSettings {
     }
     List<Endpoint> endpoints = Endpoint.listed(parameters);
     var session = new SessionOptions(parameters.get(Keyword.OPTIONS, ""), surroundings);
-    Map<String, String> properties = DriverProperties.of(parameters, session, surroundings);
     Path passwordFile =
         Path.of(parameters.get(Keyword.PASSFILE, surroundings.passwordFile().toString()));
 
     List<Route> routes = new ArrayList<>();
     for (String serverType : DriverProperties.serverTypes(parameters)) {
       for (Endpoint endpoint : endpoints) {
+        Map<String, String> properties =
+            DriverProperties.of(endpoint, parameters, session, surroundings);
         Route route =
             Route.to(endpoint, database, properties).with(Map.of("targetServerType", serverType));
         String stored =
@@ -80,14 +81,17 @@ public final class ConnectionSettings {
     return false;
   }
 
-  /** A source that opens a new connection on every call. */
+  /**
+   * A source that opens a new connection on every call. Its sessions have the time zone that psql's
+   * would, not the JVM's.
+   */
   public DataSource dataSource() {
-    return new RoutedDataSource(routes);
+    return new RoutedDataSource(routes, session.timeZone());
   }
 
   /**
    * The time zone that psql's session would get from PGTZ or {@code options}, in the server's
-   * spelling. Connections do not have it: the driver sends the JVM's zone.
+   * spelling.
    */
   public Optional<String> timeZone() {
     return Optional.ofNullable(session.timeZone());

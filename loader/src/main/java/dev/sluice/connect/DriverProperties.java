@@ -4,15 +4,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns libpq's settings into the driver properties that all endpoints share. */
+/** Turns libpq's settings into the driver properties for one endpoint. */
 final class DriverProperties {
   private static final String DEFAULT_TIMEOUT_SECONDS = "10";
 
   private DriverProperties() {}
 
   static Map<String, String> of(
-      Parameters parameters, SessionOptions session, Environment environment) {
-    refuseChecksThatWouldBeSkipped(parameters);
+      Endpoint endpoint, Parameters parameters, SessionOptions session, Environment environment) {
+    refuseWhatWouldBeSkipped(endpoint, parameters);
     Map<String, String> properties = new HashMap<>();
     properties.put("ApplicationName", parameters.get(Keyword.FALLBACK_APPLICATION_NAME, "sluice"));
     // Puts the application name in the start-up message, which saves a SET.
@@ -34,8 +34,11 @@ final class DriverProperties {
     int timeout = connectTimeoutSeconds(parameters);
     properties.put("connectTimeout", Integer.toString(timeout));
     properties.put("sslResponseTimeout", Integer.toString(timeout * 1000));
-    properties.putAll(Tls.driverProperties(parameters, environment));
+    properties.putAll(Tls.driverProperties(endpoint, parameters, environment));
     properties.putAll(parameters.driverProperties());
+    if (endpoint.isSocket()) {
+      properties.putAll(UnixSockets.driverProperties(endpoint));
+    }
     if (!properties.getOrDefault("socketTimeout", "0").matches("\\d{1,6}")) {
       throw new IllegalArgumentException("socketTimeout must be a whole number of seconds.");
     }
@@ -65,14 +68,27 @@ final class DriverProperties {
     return Math.max(0, Integer.parseInt(text));
   }
 
-  private static void refuseChecksThatWouldBeSkipped(Parameters parameters) {
-    for (Keyword keyword : List.of(Keyword.SSLCRL, Keyword.SSLCRLDIR, Keyword.REQUIREPEER)) {
-      if (parameters.get(keyword) != null) {
-        throw new IllegalArgumentException(
-            keyword + " (" + keyword.variable + ") is not supported by the JDBC driver.");
-      }
+  private static void refuseWhatWouldBeSkipped(Endpoint endpoint, Parameters parameters) {
+    parameters.choice(Keyword.CHANNEL_BINDING, "prefer", "disable", "prefer", "require");
+    String gss =
+        parameters.choice(Keyword.GSSENCMODE, "allow", "disable", "allow", "prefer", "require");
+    if (gss.equals("require") && endpoint.isSocket()) {
+      throw new IllegalArgumentException("gssencmode=require needs TCP, not a Unix socket.");
+    } else if (gss.equals("require")
+        && parameters.get(Keyword.SSLNEGOTIATION, "").equals("direct")) {
+      throw unsupported(Keyword.SSLNEGOTIATION, "direct together with gssencmode=require");
+    } else if (parameters.get(Keyword.REQUIREPEER) != null && endpoint.isSocket()) {
+      throw unsupported(Keyword.REQUIREPEER, "a check of the socket's owner");
+    } else if (parameters.get(Keyword.GSSDELEGATION, "0").startsWith("1")) {
+      throw unsupported(Keyword.GSSDELEGATION, "delegation");
+    } else if (!parameters.get(Keyword.MIN_PROTOCOL_VERSION, "3.0").equals("3.0")) {
+      throw unsupported(Keyword.MIN_PROTOCOL_VERSION, "a minimum other than 3.0");
     }
-    // The JDK's own minimum is 1.2, and the driver cannot raise it.
-    parameters.choice(Keyword.SSL_MIN_PROTOCOL_VERSION, "TLSv1.2", "TLSv1", "TLSv1.1", "TLSv1.2");
+  }
+
+  private static IllegalArgumentException unsupported(Keyword keyword, String what) {
+    return new IllegalArgumentException(
+        "%s (%s): %s is not supported by the JDBC driver."
+            .formatted(keyword, keyword.variable, what));
   }
 }

@@ -21,6 +21,10 @@ final class Environment {
 
   Parameters parameters() {
     var parameters = new Parameters();
+    String requireSsl = get("PGREQUIRESSL");
+    if (requireSsl != null && requireSsl.startsWith("1")) {
+      parameters.set(Keyword.SSLMODE, "require"); // PGSSLMODE overrides it.
+    }
     for (Keyword keyword : Keyword.values()) {
       String value = keyword.variable == null ? null : get(keyword.variable);
       if (value != null) {

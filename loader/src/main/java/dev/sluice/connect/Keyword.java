@@ -21,33 +21,36 @@ enum Keyword {
   TARGET_SESSION_ATTRS("PGTARGETSESSIONATTRS", null),
   SSLMODE("PGSSLMODE", "sslmode"),
   SSLROOTCERT("PGSSLROOTCERT", "sslrootcert"),
+  SSLCRL("PGSSLCRL", null),
+  SSLCRLDIR("PGSSLCRLDIR", null),
   SSLCERT("PGSSLCERT", "sslcert"),
   SSLKEY("PGSSLKEY", "sslkey"),
   SSLPASSWORD(null, "sslpassword"),
+  SSLCERTMODE("PGSSLCERTMODE", null),
+  SSLSNI("PGSSLSNI", null),
+  SSL_MIN_PROTOCOL_VERSION("PGSSLMINPROTOCOLVERSION", null),
+  SSL_MAX_PROTOCOL_VERSION("PGSSLMAXPROTOCOLVERSION", null),
   SSLNEGOTIATION("PGSSLNEGOTIATION", "sslNegotiation"),
   CHANNEL_BINDING("PGCHANNELBINDING", "channelBinding"),
   REQUIRE_AUTH("PGREQUIREAUTH", "requireAuth"),
   GSSENCMODE("PGGSSENCMODE", "gssEncMode"),
+  GSSLIB("PGGSSLIB", "gsslib"),
   KRBSRVNAME("PGKRBSRVNAME", "kerberosServerName"),
 
-  // Checks that the driver cannot make. They are refused rather than skipped.
-  SSLCRL("PGSSLCRL", null),
-  SSLCRLDIR("PGSSLCRLDIR", null),
+  // Refused where they ask for what the driver cannot do.
   REQUIREPEER("PGREQUIREPEER", null),
-  SSL_MIN_PROTOCOL_VERSION("PGSSLMINPROTOCOLVERSION", null),
+  GSSDELEGATION("PGGSSDELEGATION", null),
+  MIN_PROTOCOL_VERSION("PGMINPROTOCOLVERSION", null),
 
-  // Accepted and without effect, so that a string written for psql works.
+  // Accepted and without effect, so that a string written for psql works. None protects anything.
   CLIENT_ENCODING(null, null),
   KEEPALIVES_IDLE(null, null),
   KEEPALIVES_INTERVAL(null, null),
   KEEPALIVES_COUNT(null, null),
   TCP_USER_TIMEOUT(null, null),
   LOAD_BALANCE_HOSTS(null, null),
-  SSLCOMPRESSION(null, null),
-  SSLSNI(null, null),
-  SSL_MAX_PROTOCOL_VERSION(null, null),
-  GSSLIB(null, null),
-  GSSDELEGATION(null, null);
+  MAX_PROTOCOL_VERSION(null, null),
+  SSLCOMPRESSION(null, null);
 
   final @Nullable String variable;
   final @Nullable String driverProperty;

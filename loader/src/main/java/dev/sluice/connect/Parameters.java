@@ -21,6 +21,10 @@ final class Parameters {
   }
 
   void set(String name, String value) {
+    if (name.equals("requiressl")) { // What came before sslmode.
+      set(Keyword.SSLMODE.toString(), value.startsWith("1") ? "require" : "prefer");
+      return;
+    }
     Keyword keyword = Keyword.named(name);
     if (keyword == null) {
       throw new IllegalArgumentException(

@@ -15,15 +15,34 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoutedDataSource implements DataSource {
   private static final String CANNOT_CONNECT_NOW = "57P03";
+  private static final String SET_TIME_ZONE = "SELECT pg_catalog.set_config('TimeZone', ?, false)";
 
   private final List<Route> routes;
+  private final @Nullable String timeZone;
 
-  RoutedDataSource(List<Route> routes) {
+  RoutedDataSource(List<Route> routes, @Nullable String timeZone) {
     this.routes = routes;
+    this.timeZone = timeZone;
   }
 
   @Override
   public Connection getConnection() throws SQLException {
+    Connection connection = firstThatConnects();
+    if (timeZone == null) {
+      return connection;
+    }
+    // Not in the start-up message, where a load would take it for the JVM's zone.
+    try (var set = connection.prepareStatement(SET_TIME_ZONE)) {
+      set.setString(1, timeZone);
+      set.execute();
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private Connection firstThatConnects() throws SQLException {
     SQLException earlier = null;
     for (int i = 0; ; i++) {
       try {

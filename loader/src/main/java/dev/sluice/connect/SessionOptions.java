@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code options} setting, with the time zone and the date style taken out. The driver sends
- * its own values for both, and hangs up on a date style that is not ISO.
+ * The {@code options} setting, with the time zone and the date style taken out. PgBouncer may
+ * refuse them there, and the driver hangs up on a date style that is not ISO.
  */
 final class SessionOptions {
   private static final Pattern WORD = Pattern.compile("(?:\\\\.|\\S)++");

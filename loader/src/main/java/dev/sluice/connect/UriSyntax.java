@@ -99,6 +99,8 @@ final class UriSyntax {
       if (on && parameters.get(Keyword.SSLMODE) == null) {
         parameters.set(Keyword.SSLMODE, "verify-full"); // The driver is stricter than libpq here.
       }
+    } else if (name.equals("requiressl")) {
+      parameters.set(name, value);
     } else if (name.equals("targetServerType")) {
       parameters.set(Keyword.TARGET_SESSION_ATTRS, value);
     } else {

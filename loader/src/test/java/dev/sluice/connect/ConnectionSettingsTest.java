@@ -74,7 +74,7 @@ final class ConnectionSettingsTest {
           host=a,b,c port=1,2                     | one for each host
           sslmode=on                              | sslmode must be one of
           sslrootcert=system sslmode=require      | needs sslmode=verify-full
-          sslcrl=revoked.crl                      | not supported
+          sslcrl=revoked.crl                      | need a root certificate
           connect_timeout=soon                    | whole number
           target_session_attrs=best               | must be one of
           service=absent                          | absent is not defined
