@@ -18,6 +18,7 @@ import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.ReadAhead;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.options.Method;
 import java.io.IOException;
@@ -73,7 +74,8 @@ public final class ClientAlone {
     }
     Input input = Input.of(file, Path.of(System.getProperty("bench.data"), file));
     var document = new Document(0, input, new ReadSettings(), () -> {}, false);
-    var context = new Layouts.Context(new Conventions.Context(null, notice -> {}), true, false);
+    var context =
+        new Layouts.Context(new Conventions.Context(null, notice -> {}), true, ReadAhead.BOUNDED);
     var layouts = new Layouts(List.of(document), table, new TableSettings(), context);
     layouts.of(0);
     var converter =

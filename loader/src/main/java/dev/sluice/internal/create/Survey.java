@@ -67,7 +67,9 @@ public final class Survey {
 
   public NewTable design() {
     Map<String, Field> merged = new LinkedHashMap<>();
-    for (Surveyor surveyor : surveyors) {
+    // The workers made theirs in any order.
+    Comparator<Surveyor> byInput = Comparator.comparingInt(surveyor -> surveyor.document().index());
+    for (Surveyor surveyor : surveyors.stream().sorted(byInput).toList()) {
       for (Field field : fieldsOf(surveyor)) {
         Field known = merged.putIfAbsent(field.column(), field);
         if (known != null) {

@@ -123,6 +123,7 @@ public final class Converter {
       } catch (Fault e) {
         payload.dropUnfinishedRow();
         reusable &= payload.rows() == rows;
+        encoder.witness(block, record);
         reject(record, e);
       }
     }

@@ -189,6 +189,21 @@ final class RowEncoder {
     }
   }
 
+  /** A bad record's other values still show conventions, and a stream cannot be read again. */
+  void witness(Block block, int record) {
+    if (layout.document().isRereadable()) {
+      return;
+    }
+    try {
+      splitter.split(block.bytes(), block.start(record), block.end(record), fields);
+    } catch (Fault e) {
+      return;
+    }
+    for (int slot = 0; slot < slots.length && (width == 0 || fields.count() == width); slot++) {
+      slots[slot].witness(fields, block, record);
+    }
+  }
+
   boolean hasUnjudgedTypes() {
     return Arrays.stream(slots).anyMatch(SlotEncoder::isUnjudged);
   }

@@ -51,7 +51,7 @@ final class SlotEncoder {
     respeller =
         watched == null || !watched.column().equals(slot.name())
             ? null
-            : new Respeller(layout.conventions(), watched, type.isInteger());
+            : new Respeller(layout.conventions(), watched);
     emptyIsNull = !strict && !(type.holdsEmptyText() && slot.cast().equals(type.names().bare()));
     needsWrittenZone = ZoneGuard.applies(slot, wire);
     PgType inner = requireNonNullElse(type.element(), type);
@@ -121,6 +121,12 @@ final class SlotEncoder {
     }
     out.putField(bytes, from, to);
     return true;
+  }
+
+  void witness(Fields fields, Block block, int record) {
+    if (respeller != null) {
+      respeller.witness(fields, block, record);
+    }
   }
 
   boolean encodeDefault(boolean binary, Bytes out) {

@@ -79,6 +79,15 @@ public final class Block {
     return origin.line() + bounds[STRIDE * record + 2];
   }
 
+  /** Returns where the record begins in its input, counted as the origin is. */
+  public long offset(int record) {
+    return origin.offset() + start(record);
+  }
+
+  public long endOffset() {
+    return origin.offset() + length;
+  }
+
   /** Returns the record's place in the whole load, for ordering. */
   public long ordinal(int record) {
     return origin.ordinal() + record;

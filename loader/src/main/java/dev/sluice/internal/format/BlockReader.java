@@ -11,14 +11,20 @@ import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
 import dev.sluice.report.Reject;
 import java.io.Closeable;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +33,29 @@ public final class BlockReader implements Closeable {
   /** A record is held as read, unescaped and encoded at once, and its buffer grows by doubling. */
   private static final int HEAP_SHARE = 6;
 
+  private static final int LOOK_AHEAD_BYTES = 1 << 17;
+
   public record Limits(int records, int bytes, long flushNanos) {}
 
   private record Open(Document document, Window window, RecordScanner scanner, long dataStart) {
     long offset() {
       return window.offset() - dataStart;
     }
+
+    Lock lock() {
+      return document.backlog().window;
+    }
+
+    /** The origin of a block that is only looked at. */
+    Block.Origin here() {
+      return new Block.Origin(document.index(), 0, offset(), window.line(), 0);
+    }
   }
 
   private final Limits limits;
   private final Queue<Block> spare = new ConcurrentLinkedQueue<>();
   private final Deque<Span> committed = new ArrayDeque<>();
-  private final Fields fields = new Fields();
+  private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
   private final boolean limited;
   private long rowsLeft;
   private long sequence;
@@ -68,7 +85,12 @@ public final class BlockReader implements Closeable {
     if (previous != null) {
       window.moveTo(atLeast(previous.window().bytes(), window.available()));
     }
-    open = new Open(document, window, document.dialect().scanner(), window.offset());
+    var opened = new Open(document, window, document.dialect().scanner(), window.offset());
+    open = opened;
+    if (!document.isRereadable()) {
+      backlogs.add(document.backlog());
+      document.backlog().continueWith(visitor -> lookAhead(opened, visitor));
+    }
   }
 
   /** Returns the bytes taken from all inputs so far, before decompression. */
@@ -84,6 +106,15 @@ public final class BlockReader implements Closeable {
   /** Returns the open document's next block, or null at its end. */
   public @Nullable Block next() {
     Open current = requireNonNull(open);
+    current.lock().lock();
+    try {
+      return next(current);
+    } finally {
+      current.lock().unlock();
+    }
+  }
+
+  private @Nullable Block next(Open current) {
     while (!committed.isEmpty() && committed.peek().offset() <= current.offset()) {
       passOver(current, committed.remove());
     }
@@ -93,7 +124,7 @@ public final class BlockReader implements Closeable {
     Block block = Objects.requireNonNullElseGet(spare.poll(), Block::new);
     Window window = current.window();
     try {
-      cut(current, block);
+      cut(current, block, committed.isEmpty() ? Long.MAX_VALUE : committed.peek().offset());
     } catch (Fault e) {
       throw new Failure(e.at(current.document().name(), window.line()), e.wayOut());
     }
@@ -110,11 +141,40 @@ public final class BlockReader implements Closeable {
     ordinal += block.count();
     detach(window, block);
     rowsLeft -= limited ? countRows(current.document(), block) : 0;
+    if (!current.document().isRereadable()) {
+      current.document().backlog().add(block);
+    }
     return block;
+  }
+
+  /** Reads a little more of a stream, and shows the records that no block has yet. */
+  private boolean lookAhead(Open current, Predicate<Block> visitor) {
+    Window window = current.window();
+    window.fill((window.available() / LOOK_AHEAD_BYTES + 1) * LOOK_AHEAD_BYTES);
+    RecordScanner scanner = current.document().dialect().scanner();
+    if (current.offset() > 0) {
+      scanner.skipped();
+    }
+    var block = new Block();
+    int from = window.start();
+    int most = (int) Math.min(rowsLeft, Integer.MAX_VALUE);
+    try {
+      scanner.scan(window.bytes(), from, from + window.available(), window.ended(), block, most);
+    } catch (Fault e) {
+      // The reader meets it again, and reports it in its turn.
+      return false;
+    }
+    block.setOrigin(current.here());
+    block.setBytes(Arrays.copyOfRange(window.bytes(), from, from + block.length() + Swar.SLACK));
+    return visitor.test(block)
+        && !window.ended()
+        && block.count() < most
+        && window.available() - block.length() <= largestRecord(current.document().settings());
   }
 
   /** Takes back a block that a worker has finished. */
   public void recycle(Block block) {
+    backlogs.forEach(backlog -> backlog.remove(block));
     block.clear();
     if (block.bytes().length > 4L * limits.bytes() + Swar.SLACK) {
       block.setBytes(new byte[0]);
@@ -122,10 +182,10 @@ public final class BlockReader implements Closeable {
     spare.add(block);
   }
 
-  private void cut(Open current, Block block) {
+  /** Finds the next records, none of which goes past the offset {@code end}. */
+  private void cut(Open current, Block block, long end) {
     Window window = current.window();
-    long untilCommitted =
-        committed.isEmpty() ? Long.MAX_VALUE : committed.peek().offset() - current.offset();
+    long untilCommitted = end - current.offset();
     int largest = largestRecord(current.document().settings());
     int most = (int) Math.min(limits.records(), rowsLeft);
     long wanted = Math.min(limits.bytes(), untilCommitted);
@@ -157,6 +217,9 @@ public final class BlockReader implements Closeable {
         wanted = Math.min(Math.min(2 * wanted, largest + 2L), untilCommitted);
         most = 1;
       }
+      // A worker may be waiting to look ahead in a slow stream.
+      current.lock().unlock();
+      current.lock().lock();
       window.fill((int) wanted);
     }
     for (int record = 0; block.length() > largest && record < block.count(); record++) {
@@ -185,18 +248,19 @@ public final class BlockReader implements Closeable {
     return buffer.length >= length + Swar.SLACK ? buffer : new byte[length + Swar.SLACK];
   }
 
-  private int countRows(Document document, Block block) {
-    Splitter splitter = document.dialect().splitter(document.settings(), new OpenKeys());
-    int rows = 0;
-    for (int record = 0; record < block.count(); record++) {
+  private static int countRows(Document document, Block block) {
+    var records =
+        new RecordCursor(document.dialect().splitter(document.settings(), new OpenKeys()), 0);
+    records.open(block);
+    for (int rows = 0; ; rows++) {
       try {
-        rows +=
-            splitter.split(block.bytes(), block.start(record), block.end(record), fields) ? 1 : 0;
+        if (!records.next()) {
+          return rows;
+        }
       } catch (Fault e) {
-        rows++;
+        // A malformed record counts as well.
       }
     }
-    return rows;
   }
 
   private void passOver(Open current, Span span) {
@@ -204,16 +268,20 @@ public final class BlockReader implements Closeable {
     Dialect dialect = current.document().dialect();
     CRC32C checksum = Span.checksum(dialect);
     boolean[] endsLine = {false};
+    Consumer<ByteBuffer> check =
+        piece -> {
+          endsLine[0] =
+              piece.hasRemaining() ? Lines.isBreak(piece.get(piece.limit() - 1)) : endsLine[0];
+          checksum.update(piece);
+        };
     boolean inPlace = span.offset() == current.offset();
-    long found =
-        window.drain(
-            span.length(),
-            piece -> {
-              endsLine[0] =
-                  piece.hasRemaining() ? Lines.isBreak(piece.get(piece.limit() - 1)) : endsLine[0];
-              checksum.update(piece);
-            });
-    if (!inPlace || found != span.length() || checksum.getValue() != span.checksum()) {
+    long end = span.offset() + span.length();
+    long endLine = window.line() + span.lines();
+    if (inPlace && !current.document().isRereadable()) {
+      showCommitted(current, end, check);
+    }
+    window.drain(end - current.offset(), check);
+    if (!inPlace || current.offset() != end || checksum.getValue() != span.checksum()) {
       throw changed(current);
     }
     if (!endsLine[0] && dialect.framing() == Dialect.Framing.LINES) {
@@ -223,9 +291,26 @@ public final class BlockReader implements Closeable {
         throw changed(current);
       }
     }
-    window.advance(0, span.lines());
+    window.advance(0, endLine - window.line());
     rowsLeft -= limited ? span.rows() : 0;
     current.scanner().skipped();
+  }
+
+  /** A stream's committed records may say how later ones are meant, and pass by only now. */
+  private void showCommitted(Open current, long end, Consumer<ByteBuffer> check) {
+    Block block = Objects.requireNonNullElseGet(spare.poll(), Block::new);
+    try {
+      for (boolean wanted = true; wanted && current.offset() < end; block.clear()) {
+        cut(current, block, end);
+        block.setOrigin(current.here());
+        detach(current.window(), block);
+        check.accept(ByteBuffer.wrap(block.bytes(), 0, block.length()));
+        wanted = block.count() > 0 && current.document().showPassedOver(block);
+      }
+    } catch (Fault e) {
+      // The checksum says whether the input has changed.
+    }
+    recycle(block);
   }
 
   private static Failure changed(Open current) {
@@ -257,6 +342,9 @@ public final class BlockReader implements Closeable {
     Open current = open;
     if (current != null) {
       open = null;
+      if (!current.document().isRereadable()) {
+        current.document().backlog().continueWith(Backlog.Rest.NONE);
+      }
       consumedBefore.addAndGet(current.window().consumed());
       current.window().close();
     }

@@ -39,6 +39,8 @@ public final class Document implements Closeable {
   private @Nullable Dialect dialect;
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
+  private final Backlog backlog = new Backlog();
+  private volatile Predicate<Block> passedOver = block -> false;
 
   /** An impatient document makes do with the first lines of a slow stream. */
   public Document(
@@ -77,6 +79,25 @@ public final class Document implements Closeable {
 
   public boolean isRereadable() {
     return copy != null || original.rereadable();
+  }
+
+  /** Says whether the input came as a stream, even if a copy of it can be read again. */
+  public boolean isStream() {
+    return !original.rereadable();
+  }
+
+  Backlog backlog() {
+    return backlog;
+  }
+
+  /** Shows a stream's committed records to the visitor on a resume, until it returns false. */
+  public void onPassingOver(Predicate<Block> visitor) {
+    passedOver = visitor;
+  }
+
+  /** Returns false if no more of them are wanted. */
+  boolean showPassedOver(Block block) {
+    return backlog.forEachUnfinished(passedOver) && passedOver.test(block);
   }
 
   public Encoding encoding() {
@@ -229,8 +250,15 @@ public final class Document implements Closeable {
     return window;
   }
 
-  /** Passes each block to the visitor, on this thread, until it returns false. */
+  /**
+   * Passes each block to the visitor, on this thread, until it returns false. Of a stream, it
+   * passes the {@link Backlog}.
+   */
   public void forEachBlock(Predicate<Block> visitor) {
+    if (!isRereadable()) {
+      backlog.forEach(visitor);
+      return;
+    }
     var limits = new BlockReader.Limits(Integer.MAX_VALUE, 1 << 18, Long.MAX_VALUE);
     try (var reader = new BlockReader(limits, settings.limit)) {
       reader.open(this, List.of());

@@ -20,6 +20,7 @@ import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.Planner;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.ReadAhead;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Mode;
@@ -174,12 +175,11 @@ final class Preparation {
   }
 
   private Layouts bind(Target target, TimeSettings time) {
-    boolean mayReadAhead = run.flushInterval == null && run.commit == Commit.END;
     var context =
         new Layouts.Context(
             new Conventions.Context(time.dateOrder(), job::notice),
             target.site().has(Fact.MONEY_HAS_POINT),
-            mayReadAhead);
+            ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
     var layouts = new Layouts(job.documents(), target.table(), target.settings(), context);
     if (target.settings().transforms()) {
       user("--where or --set", () -> TransformCheck.run(lead, target.table(), layouts));

@@ -18,6 +18,7 @@ import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.format.WholeSplitter;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.Conventions.Kind;
 import dev.sluice.internal.value.PgType;
 import dev.sluice.options.Format;
 import java.util.ArrayList;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which of one input's fields or keys go to which columns. */
@@ -38,7 +38,7 @@ final class Binder {
   private final Layouts.Context context;
   private final ColumnMatcher matcher;
   private final Transform transform;
-  private final ToIntFunction<String> provedElsewhere;
+  private final Layouts all;
 
   Binder(TableInfo table, TableSettings settings, Layouts.Context context, Layouts all) {
     this.table = table;
@@ -46,7 +46,7 @@ final class Binder {
     this.context = context;
     this.matcher = all.matcher();
     this.transform = all.transform();
-    this.provedElsewhere = all::provedFor;
+    this.all = all;
   }
 
   /** Inputs that come together tend to be alike, so the previous one's layout is tried first. */
@@ -76,10 +76,7 @@ final class Binder {
           Math.max(1, sample.origin().line() - (document.dialect().header() == null ? 0 : 1));
       throw new Failure(e.at(document.name(), line), e.wayOut());
     }
-    layout.conventions().observe(sample);
-    if (context.mayReadAhead() && layout.conventions().needsMoreInput()) {
-      document.makeRereadable();
-    }
+    layout.conventions().begin(sample);
     return layout;
   }
 
@@ -270,7 +267,8 @@ final class Binder {
       boolean flagged = number ? read.decimal != null : read.dateOrder != null;
       if ((number || requireNonNullElse(type.element(), type).hasDate())
           && (flagged || !read.strict)) {
-        watched.put(slot.field(), new Conventions.Watched(slot.field(), slot.name(), !number));
+        Kind kind = !number ? Kind.DATES : type.isInteger() ? Kind.INTEGERS : Kind.FRACTIONS;
+        watched.put(slot.field(), new Conventions.Watched(slot.field(), slot.name(), kind));
       }
     }
     var conventions =
@@ -279,7 +277,8 @@ final class Binder {
             splitters,
             List.copyOf(watched.values()),
             context.conventions(),
-            provedElsewhere);
+            context.readAhead(),
+            column -> all.provedFor(column, document));
     return new Layout(document, slots, unnamed, splitters, conventions, watched, provided, sparse);
   }
 }

@@ -3,11 +3,13 @@ package dev.sluice.internal.mapping;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.ReadAhead;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Binds each input of a load to the table. A stream is not opened before its turn. */
 public final class Layouts {
@@ -17,7 +19,7 @@ public final class Layouts {
    * @param moneyHasPoint whether the server reads money with a decimal point
    */
   public record Context(
-      Conventions.Context conventions, boolean moneyHasPoint, boolean mayReadAhead) {}
+      Conventions.Context conventions, boolean moneyHasPoint, ReadAhead readAhead) {}
 
   private final List<Document> documents;
   private final TableInfo table;
@@ -25,11 +27,14 @@ public final class Layouts {
   private final Context context;
   private final ColumnMatcher matcher;
   private final Map<Integer, Layout> bound = new ConcurrentHashMap<>();
+  private final List<Document> streams;
+  private final Map<String, Integer> provedByFiles = new ConcurrentHashMap<>();
   private volatile Transform transform;
 
   public Layouts(
       List<Document> documents, TableInfo table, TableSettings settings, Context context) {
     this.documents = documents;
+    this.streams = documents.stream().filter(Document::isStream).toList();
     this.table = table;
     this.settings = settings;
     this.context = context;
@@ -49,6 +54,7 @@ public final class Layouts {
   public void readAsText(Set<String> rawFields) {
     transform = new Transform(transform.filter(), transform.assignments(), rawFields);
     bound.clear();
+    provedByFiles.clear();
   }
 
   /** Returns the layouts that can be known before the load starts. */
@@ -86,9 +92,19 @@ public final class Layouts {
         index -> new Binder(table, settings, context, this).bind(documents.get(index), previous));
   }
 
-  int provedFor(String column) {
-    return bound.values().stream()
-        .mapToInt(layout -> layout.conventions().provedFor(column))
+  /**
+   * Returns every convention that the files prove for a column, and the streams that come before
+   * the asking input. A later stream has not begun.
+   */
+  int provedFor(String column, Document asking) {
+    return provedByFiles.computeIfAbsent(
+            column, name -> proved(name, documents.stream().filter(d -> !d.isStream())))
+        | proved(column, streams.stream().filter(d -> d.index() < asking.index()));
+  }
+
+  private int proved(String column, Stream<Document> inputs) {
+    return inputs
+        .mapToInt(input -> of(input.index()).conventions().provedFor(column))
         .reduce(0, (a, b) -> a | b);
   }
 }

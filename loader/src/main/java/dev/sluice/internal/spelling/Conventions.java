@@ -1,31 +1,43 @@
 package dev.sluice.internal.spelling;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Document;
-import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.input.ReadSettings;
-import java.util.LinkedHashMap;
+import dev.sluice.internal.spelling.InputEvidence.Finding;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decimal mark and date order of each field of one input. A flag comes first, then the column's
- * evidence, the file's, and the database's DateStyle. The input is read ahead only when a value
- * needs a convention that the opening sample left open.
+ * The decimal mark and date order of each field of one input. A flag comes first, then the input's
+ * evidence, that of the load's other inputs, and the database's DateStyle. None of these depends on
+ * which value a worker asks about first.
  */
 public final class Conventions {
   public static final int OPEN = 0;
 
+  /** What a field's column holds. */
+  public enum Kind {
+    INTEGERS,
+    FRACTIONS,
+    DATES
+  }
+
   /** A field that holds numbers or dates. */
-  public record Watched(int field, String column, boolean dates) {}
+  public record Watched(int field, String column, Kind kind) {
+    boolean dates() {
+      return kind == Kind.DATES;
+    }
+
+    Spelling newSpelling() {
+      return dates() ? new DateSpelling() : new NumberSpelling();
+    }
+  }
 
   /**
    * What does not come from the input.
@@ -34,177 +46,118 @@ public final class Conventions {
    */
   public record Context(@Nullable String dateOrder, Consumer<String> notices) {}
 
-  private static final class State {
-    final Watched watched;
-    final Evidence evidence;
-    volatile int convention;
-    volatile int proved;
-
-    State(Watched watched) {
-      this.watched = watched;
-      this.evidence = new Evidence(watched.dates() ? new DateSpelling() : new NumberSpelling());
-    }
-  }
-
   private final Document document;
-  private final Supplier<Splitter> splitters;
   private final Context context;
-  private final Map<Integer, State> states = new LinkedHashMap<>();
+  private final ReadAhead readAhead;
+  private final List<Watched> unflagged;
+  private final InputEvidence evidence;
+  private final Map<Integer, Integer> settled = new ConcurrentHashMap<>();
 
-  /** Gives every convention that the load's inputs have proved for a column. */
+  /** Gives every convention that the load's other inputs prove for a column. */
   private final ToIntFunction<String> otherInputs;
-
-  private boolean readAll;
 
   public Conventions(
       Document document,
       Supplier<Splitter> splitters,
       List<Watched> watched,
       Context context,
+      ReadAhead readAhead,
       ToIntFunction<String> otherInputs) {
-    this.otherInputs = otherInputs;
     this.document = document;
-    this.splitters = splitters;
     this.context = context;
+    this.readAhead = readAhead;
+    this.otherInputs = otherInputs;
     ReadSettings settings = document.settings();
     for (Watched field : watched) {
-      var state = new State(field);
       if (field.dates() && settings.dateOrder != null) {
-        state.convention = DateSpelling.conventionOf(settings.dateOrder);
+        settled.put(field.field(), DateSpelling.conventionOf(settings.dateOrder));
       } else if (!field.dates() && settings.decimal != null) {
-        state.convention = settings.decimal == '.' ? NumberSpelling.POINT : NumberSpelling.COMMA;
+        settled.put(
+            field.field(), settings.decimal == '.' ? NumberSpelling.POINT : NumberSpelling.COMMA);
       }
-      states.put(field.field(), state);
+    }
+    unflagged = watched.stream().filter(field -> of(field) == OPEN).toList();
+    evidence = new InputEvidence(document, splitters, unflagged, readAhead);
+  }
+
+  /** Settles what the opening sample settles, and prepares a stream for the rest. */
+  public void begin(Block sample) {
+    evidence.countSample(sample);
+    if (readAhead == ReadAhead.SPOOLING && evidence.hasDoubt(context.dateOrder() != null)) {
+      document.makeRereadable();
+    }
+    document.onPassingOver(block -> evidence.count(block, false));
+    for (Watched field : unflagged) {
+      Finding finding = evidence.peek(field.field());
+      if (finding != null) {
+        adopt(field, finding.convention());
+      }
     }
   }
 
-  /** Returns the field's convention, or {@link #OPEN}. */
-  public int of(int field) {
-    return requireNonNull(states.get(field)).convention;
+  /** Returns the field's convention, or {@link #OPEN} if no value has needed one yet. */
+  int of(Watched field) {
+    return settled.getOrDefault(field.field(), OPEN);
   }
 
   boolean serverKnowsDateOrder() {
     return document.settings().dateOrder != null || context.dateOrder() != null;
   }
 
-  /**
-   * Returns the convention that this input's own values have proved for a column, or {@link #OPEN}.
-   */
+  /** Returns the convention that this input's own values prove for a column, or {@link #OPEN}. */
   public int provedFor(String column) {
-    return states.values().stream()
-        .filter(state -> state.watched.column().equals(column))
-        .mapToInt(state -> state.proved)
+    return unflagged.stream()
+        .filter(field -> field.column().equals(column))
+        .mapToInt(field -> evidence.find(field.field()).proved())
         .findFirst()
         .orElse(OPEN);
   }
 
-  /** Settles each field that the block's own values settle. */
-  public synchronized void observe(Block block) {
-    State[] open =
-        states.values().stream().filter(state -> state.convention == OPEN).toArray(State[]::new);
-    Splitter splitter = splitters.get();
-    var fields = new Fields();
-    int width = document.dialect().width();
-    for (int record = 0; open.length > 0 && record < block.count(); record++) {
-      try {
-        if (!splitter.split(block.bytes(), block.start(record), block.end(record), fields)
-            || (width > 0 && fields.count() != width)) {
-          continue;
-        }
-      } catch (Fault e) {
-        continue;
-      }
-      for (State state : open) {
-        int field = state.watched.field();
-        if ((fields.kind(field) & (Fields.NO_VALUE | Fields.NUMBER)) == 0) {
-          state.evidence.observe(fields.bytes(field), fields.start(field), fields.end(field));
-        }
-      }
+  /** Returns the field's convention, or {@link #OPEN} if nothing says. */
+  int settle(Watched field) {
+    if (of(field) == OPEN) {
+      Finding finding = evidence.find(field.field());
+      adopt(field, finding.convention() != OPEN ? finding.convention() : fallback(field, finding));
     }
-    for (State state : open) {
-      int best = state.evidence.best();
-      if (Integer.bitCount(best) == 1) {
-        state.proved = best;
-        adopt(state, best);
-      } else if (!state.watched.dates() && state.evidence.conflicts()) {
-        adopt(state, NumberSpelling.POINT);
-      }
-    }
+    return of(field);
   }
 
-  /** Says whether a value seen so far has several meanings, which only more input could settle. */
-  public synchronized boolean needsMoreInput() {
-    return states.values().stream()
-        .anyMatch(
-            state ->
-                state.convention == OPEN
-                    && state.evidence.sawDoubt()
-                    && (state.watched.dates()
-                        ? context.dateOrder() == null
-                        : ofOthers(state) == OPEN));
+  private int fallback(Watched field, Finding finding) {
+    int elsewhere = otherInputs.applyAsInt(field.column());
+    if (Integer.bitCount(elsewhere) > 1) {
+      return OPEN;
+    } else if ((elsewhere & finding.possible()) != OPEN) {
+      return elsewhere;
+    } else if (field.dates() && context.dateOrder() != null) {
+      return DateSpelling.conventionOf(context.dateOrder()) & finding.possible();
+    }
+    return finding.plain() ? NumberSpelling.POINT : OPEN;
   }
 
-  /**
-   * Returns the convention for a value that has these readings, or {@link #OPEN} if nothing says.
-   *
-   * @param current the block that holds the value, which is all that a stream can offer
-   * @param ownSpelling whether the value is a number as PostgreSQL writes it
-   */
-  public synchronized int settle(int field, int readings, boolean ownSpelling, Block current) {
-    State state = requireNonNull(states.get(field));
-    if (state.convention == OPEN && ownSpelling && ofOthers(state) == NumberSpelling.POINT) {
-      adopt(state, NumberSpelling.POINT);
-    }
-    if (state.convention == OPEN && !document.isRereadable()) {
-      observe(current);
-    } else if (state.convention == OPEN && !readAll) {
-      document.forEachBlock(
-          block -> {
-            observe(block);
-            return state.convention == OPEN;
-          });
-      readAll = state.convention == OPEN;
-    }
-    if (state.convention == OPEN) {
-      int possible = state.evidence.best() & readings;
-      int fallback = ofOthers(state) & possible;
-      int elsewhere = fallback == OPEN ? otherInputs.applyAsInt(state.watched.column()) : OPEN;
-      if (Integer.bitCount(elsewhere) > 1) {
-        return OPEN;
-      }
-      fallback |= elsewhere & possible;
-      if (fallback == OPEN && state.watched.dates() && context.dateOrder() != null) {
-        fallback = DateSpelling.conventionOf(context.dateOrder()) & possible;
-      } else if (fallback == OPEN && ownSpelling) {
-        fallback = NumberSpelling.POINT;
-      }
-      adopt(state, fallback);
-    }
-    return state.convention;
+  /** Says whether the field was settled without waiting for its stream's later values. */
+  boolean wasCutShort(Watched field) {
+    Finding finding = evidence.peek(field.field());
+    return finding != null && finding.cutShort();
   }
 
-  /** Returns the convention on which the evidence of the file's other columns agrees. */
-  private int ofOthers(State state) {
-    int agreed = 0;
-    for (State other : states.values()) {
-      int best = other.evidence.best();
-      if (other.watched.dates() == state.watched.dates() && Integer.bitCount(best) == 1) {
-        agreed |= best;
-      }
-    }
-    return Integer.bitCount(agreed) == 1 ? agreed : OPEN;
+  /** Says whether a field's values still count as evidence. */
+  boolean isCounting(Watched field) {
+    return of(field) == OPEN && evidence.peek(field.field()) == null;
   }
 
-  private void adopt(State state, int convention) {
-    state.convention = convention;
-    if (convention != OPEN && (state.watched.dates() || convention == NumberSpelling.COMMA)) {
-      String kind = state.watched.dates() ? "dates" : "numbers";
+  void countThrough(Block block, int record) {
+    evidence.readThrough(block.offset(record));
+  }
+
+  private void adopt(Watched field, int convention) {
+    boolean news = convention != OPEN && settled.putIfAbsent(field.field(), convention) == null;
+    if (news && (field.dates() || convention == NumberSpelling.COMMA)) {
+      String kind = field.dates() ? "dates" : "numbers";
       context
           .notices()
           .accept(
               "%s: reading %s with %s."
-                  .formatted(
-                      document.name(), kind, state.evidence.spelling().describe(convention)));
+                  .formatted(document.name(), kind, field.newSpelling().describe(convention)));
     }
   }
 }

@@ -1,26 +1,54 @@
 package dev.sluice.internal.spelling;
 
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.format.Fields;
+
 /** What a column's values have shown of its convention: how many each one fails to read. */
 final class Evidence {
+  private final Conventions.Watched watched;
   private final Spelling spelling;
   private final long[] misses = new long[3];
-  private boolean sawDoubt;
+  private long firstOffset = -1;
+  private int firstReadings;
+  private boolean firstIsPlain;
 
-  Evidence(Spelling spelling) {
-    this.spelling = spelling;
+  Evidence(Conventions.Watched watched) {
+    this.watched = watched;
+    this.spelling = watched.newSpelling();
   }
 
-  Spelling spelling() {
-    return spelling;
+  Conventions.Watched watched() {
+    return watched;
   }
 
-  void observe(byte[] bytes, int from, int to) {
-    if (spelling.isIndifferent(bytes, from, to)) {
+  /** Returns the conventions that can read the field, or 0 if it is the same to all of them. */
+  static int readings(Spelling spelling, Fields fields, int field) {
+    byte[] bytes = fields.bytes(field);
+    int from = fields.start(field);
+    int to = fields.end(field);
+    return (fields.kind(field) & (Fields.NO_VALUE | Fields.NUMBER)) != 0
+            || to - from > Spelling.LONGEST
+            || spelling.isIndifferent(bytes, from, to)
+        ? 0
+        : spelling.readings(bytes, from, to);
+  }
+
+  /** Counts the column's value in the record at this offset. */
+  void observe(Fields fields, long offset) {
+    int field = watched.field();
+    int readings = readings(spelling, fields, field);
+    if (readings == 0) {
       return;
+    } else if (firstOffset < 0) {
+      int end = fields.end(field);
+      firstOffset = offset;
+      firstReadings = readings;
+      firstIsPlain =
+          watched.kind() == Conventions.Kind.FRACTIONS
+              && (readings & NumberSpelling.POINT) != 0
+              && Swar.find(fields.bytes(field), fields.start(field), end, Swar.repeat(',')) == end;
     }
-    int readings = spelling.readings(bytes, from, to);
-    sawDoubt |= Integer.bitCount(readings) > 1;
-    for (int index = 0; readings != 0 && index < misses.length; index++) {
+    for (int index = 0; index < misses.length; index++) {
       misses[index] += (readings >> index & 1) == 0 ? 1 : 0;
     }
   }
@@ -39,12 +67,29 @@ final class Evidence {
     return best;
   }
 
+  /** Returns the one convention that reads the most values, or {@link Conventions#OPEN}. */
+  int proved() {
+    int best = best();
+    return Integer.bitCount(best) == 1 ? best : Conventions.OPEN;
+  }
+
+  /** Returns those of the best conventions that read the first value. */
+  int possible() {
+    return best() & firstReadings;
+  }
+
   /** Says whether even the best conventions leave some value unread. */
   boolean conflicts() {
     return misses[Integer.numberOfTrailingZeros(best())] > 0;
   }
 
-  boolean sawDoubt() {
-    return sawDoubt;
+  /** Returns the offset of the first record whose value needs a convention, or -1. */
+  long firstOffset() {
+    return firstOffset;
+  }
+
+  /** Says whether that value is a number as PostgreSQL writes it. */
+  boolean firstIsPlain() {
+    return firstIsPlain;
   }
 }

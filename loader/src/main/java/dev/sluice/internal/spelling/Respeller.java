@@ -22,7 +22,6 @@ public final class Respeller {
   /** Above this, a spreadsheet's exponent notation has usually lost digits. */
   private static final int LARGEST_PADDED_DIGITS = 11;
 
-  private static final int LONGEST_NUMBER = 1100;
   private static final int DAY_OR_MONTH =
       DateSpelling.conventionOf("DMY") | DateSpelling.conventionOf("MDY");
   private static final Pattern EMBEDDED_DATE =
@@ -30,21 +29,23 @@ public final class Respeller {
 
   private final Conventions conventions;
   private final Conventions.Watched watched;
+
+  /** Whether "12.0" is rewritten as "12". */
   private final boolean whole;
+
   private final Spelling spelling;
   private int convention;
 
-  /** With {@code whole}, "12.0" is rewritten as "12". */
-  public Respeller(Conventions conventions, Conventions.Watched watched, boolean whole) {
+  public Respeller(Conventions conventions, Conventions.Watched watched) {
     this.conventions = conventions;
     this.watched = watched;
-    this.whole = whole;
-    this.spelling = watched.dates() ? new DateSpelling() : new NumberSpelling();
+    this.whole = watched.kind() == Conventions.Kind.INTEGERS;
+    this.spelling = watched.newSpelling();
   }
 
   /** Says whether a plain encoder could misread this field, so that it must be respelled first. */
   public boolean comesFirst() {
-    convention = conventions.of(watched.field());
+    convention = conventions.of(watched);
     return !watched.dates() && !whole && convention != NumberSpelling.POINT;
   }
 
@@ -76,7 +77,7 @@ public final class Respeller {
     int from = fields.start(field);
     int to = fields.end(field);
     boolean jsonNumber = (fields.kind(field) & Fields.NUMBER) != 0;
-    if (to - from > LONGEST_NUMBER || (jsonNumber && watched.dates())) {
+    if (to - from > Spelling.LONGEST || (jsonNumber && watched.dates())) {
       return false;
     }
     int known = jsonNumber ? NumberSpelling.POINT : convention;
@@ -96,12 +97,7 @@ public final class Respeller {
     } else if (spelling.isIndifferent(bytes, from, to)) {
       known = Integer.lowestOneBit(readings);
     } else if (known == Conventions.OPEN) {
-      boolean own =
-          !watched.dates()
-              && !whole
-              && Swar.find(bytes, from, to, Swar.repeat(',')) == to
-              && (readings & NumberSpelling.POINT) != 0;
-      convention = conventions.settle(field, readings, own, block);
+      convention = conventions.settle(watched);
       known = convention;
       if (known == Conventions.OPEN) {
         throw ambiguous(fields.text(field), readings, file, block.line(record));
@@ -109,6 +105,9 @@ public final class Respeller {
     }
     out.truncate(0);
     if (!spelling.rewrite(bytes, from, to, known, out)) {
+      if (conventions.wasCutShort(watched)) {
+        throw guessedWrong(fields.text(field), readings, file, block.line(record));
+      }
       throw new Fault(
           Fault.BAD_VALUE,
           watched.column(),
@@ -119,6 +118,14 @@ public final class Respeller {
               + " if the whole file is written so");
     }
     return !whole || dropFraction(out);
+  }
+
+  /** Has the value counted as evidence, although its record is not converted. */
+  public void witness(Fields fields, Block block, int record) {
+    if (conventions.isCounting(watched)
+        && Evidence.readings(spelling, fields, watched.field()) != 0) {
+      conventions.countThrough(block, record);
+    }
   }
 
   /**
@@ -154,6 +161,19 @@ public final class Respeller {
     number.truncate(0);
     number.put(value.toBigInteger().toString());
     return true;
+  }
+
+  /** Setting this value aside would keep the earlier ones, which may be the misread ones. */
+  private Failure guessedWrong(String value, int readings, String file, long line) {
+    int other = Integer.lowestOneBit(readings);
+    String message =
+        "%s is written with %s, but the stream's earlier values could not wait for it, and were read with %s."
+            .formatted(
+                Words.quoted(value), spelling.describe(other), spelling.describe(convention));
+    return new Failure(
+        new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        "If they were read rightly, use %s. If not, delete any that are committed, and load them again with %s."
+            .formatted(spelling.flag(convention), spelling.flag(other)));
   }
 
   private Failure ambiguous(String value, int readings, String file, long line) {

@@ -7,6 +7,9 @@ import dev.sluice.internal.base.Bytes;
  * convention is one bit, so that a set of them is a mask. Each thread has its own instance.
  */
 public interface Spelling {
+  /** A longer value is left to the server. */
+  int LONGEST = 1100;
+
   /** Returns the conventions under which the text is a value; 0 if it is none under any. */
   int readings(byte[] bytes, int from, int to);
 

@@ -1,0 +1,65 @@
+package dev.sluice.internal.format;
+
+import dev.sluice.internal.base.Fault;
+
+/** Steps through the records of a block that are not blank, and splits each. For one thread. */
+public final class RecordCursor {
+  private final Splitter splitter;
+  private final int width;
+  private final Fields fields = new Fields();
+  private Block block = new Block();
+  private int index;
+
+  /** A well-formed record has {@code width} fields, unless that is 0. */
+  public RecordCursor(Splitter splitter, int width) {
+    this.splitter = splitter;
+    this.width = width;
+  }
+
+  public void open(Block next) {
+    block = next;
+    index = -1;
+  }
+
+  /**
+   * Moves to the next record, or returns false at the block's end.
+   *
+   * @throws Fault if the record cannot be split; the next call goes on after it
+   */
+  public boolean next() {
+    while (++index < block.count()) {
+      if (splitter.split(block.bytes(), block.start(index), block.end(index), fields)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** As {@link #next}, but passes over malformed records, which the load reports in its turn. */
+  public boolean nextWellFormed() {
+    while (true) {
+      try {
+        if (!next()) {
+          return false;
+        } else if (hasRightWidth()) {
+          return true;
+        }
+      } catch (Fault e) {
+        continue;
+      }
+    }
+  }
+
+  public boolean hasRightWidth() {
+    return width == 0 || fields.count() == width;
+  }
+
+  /** Returns the record's index in its block. */
+  public int index() {
+    return index;
+  }
+
+  public Fields fields() {
+    return fields;
+  }
+}
