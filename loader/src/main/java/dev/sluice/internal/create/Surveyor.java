@@ -1,12 +1,11 @@
 package dev.sluice.internal.create;
 
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.OpenKeys;
-import dev.sluice.internal.format.Splitter;
+import dev.sluice.internal.format.RecordCursor;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,15 +18,14 @@ final class Surveyor {
 
   private final Document document;
   private final OpenKeys keys = new OpenKeys();
-  private final Splitter splitter;
+  private final RecordCursor records;
   private final Classifier classifier;
-  private final Fields fields = new Fields();
   private final int noValue;
   private Profile[] profiles = new Profile[0];
 
   Surveyor(Document document) {
     this.document = document;
-    splitter = document.dialect().splitter(document.settings(), keys);
+    records = document.records(keys);
     classifier = new Classifier(document.settings());
     noValue = document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE;
     growTo(document.dialect().width(), 0);
@@ -46,20 +44,12 @@ final class Surveyor {
   }
 
   void observe(Block block) {
-    int width = document.dialect().width();
-    for (int record = 0; record < block.count(); record++) {
-      try {
-        if (splitter.split(block.bytes(), block.start(record), block.end(record), fields)
-            && (width == 0 || fields.count() == width)) {
-          observe(block, record);
-        }
-      } catch (Fault e) {
-        // The load reports it, in its turn.
-      }
+    for (records.open(block); records.nextWellFormed(); ) {
+      observe(records.fields(), block, records.index());
     }
   }
 
-  private void observe(Block block, int record) {
+  private void observe(Fields fields, Block block, int record) {
     if (fields.count() > profiles.length) {
       growTo(fields.count(), block.ordinal(record));
     }

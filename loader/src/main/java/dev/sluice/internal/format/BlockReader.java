@@ -249,8 +249,7 @@ public final class BlockReader implements Closeable {
   }
 
   private static int countRows(Document document, Block block) {
-    var records =
-        new RecordCursor(document.dialect().splitter(document.settings(), new OpenKeys()), 0);
+    RecordCursor records = document.records(new OpenKeys());
     records.open(block);
     for (int rows = 0; ; rows++) {
       try {

@@ -100,12 +100,24 @@ public final class Document implements Closeable {
     return backlog.forEachUnfinished(passedOver) && passedOver.test(block);
   }
 
+  /** Throws if the input is no longer what it was when the load began. */
+  public void requireUnchanged() {
+    original.version().requireCurrent();
+  }
+
   public Encoding encoding() {
     return encoding;
   }
 
   public Dialect dialect() {
     return requireNonNull(dialect);
+  }
+
+  /**
+   * Returns a cursor for this input's blocks; for JSON, with the fields that {@code keys} names.
+   */
+  public RecordCursor records(JsonKeys keys) {
+    return new RecordCursor(dialect().splitter(settings, keys), dialect().width());
   }
 
   /** Settles the dialect, the first time, and returns the data records among the first bytes. */
@@ -278,6 +290,5 @@ public final class Document implements Closeable {
     if (spool != null) {
       spool.close();
     }
-    original.opener().release();
   }
 }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,30 +17,46 @@ import org.jspecify.annotations.Nullable;
  * @param identity what tells it apart from run to run, or null for a stream
  * @param size its size before decompression, or -1
  * @param rereadable whether it can be opened more than once
+ * @param version what is checked after reading, so that two versions are never mixed
  */
 public record Input(
-    String name, @Nullable String identity, long size, boolean rereadable, Opener opener) {
+    String name,
+    @Nullable String identity,
+    long size,
+    boolean rereadable,
+    Opener opener,
+    Version version) {
 
   /** Opens the bytes. */
   public interface Opener {
     InputStream open() throws IOException;
+  }
 
-    /** Lets go of whatever is kept from one opening to the next. */
-    default void release() {}
+  /** The state of the bytes that the load began with. */
+  public interface Version {
+    /** Throws if they have changed. */
+    void requireCurrent();
+  }
+
+  /** Makes an input whose bytes cannot change. */
+  public Input(
+      String name, @Nullable String identity, long size, boolean rereadable, Opener opener) {
+    this(name, identity, size, rereadable, opener, () -> {});
   }
 
   public static Input of(String name, Path file) throws IOException {
-    boolean regular = Files.isRegularFile(file);
-    if (!regular && !Files.exists(file)) {
+    if (!Files.exists(file)) {
       throw new NoSuchFileException(name);
     }
-    return regular
+    BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+    return found.isRegularFile()
         ? new Input(
             name,
             file.toRealPath().toString(),
-            Files.size(file),
+            found.size(),
             true,
-            () -> Files.newInputStream(file))
+            () -> Files.newInputStream(file),
+            new FileVersion(name, file, found))
         : new Input(name, null, -1, false, () -> new FileInputStream(file.toFile()));
   }
 

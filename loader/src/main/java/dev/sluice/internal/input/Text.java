@@ -68,10 +68,8 @@ final class Text implements ByteSource {
   private static InputStream decompress(Lookahead in) throws IOException {
     byte[] start = in.start();
     if (GzipCompressorInputStream.matches(start, start.length)) {
-      return GzipCompressorInputStream.builder()
-          .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
-          .setDecompressConcatenated(true)
-          .get();
+      return new Members(
+          new BufferedInputStream(in, COMPRESSED_BUFFER), GzipCompressorInputStream::new);
     } else if (ZstdUtils.matches(start, start.length)) {
       return new ZstdCompressorInputStream(in);
     } else if (XZUtils.matches(start, start.length)) {
@@ -80,7 +78,8 @@ final class Text implements ByteSource {
           .setDecompressConcatenated(true)
           .get();
     } else if (BZip2CompressorInputStream.matches(start, start.length)) {
-      return new BZip2CompressorInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER), true);
+      return new Members(
+          new BufferedInputStream(in, COMPRESSED_BUFFER), BZip2CompressorInputStream::new);
     }
     return ZipEntries.matches(start) ? ZipEntries.onlyEntry(in) : in;
   }

@@ -32,6 +32,7 @@ public final class Window implements Closeable {
   private final ByteSource source;
   private final AtomicLong consumed;
   private final String name;
+  private final Input.Version version;
   private final Checkpoint checkpoint;
   private byte[] bytes = new byte[Swar.SLACK];
   private int start;
@@ -41,10 +42,11 @@ public final class Window implements Closeable {
   private boolean ended;
   private @Nullable IOException failure;
 
-  private Window(ByteSource source, AtomicLong consumed, String name, Checkpoint checkpoint) {
+  private Window(ByteSource source, AtomicLong consumed, Input input, Checkpoint checkpoint) {
     this.source = source;
     this.consumed = consumed;
-    this.name = name;
+    this.name = input.name();
+    this.version = input.version();
     this.checkpoint = checkpoint;
   }
 
@@ -55,8 +57,9 @@ public final class Window implements Closeable {
           input.rereadable()
               ? Text.open(input, charset, consumed)
               : new Pump(() -> Text.open(input, charset, consumed));
-      return new Window(source, consumed, input.name(), checkpoint);
+      return new Window(source, consumed, input, checkpoint);
     } catch (IOException e) {
+      input.version().requireCurrent();
       throw Failure.of("Cannot read " + input.name(), e);
     }
   }
@@ -121,6 +124,8 @@ public final class Window implements Closeable {
       // What came before the fault is still good, and the next call reports it.
       failure = e;
     }
+    // Afterwards, so that no byte of another version is ever used.
+    version.requireCurrent();
   }
 
   public void fillWholly(int wanted) {

@@ -1,18 +1,20 @@
 package dev.sluice.internal.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Failure;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** Presents each file in a zip archive as an input of its own, since each has its own header. */
 final class ZipEntries {
@@ -33,28 +35,39 @@ final class ZipEntries {
         return List.of(whole);
       }
     }
-    try (var zip = new ZipFile(file.toFile(), ISO_8859_1)) {
+    try (ZipFile zip =
+        ZipFile.builder()
+            .setPath(file)
+            .setCharset(ISO_8859_1)
+            .setUseUnicodeExtraFields(false)
+            .get()) {
       if (zip.getEntry("[Content_Types].xml") != null || zip.getEntry("mimetype") != null) {
         throw new Failure(whole.name() + " is an office document.", "Save it as CSV first.");
       }
-      var archive = new ZipArchive(file);
       List<Input> entries =
-          zip.stream()
-              .filter(entry -> !entry.isDirectory() && Inputs.isData(entry.getName()))
+          Collections.list(zip.getEntries()).stream()
+              .filter(entry -> !entry.isDirectory() && Inputs.isData(nameOf(entry)))
               .map(
                   entry ->
                       new Input(
-                          whole.name() + "/" + entry.getName(),
-                          whole.identity() + "/" + entry.getName(),
+                          whole.name() + "/" + nameOf(entry),
+                          whole.identity() + "/" + nameOf(entry),
                           entry.getSize(),
                           true,
-                          archive.opener(entry)))
+                          () -> new ZipEntryStream(file, entry),
+                          whole.version()))
               .toList();
       if (entries.isEmpty()) {
         throw new ZipException("the archive holds no files");
       }
       return entries;
     }
+  }
+
+  /** The name as it is stored, which the ledger knows the entry by. Commons mends backslashes. */
+  private static String nameOf(ZipArchiveEntry entry) {
+    return new String(
+        entry.getRawName(), entry.getGeneralPurposeBit().usesUTF8ForNames() ? UTF_8 : ISO_8859_1);
   }
 
   /** A zip's index is at its end, so one that arrives as a stream has to be stored first. */
@@ -68,13 +81,7 @@ final class ZipEntries {
       if (entries.size() > 1) {
         throw new ZipException("a zip archive of several files must be given as a file");
       }
-      Input.Opener only = entries.get(0).opener();
-      return new FilterInputStream(only.open()) {
-        @Override
-        public void close() {
-          only.release();
-        }
-      };
+      return entries.get(0).opener().open();
     } finally {
       if (!copy.toFile().delete()) {
         copy.toFile().deleteOnExit();

@@ -88,6 +88,7 @@ final class Feed {
       try {
         readInto(sink, reader);
         sink.close();
+        job.documents().forEach(Document::requireUnchanged);
       } catch (RuntimeException | Error | InterruptedException e) {
         throw shutDown(sink, e);
       } finally {

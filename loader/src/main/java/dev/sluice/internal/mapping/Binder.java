@@ -14,6 +14,7 @@ import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.JsonSplitter;
 import dev.sluice.internal.format.OpenKeys;
+import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.format.WholeSplitter;
 import dev.sluice.internal.input.ReadSettings;
@@ -216,14 +217,9 @@ final class Binder {
 
   private static List<String> sampledKeys(Block sample) {
     var keys = new OpenKeys();
-    var splitter = new JsonSplitter(keys, List.of());
-    var fields = new Fields();
-    for (int record = 0; record < sample.count(); record++) {
-      try {
-        splitter.split(sample.bytes(), sample.start(record), sample.end(record), fields);
-      } catch (Fault e) {
-        // The load itself reports it, with its line.
-      }
+    var records = new RecordCursor(new JsonSplitter(keys, List.of()), 0);
+    for (records.open(sample); records.nextWellFormed(); ) {
+      // Splitting a record adds its keys.
     }
     return keys.names();
   }
