@@ -15,6 +15,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's description. */
@@ -22,9 +25,10 @@ public final class Catalog {
   private static final String TABLE =
       """
       WITH RECURSIVE tree AS (
-        SELECT oid, relkind, relpersistence, relfilenode, reloptions, reltuples FROM pg_class WHERE oid = ?::regclass
+        SELECT oid, relkind, relpersistence, relfilenode, reloptions, reltuples, reltoastrelid
+        FROM pg_class WHERE oid = ?::regclass
         UNION ALL
-        SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode, c.reloptions, c.reltuples
+        SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode, c.reloptions, c.reltuples, c.reltoastrelid
         FROM tree JOIN pg_inherits ON inhparent = tree.oid AND tree.relkind = 'p' JOIN pg_class c ON c.oid = inhrelid),
       triggers AS (
         SELECT tgtype, tgdeferrable, tgfoid FROM pg_trigger
@@ -51,11 +55,25 @@ public final class Catalog {
         current_setting('autovacuum')::bool AND c.relpersistence <> 't'
           AND NOT EXISTS (SELECT FROM tree WHERE relkind NOT IN ('r', 'p') OR reloptions::text LIKE '%%autovacuum%%'
                           OR (reltuples > 0 AND oid <> c.oid)) AS autovacuumed,
-        ARRAY(SELECT relfilenode::bigint FROM tree WHERE relfilenode <> 0) AS storage
+        ARRAY(SELECT relfilenode::bigint FROM tree WHERE relfilenode <> 0) AS storage,
+        (SELECT sum(CASE reltoastrelid WHEN 0 THEN 1 ELSE 3 END) FROM tree)
+          + (SELECT count(*) FROM pg_index WHERE indrelid = ANY (ARRAY(SELECT oid FROM tree))) AS relations
       FROM pg_class c WHERE c.oid = (SELECT oid FROM tree LIMIT 1)
       """;
 
-  /** Each column, after its element if it is an array, with domains followed to their base. */
+  /** The system's types that the user's path hides, as they must be written under that path. */
+  private static final String HIDDEN_TYPES =
+      """
+      SELECT pg_catalog.format_type(oid, -1) FROM pg_catalog.pg_type
+      WHERE (pg_catalog.current_schemas(true))[1] OPERATOR(pg_catalog.<>) 'pg_catalog'
+        AND typnamespace OPERATOR(pg_catalog.=) 'pg_catalog'::pg_catalog.regnamespace
+        AND NOT pg_catalog.pg_type_is_visible(oid)
+      """;
+
+  /**
+   * Each column, after its element if it is an array, with domains followed to their base. A
+   * partition's column may be numbered by a sequence that only a table above it names.
+   */
   private static final String COLUMNS =
       """
       WITH RECURSIVE typed AS (
@@ -67,7 +85,8 @@ public final class Catalog {
           CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
           CASE WHEN typtype = 'd' AND modifier < 0 THEN typtypmod ELSE modifier END
         FROM typed JOIN pg_type t ON t.oid = base
-        WHERE typtype = 'd' OR (NOT element AND typreceive = 'array_recv'::regproc))
+        WHERE typtype = 'd' OR (NOT element AND typreceive = 'array_recv'::regproc)),
+      above AS (SELECT ARRAY(SELECT relid::oid FROM pg_partition_ancestors(?::regclass)) AS tables)
       SELECT attname, element, attnotnull, attgenerated <> '' AS generated, attidentity,
         has_column_privilege(attrelid, a.attnum, 'INSERT') AS insertable,
         format_type(declared, atttypmod) AS declared_name, format_type(base, modifier) AS base_name,
@@ -77,11 +96,20 @@ public final class Catalog {
         CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = base) END AS labels,
         coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = a.attnum),
                  (SELECT pg_get_expr(typdefaultbin, 0) FROM pg_type WHERE oid = declared)) AS default_sql,
-        CASE WHEN atthasdef OR attidentity <> '' THEN pg_get_serial_sequence(attrelid::regclass::text, attname) END
-          AS sequence
-      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::regclass AND a.attnum = typed.attnum
+        ARRAY(SELECT CASE p.attidentity
+                WHEN '' THEN (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = p.attrelid AND adnum = p.attnum)
+                ELSE (SELECT format('nextval(%L::regclass)', objid::regclass) FROM pg_depend
+                      WHERE (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, p.attrelid, p.attnum)
+                        AND classid = 'pg_class'::regclass AND deptype = 'i') END
+              FROM pg_attribute p WHERE p.attrelid = ANY (tables || a.attrelid) AND p.attname = a.attname
+              ORDER BY array_position(tables, p.attrelid)) AS lineage_defaults
+      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::regclass AND a.attnum = typed.attnum, above
       WHERE t.typtype <> 'd' ORDER BY a.attnum, element DESC
       """;
+
+  private static final Pattern NEXTVAL =
+      Pattern.compile(
+          "\\(*nextval\\(E?'((?:[^']|'')*+)'::regclass\\)(?:\\)::[\\w.\"]+(?:\\([\\d,]+\\))?)*");
 
   private Catalog() {}
 
@@ -106,9 +134,12 @@ public final class Catalog {
                 : "");
     String name = site.name().sql();
     TableInfo bare =
-        session.select(
+        SystemPath.selectAfter(
+            session,
+            HIDDEN_TYPES,
             TABLE.formatted(distributed) + ";" + COLUMNS,
             results -> table(site.name(), results),
+            name,
             name,
             name,
             name);
@@ -118,7 +149,8 @@ public final class Catalog {
   }
 
   private static TableInfo table(TableName name, Results results) throws SQLException {
-    record Found(long oid, Set<Trait> traits, List<Long> storage, double rows) {}
+    record Found(long oid, Set<Trait> traits, List<Long> storage, double rows, int relations) {}
+    List<String> hidden = results.next(row -> row.getString(1));
     Found found =
         results
             .next(
@@ -127,24 +159,27 @@ public final class Catalog {
                         row.getLong("oid"),
                         Rows.flags(row, Trait.class),
                         Rows.longs(row, "storage"),
-                        row.getDouble("reltuples")))
+                        row.getDouble("reltuples"),
+                        row.getInt("relations")))
             .get(0);
     return new TableInfo(
         name,
         found.oid(),
         found.traits(),
-        columns(results, found.traits().contains(Trait.VIEW)),
+        columns(results, hidden, found.traits().contains(Trait.VIEW)),
         List.of(),
         found.storage(),
-        found.rows());
+        found.rows(),
+        found.relations());
   }
 
-  private static List<Column> columns(Results results, boolean view) throws SQLException {
+  private static List<Column> columns(Results results, List<String> hidden, boolean view)
+      throws SQLException {
     List<Column> columns = new ArrayList<>();
     Deque<PgType> element = new ArrayDeque<>();
     results.next(
         row -> {
-          PgType type = type(row, element.poll());
+          PgType type = type(row, hidden, element.poll());
           return row.getBoolean("element")
               ? element.add(type)
               : columns.add(column(row, type, view));
@@ -152,10 +187,15 @@ public final class Catalog {
     return List.copyOf(columns);
   }
 
-  private static PgType type(ResultSet row, @Nullable PgType element) throws SQLException {
+  private static PgType type(ResultSet row, List<String> hidden, @Nullable PgType element)
+      throws SQLException {
+    UnaryOperator<String> written =
+        name -> hidden.contains("pg_catalog." + name) ? "pg_catalog." + name : name;
     return new PgType(
         new PgType.Names(
-            row.getString("declared_name"), row.getString("base_name"), row.getString("bare_name")),
+            written.apply(row.getString("declared_name")),
+            written.apply(row.getString("base_name")),
+            written.apply(row.getString("bare_name"))),
         new PgType.Oids(
             (int) row.getLong("declared"),
             (int) row.getLong("base"),
@@ -168,11 +208,14 @@ public final class Catalog {
   }
 
   private static Column column(ResultSet row, PgType type, boolean view) throws SQLException {
-    String sequence = row.getString("sequence");
     String identity = row.getString("attidentity");
     // The table beneath a view may have defaults that the view does not show.
     String fallback = view ? "NULL" : null;
     String declaredDefault = row.getString("default_sql");
+    String sequence = sequenceIn(declaredDefault);
+    for (String inherited : (String[]) row.getArray("lineage_defaults").getArray()) {
+      sequence = sequence != null ? sequence : sequenceIn(inherited);
+    }
     Column.Access access =
         row.getBoolean("generated")
             ? Column.Access.GENERATED
@@ -184,18 +227,27 @@ public final class Catalog {
         type,
         row.getBoolean("attnotnull"),
         sequence != null && !identity.isEmpty()
-            ? "nextval(" + Sql.literal(sequence) + ")"
+            ? "nextval(" + Sql.literal(sequence) + "::pg_catalog.regclass)"
             : declaredDefault != null ? declaredDefault : fallback,
         sequence,
         access);
   }
 
+  /** Returns the sequence whose next value is all that the default is. */
+  private static @Nullable String sequenceIn(@Nullable String defaultSql) {
+    Matcher call = NEXTVAL.matcher(requireNonNullElse(defaultSql, ""));
+    return call.matches() ? call.group(1).replace("''", "'") : null;
+  }
+
   /** Returns a text that changes whenever the wire format of the table's rows could. */
   public static String signature(Session session, TableInfo table) {
-    return session.text(
-        "SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum))"
-            + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
-            + Sql.literal(table.sql())
-            + "::regclass");
+    return SystemPath.query(
+            session,
+            "SELECT coalesce(md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod), ',' ORDER BY attnum)), '')"
+                + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
+                + Sql.literal(table.sql())
+                + "::regclass",
+            row -> row.getString(1))
+        .get(0);
   }
 }

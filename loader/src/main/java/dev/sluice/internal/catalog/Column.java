@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A table's column.
  *
  * @param defaultSql the expression for an omitted value, or null if that is NULL
- * @param sequence the sequence that the column owns, if any
+ * @param sequence the sequence that numbers the column, here or in the table that this is a
+ *     partition of
  */
 public record Column(
     String name,

@@ -52,7 +52,8 @@ final class ConstraintReader {
   private ConstraintReader() {}
 
   static List<Constraint> read(Session session, long table) {
-    return session.select(
+    return SystemPath.select(
+        session,
         UNIQUE_INDEXES + ";" + CHECKS_AND_FOREIGN_KEYS,
         ConstraintReader::constraints,
         table,

@@ -12,10 +12,12 @@ import java.util.Set;
  * Where a load is going, as far as can be known before the table is locked.
  *
  * @param name the table's full name, whether or not it exists
- * @param leftovers scratch tables of this role, which a load may have left behind
+ * @param leftovers tables of this role that are named like scratch tables
  * @param cacheBytes the size of the server's shared buffers
+ * @param lockSlots the size of the server's shared lock table
  */
-public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long cacheBytes) {
+public record Site(
+    TableName name, Set<Fact> facts, List<String> leftovers, long cacheBytes, long lockSlots) {
 
   /** Each is a column of the query, by the same name. */
   public enum Fact {
@@ -27,6 +29,10 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long
     LEDGER_EXISTS,
     LEDGER_USABLE,
     PUBLISHES_ALL_TABLES,
+    /** A new logged table in the table's schema would be sent to subscribers. */
+    PUBLISHES_NEW_TABLES,
+    /** The database's owner could read, and so dump, a new table of this role in that schema. */
+    OWNER_READS_NEW_TABLES,
     EVENT_TRIGGERS,
     TIMESCALE,
     CITUS,
@@ -34,12 +40,21 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long
     CHECKS_CLIENT
   }
 
+  /** Finds the table, and the schema that a new one would be in, for the next query. */
+  private static final String RESOLVE =
+      """
+      SELECT pg_catalog.set_config('sluice.table',
+               coalesce(pg_catalog.to_regclass(?), pg_catalog.to_regclass(?), 0)::pg_catalog.oid::pg_catalog.text, true),
+        pg_catalog.set_config('sluice.schema', coalesce(
+          CASE WHEN ? THEN pg_catalog.current_schema()::pg_catalog.text ELSE ? END, ''), true)
+      """;
+
   private static final String QUERY =
       """
       WITH ledger AS (
         SELECT c.oid, c.relnamespace FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = 'sluice_state' AND c.relname IN ('ledger', 'unlogged_ledger'))
-      SELECT n.nspname, c.relname, current_schema(),
+      SELECT coalesce(n.nspname::text, current_setting('sluice.schema')) AS schema, c.relname,
         c.oid IS NOT NULL AS table_exists,
         c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'INSERT') AS table_lockable,
         has_database_privilege(current_database(), 'TEMP') AS may_use_temp,
@@ -50,6 +65,14 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long
            AND has_table_privilege(oid, 'SELECT') AND has_table_privilege(oid, 'INSERT')
            AND has_table_privilege(oid, 'DELETE')) AS ledger_usable,
         EXISTS (SELECT FROM pg_publication WHERE puballtables) AS publishes_all_tables,
+        EXISTS (SELECT FROM pg_publication WHERE puballtables) OR %s AS publishes_new_tables,
+        (SELECT pg_has_role(datdba, current_user, 'USAGE')
+           OR pg_has_role(datdba, to_regrole('pg_read_all_data'), 'USAGE')
+           OR EXISTS (SELECT FROM pg_default_acl, aclexplode(defaclacl)
+                      WHERE pg_get_userbyid(defaclrole) = current_user AND defaclobjtype = 'r'
+                        AND defaclnamespace IN (0, n.oid) AND privilege_type = 'SELECT'
+                        AND (grantee = 0 OR pg_has_role(datdba, grantee, 'USAGE')))
+         FROM pg_database WHERE datname = current_database()) AS owner_reads_new_tables,
         EXISTS (SELECT FROM pg_event_trigger WHERE evtenabled <> 'D') AS event_triggers,
         EXISTS (SELECT FROM pg_extension WHERE extname = 'timescaledb') AS timescale,
         EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') AS citus,
@@ -57,44 +80,57 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long
         current_setting('client_connection_check_interval', true) = '0' AND version() ILIKE '%%linux%%'
           AS checks_client,
         pg_size_bytes(current_setting('shared_buffers')) AS cache_bytes,
+        current_setting('max_locks_per_transaction')::bigint
+          * (current_setting('max_connections')::int + current_setting('max_prepared_transactions')::int) AS lock_slots,
         ARRAY(SELECT oid::regclass::text FROM pg_class
-              WHERE relname LIKE 'sluice\\_scratch\\_%%' AND relkind = 'r' AND pg_has_role(relowner, 'USAGE')
-                AND obj_description(oid, 'pg_class') = ?) AS leftovers
-      FROM (SELECT coalesce(to_regclass(?), to_regclass(?)) AS oid) AS found
-        LEFT JOIN pg_class c ON c.oid = found.oid LEFT JOIN pg_namespace n ON n.oid = c.relnamespace
+              WHERE relname LIKE 'sluice\\_scratch\\_%%' AND relkind = 'r' AND pg_has_role(relowner, 'USAGE'))
+          AS leftovers
+      FROM (SELECT) AS one LEFT JOIN pg_class c ON c.oid = current_setting('sluice.table')::oid
+        LEFT JOIN pg_namespace n
+          ON n.oid = coalesce(c.relnamespace, (SELECT oid FROM pg_namespace WHERE nspname = current_setting('sluice.schema')))
       """;
-
-  /** Marks a table as Sluice's own, to be dropped once no load holds it. */
-  public static final String SCRATCH_COMMENT =
-      "Scratch table of a Sluice load. Safe to drop when none is running.";
 
   /** Finds the table as SQL would, or else by the very letters written. */
   public static Site find(Session session, String written) {
     TableName folded = TableName.folded(written);
-
+    boolean recent = session.majorVersion() >= 15;
+    String published = recent ? "n.oid IN (SELECT pnnspid FROM pg_publication_namespace)" : "false";
     String maySilence =
-        session.majorVersion() >= 15
+        recent
             ? "has_parameter_privilege('session_replication_role', 'SET')"
             : "current_setting('is_superuser')::bool";
-    return session.select(
-        QUERY.formatted(maySilence),
-        results -> results.next(row -> read(row, folded)).get(0),
-        SCRATCH_COMMENT,
+    return SystemPath.selectAfter(
+        session,
+        RESOLVE,
+        QUERY.formatted(maySilence, published),
+        results -> {
+          results.next(ResultSet::getRow);
+          return results.next(row -> read(row, folded)).get(0);
+        },
         folded.sql(),
-        TableName.verbatim(written).sql());
+        TableName.verbatim(written).sql(),
+        folded.schema().isEmpty(),
+        folded.schema());
   }
 
   private static Site read(ResultSet row, TableName folded) throws SQLException {
-    Set<Fact> facts = Rows.flags(row, Fact.class);
-    String schema =
-        folded.schema().isEmpty()
-            ? requireNonNullElse(row.getString("current_schema"), "")
-            : folded.schema();
-    TableName name =
-        facts.contains(Fact.TABLE_EXISTS)
-            ? new TableName(row.getString("nspname"), row.getString("relname"))
-            : new TableName(schema, folded.table());
-    return new Site(name, facts, Rows.strings(row, "leftovers"), row.getLong("cache_bytes"));
+    return new Site(
+        new TableName(
+            row.getString("schema"), requireNonNullElse(row.getString("relname"), folded.table())),
+        Rows.flags(row, Fact.class),
+        Rows.strings(row, "leftovers"),
+        row.getLong("cache_bytes"),
+        row.getLong("lock_slots"));
+  }
+
+  /**
+   * Says whether a new table may be committed under another name while it is filled. Subscribers
+   * and event triggers would see that name, and a dump fails on a table that it cannot read.
+   */
+  public boolean mayHideNewTable() {
+    return has(Fact.OWNER_READS_NEW_TABLES)
+        && !has(Fact.PUBLISHES_NEW_TABLES)
+        && !has(Fact.EVENT_TRIGGERS);
   }
 
   public boolean has(Fact fact) {
@@ -110,6 +146,6 @@ public record Site(TableName name, Set<Fact> facts, List<String> leftovers, long
   }
 
   public Site withName(TableName other) {
-    return new Site(other, facts, leftovers, cacheBytes);
+    return new Site(other, facts, leftovers, cacheBytes, lockSlots);
   }
 }

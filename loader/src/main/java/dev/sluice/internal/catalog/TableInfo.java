@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the catalog says of the table being loaded.
  *
  * @param storage the file nodes of it and its partitions, which change when it is truncated
+ * @param relations how many tables, partitions, indexes and TOAST tables a writer may come to lock
  */
 public record TableInfo(
     TableName name,
@@ -20,7 +21,8 @@ public record TableInfo(
     List<Column> columns,
     List<Constraint> constraints,
     List<Long> storage,
-    double estimatedRows) {
+    double estimatedRows,
+    int relations) {
 
   /** Each is a column of the catalog query, by the same name. Most cover the partitions too. */
   public enum Trait {
@@ -57,11 +59,12 @@ public record TableInfo(
   }
 
   public TableInfo renamed(TableName other) {
-    return new TableInfo(other, oid, traits, columns, constraints, storage, estimatedRows);
+    return new TableInfo(
+        other, oid, traits, columns, constraints, storage, estimatedRows, relations);
   }
 
   TableInfo with(List<Constraint> found) {
-    return new TableInfo(name, oid, traits, columns, found, storage, estimatedRows);
+    return new TableInfo(name, oid, traits, columns, found, storage, estimatedRows, relations);
   }
 
   public String sql() {

@@ -2,6 +2,7 @@ package dev.sluice.internal.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.value.ZoneOffsets;
 import java.sql.ResultSet;
@@ -9,16 +10,20 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TimeZone;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time zone and date order that psql would get. The driver hides both behind its own.
+ * The time zone and date order that psql would get. The driver may hide both behind its own.
  *
- * @param zone the zone to work in; only a guess unless {@code zoneKnown}
+ * @param zone the zone to work in; the JVM's unless {@code zoneKnown}
  * @param dateOrder the order set for the database, role or environment; null if none is
  */
 public record TimeSettings(String zone, boolean zoneKnown, @Nullable String dateOrder) {
@@ -30,26 +35,32 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
         FROM pg_db_role_setting, unnest(setconfig) AS setting
         WHERE setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
           AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user)))
-      SELECT setting, source, reset_val, current_setting('log_timezone') AS log_zone,
+      SELECT setting, source, reset_val,
         (SELECT value FROM own WHERE name = 'timezone' ORDER BY rank DESC LIMIT 1) AS own_zone,
         (SELECT value FROM own WHERE name = 'datestyle' ORDER BY rank DESC LIMIT 1) AS own_style,
         current_setting('DateStyle') AS style,
-        has_table_privilege('pg_file_settings', 'SELECT')
-          AND has_function_privilege('pg_show_all_file_settings()', 'EXECUTE') AS reads_files,
         current_setting('is_superuser')::bool AS superuser
       FROM pg_settings WHERE name = 'TimeZone'
       """;
 
-  /** The command line wins over the files, and without either the server runs in GMT. */
+  /**
+   * The command line wins over the files, and without either the server runs in GMT. Files that
+   * were edited since the server read them say nothing. Their times are whole seconds, so for an
+   * edit in the very second of reading, as after initdb, the log's zone must bear them out.
+   */
   private static final String SERVER_ZONE =
       """
-      SELECT coalesce(%s,
-        (SELECT setting FROM pg_file_settings WHERE lower(name) = 'timezone' AND error IS NULL ORDER BY seqno DESC LIMIT 1),
-        'GMT')
+      WITH files AS (
+        SELECT sourcefile FROM pg_file_settings UNION SELECT sourcefile FROM pg_settings
+        UNION VALUES (current_setting('config_file')), ('postgresql.auto.conf'))
+      SELECT coalesce(
+        substring(pg_read_file('postmaster.opts') FROM '(?i).*"(?:--|-c)?timezone=([^"]+)"'),
+        CASE WHEN edited + interval '1 s' <= pg_conf_load_time()
+          OR (edited <= pg_conf_load_time() AND zone = current_setting('log_timezone')) THEN zone END)
+      FROM (SELECT max((pg_stat_file(sourcefile, true)).modification) AS edited FROM files) AS newest,
+        coalesce((SELECT setting FROM pg_file_settings WHERE lower(name) = 'timezone' AND error IS NULL
+                  ORDER BY seqno DESC LIMIT 1), 'GMT') AS zone
       """;
-
-  private static final String COMMAND_LINE_ZONE =
-      "substring(pg_read_file('postmaster.opts') FROM '(?i).*\"(?:--|-c)?timezone=([^\"]+)\"')";
 
   private static final Pattern UTC = Pattern.compile("(?i)(etc/)?(utc|gmt|uct|zulu|universal)");
 
@@ -78,39 +89,48 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
   public static TimeSettings resolve(
       Session session, @Nullable String zone, @Nullable String dateStyle) {
     record Found(
-        @Nullable String zone,
-        String guess,
-        @Nullable String style,
-        boolean readsFiles,
-        boolean superuser) {}
+        @Nullable String zone, String inForce, @Nullable String style, boolean superuser) {}
     Found found =
-        session
-            .query(
+        SystemPath.query(
+                session,
                 QUERY,
                 row ->
                     new Found(
                         visibleZone(row, session.isPooled()),
-                        row.getString("log_zone"),
+                        row.getString("setting"),
                         dateStyle != null ? dateStyle : ownStyle(row),
-                        row.getBoolean("reads_files"),
                         row.getBoolean("superuser")))
             .get(0);
     String known = zone != null ? zone : found.zone();
-    if (known == null && found.readsFiles()) {
-      known = session.text(SERVER_ZONE.formatted(found.superuser() ? COMMAND_LINE_ZONE : "NULL"));
+    if (known == null && found.superuser()) {
+      known =
+          SystemPath.query(session, SERVER_ZONE, row -> Optional.ofNullable(row.getString(1)))
+              .get(0)
+              .orElse(null);
     }
     return new TimeSettings(
-        requireNonNullElse(known, found.guess()), known != null, orderOf(found.style()));
+        requireNonNullElse(known, found.inForce()), known != null, orderOf(found.style()));
   }
 
   /**
-   * A pooler applies the driver's zone with SET, which leaves the server's own as the reset value.
+   * Only the zone that the driver sends at start-up is not to be trusted. PgBouncer applies it with
+   * SET, which leaves the server's own as the reset value, and may send one of its own at start-up.
    */
   private static @Nullable String visibleZone(ResultSet row, boolean pooled) throws SQLException {
-    if (row.getString("source").equals("client")) {
+    String source = row.getString("source");
+    String setting = row.getString("setting");
+    if (pooled && !isOfThisJvm(setting)) {
+      return setting;
+    } else if (source.equals("client")) {
       return row.getString("own_zone");
     }
-    return row.getString(pooled ? "reset_val" : "setting");
+    return pooled ? row.getString("reset_val") : setting;
+  }
+
+  /** The driver turns round the sign of a zone such as GMT+09:00. */
+  private static boolean isOfThisJvm(String zone) {
+    String own = TimeZone.getDefault().getID();
+    return own.equalsIgnoreCase(zone) || (own.startsWith("GMT") && zone.startsWith("GMT"));
   }
 
   /**
@@ -134,10 +154,52 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
 
   /** Returns the session settings, with {@code chosenOrder} in place of the server's if given. */
   public Map<String, String> asSettings(@Nullable String chosenOrder) {
+    Map<String, String> settings = new HashMap<>();
     String order = chosenOrder != null ? chosenOrder : dateOrder;
-    return order == null
-        ? Map.of("TimeZone", zone)
-        : Map.of("TimeZone", zone, "DateStyle", "ISO, " + order);
+    if (zoneKnown) {
+      settings.put("TimeZone", zone);
+    }
+    if (order != null) {
+      settings.put("DateStyle", "ISO, " + order);
+    }
+    return Map.copyOf(settings);
+  }
+
+  /** As the other form, where it is not known which columns the expressions are for. */
+  public void requireKnownFor(
+      Session session, TableInfo table, Set<String> providedColumns, List<String> userExpressions) {
+    requireKnownFor(session, table, providedColumns, Map.of(), userExpressions, false);
+  }
+
+  /**
+   * Stops a load in which a default, the user's SQL or a trigger would go by a zone that is not
+   * known to be the server's. Asks nothing if the zone is known.
+   *
+   * @param assignments the expression of each computed column
+   * @param updates whether the load may update rows, and so fire those triggers too
+   */
+  public void requireKnownFor(
+      Session session,
+      TableInfo table,
+      Set<String> providedColumns,
+      Map<String, String> assignments,
+      List<String> filters,
+      boolean updates) {
+    if (zoneKnown) {
+      return;
+    }
+    var users = new ZoneUsers(session, table);
+    Optional<String> user =
+        users
+            .amongDefaults(providedColumns)
+            .or(() -> users.amongExpressions(assignments, filters))
+            .or(() -> users.amongTriggers(updates));
+    if (user.isPresent()) {
+      throw new Failure(
+          user.get()
+              + " depends on the time zone, and this connection hides the server's behind the JVM's.",
+          "Name the zone, as in --timezone Europe/Berlin, or set one for the role or database.");
+    }
   }
 
   /** Asks for the zone's offsets only if the load is large enough to repay the question. */
@@ -151,8 +213,8 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
     List<Long> starts = new ArrayList<>();
     List<Integer> offsets = new ArrayList<>();
     for (Change change :
-        session.query(
-            OFFSET_CHANGES, r -> new Change(r.getLong(1), r.getInt(2), r.getBoolean(3)))) {
+        SystemPath.query(
+            session, OFFSET_CHANGES, r -> new Change(r.getLong(1), r.getInt(2), r.getBoolean(3)))) {
       if (!change.sharp()) {
         starts.add(change.at() - Duration.ofMinutes(15).toSeconds());
         offsets.add(ZoneOffsets.UNKNOWN);

@@ -92,7 +92,7 @@ public final class SharedStage implements AutoCloseable {
       // A crash empties it, which publishing notices by the count.
       stage.create(session, "UNLOGGED");
       session.execute("ALTER TABLE " + name.sql() + " SET (autovacuum_enabled = false)");
-      scratch.publish(name);
+      scratch.publish(name, table);
     } catch (RuntimeException e) {
       scratch.close();
       throw e instanceof Failure failure ? failure.whole() : e;

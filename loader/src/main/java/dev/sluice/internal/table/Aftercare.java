@@ -50,6 +50,14 @@ public final class Aftercare {
         : "seqstart";
   }
 
+  /** Analyzes a table that the load changed enough. The work goes with the session's commit. */
+  public static void analyzeIfDue(
+      Session session, TableInfo table, Counts counts, boolean replaced) {
+    if (needsAnalyze(table, counts, replaced)) {
+      analyze(session, table);
+    }
+  }
+
   public static boolean needsAnalyze(TableInfo table, Counts counts, boolean replaced) {
     long changed = counts.loaded() - counts.unchanged();
     return table.is(TableInfo.Trait.OWNED)

@@ -10,6 +10,7 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.sink.SluiceException;
+import java.util.Objects;
 
 /** An empty scratch table with another's columns, checks and indexes, and none of its ties. */
 public final class Twin implements AutoCloseable {
@@ -32,12 +33,14 @@ public final class Twin implements AutoCloseable {
       Site site = Site.find(session, original);
       TableInfo table = Catalog.read(session, site);
       TableName name = Scratch.newName(site.name().schema());
+      // A subscriber has no such table, and would stop at its first row.
+      boolean unlogged =
+          table.is(TableInfo.Trait.UNLOGGED) || site.has(Site.Fact.PUBLISHES_NEW_TABLES);
       session.execute(
           "CREATE %s TABLE %s (LIKE %s INCLUDING ALL)"
-              .formatted(
-                  table.is(TableInfo.Trait.UNLOGGED) ? "UNLOGGED" : "", name.sql(), table.sql()));
-      detachSequences(session, site.withName(name));
-      scratch.publish(name);
+              .formatted(unlogged ? "UNLOGGED" : "", name.sql(), table.sql()));
+      detachSequences(session, site.withName(name), table);
+      scratch.publish(name, table);
       return name;
     } catch (RuntimeException e) {
       scratch.close();
@@ -46,14 +49,16 @@ public final class Twin implements AutoCloseable {
   }
 
   /** A copied default would use up the values of the real table's sequence. */
-  private static void detachSequences(Session session, Site site) {
+  private static void detachSequences(Session session, Site site, TableInfo original) {
     TableName name = site.name();
     int copies = 0;
     for (Column column : Catalog.read(session, site).columns()) {
-      if (column.isNumbered() && column.sequence() == null) {
+      if (column.isNumbered()
+          && Objects.equals(
+              column.defaultSql(), original.column(column.name()).orElseThrow().defaultSql())) {
         String sequence = new TableName(name.schema(), name.table() + "_seq" + copies++).sql();
         session.execute(
-            "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s; ALTER TABLE %2$s ALTER %3$s SET DEFAULT nextval(%4$s)"
+            "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s; ALTER TABLE %2$s ALTER %3$s SET DEFAULT pg_catalog.nextval(%4$s)"
                 .formatted(sequence, name.sql(), Sql.name(column.name()), Sql.literal(sequence)));
       }
     }
@@ -64,8 +69,10 @@ public final class Twin implements AutoCloseable {
   }
 
   public void empty() {
-    scratch.guard().execute("TRUNCATE " + name.sql() + " RESTART IDENTITY");
-    scratch.guard().commitAndChain();
+    try (Session session = scratch.sessions().begin()) {
+      session.execute("TRUNCATE " + name.sql() + " RESTART IDENTITY");
+      session.commit();
+    }
   }
 
   @Override

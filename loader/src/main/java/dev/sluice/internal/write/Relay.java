@@ -3,6 +3,7 @@ package dev.sluice.internal.write;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.db.Session;
 import java.sql.SQLException;
+import java.util.Map;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
 
@@ -13,11 +14,23 @@ import org.postgresql.copy.CopyOut;
 public final class Relay {
   private static final int MESSAGE_BYTES = 1 << 17;
 
+  /** Text that any session reads back as the same value, whatever the server's own settings. */
+  private static final Map<String, String> EXACT_OUTPUT =
+      Map.of("extra_float_digits", "3", "DateStyle", "ISO", "IntervalStyle", "postgres");
+
+  /** Otherwise an array's NULL would arrive as a word, and an XML fragment be refused. */
+  private static final Map<String, String> EXACT_INPUT =
+      Map.of("array_nulls", "on", "xmloption", "content");
+
   private Relay() {}
 
   /** Returns the rows read and the rows stored. */
   public static Moved copy(
       Session from, String query, Session to, String tableAndColumns, boolean binary) {
+    if (!binary) {
+      from.setOnce(EXACT_OUTPUT);
+      to.setOnce(EXACT_INPUT);
+    }
     String format = binary ? " (FORMAT binary)" : "";
     CopyOut source = from.startCopyOut("COPY (" + query + ") TO STDOUT" + format);
     CopyIn target = to.startCopy("COPY " + tableAndColumns + " FROM STDIN" + format);

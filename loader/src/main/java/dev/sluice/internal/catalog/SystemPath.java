@@ -1,0 +1,38 @@
+package dev.sluice.internal.catalog;
+
+import dev.sluice.internal.db.Channel;
+import dev.sluice.internal.db.Results;
+import dev.sluice.internal.db.Session;
+import java.util.List;
+
+/**
+ * Runs queries with only the system's schema on the search path, so that nothing of a user's can
+ * stand in for a function, operator, type or table. Rolling back to a savepoint, in the same round
+ * trip, restores the user's path: the queries' own writes, settings and locks do not last either.
+ */
+public final class SystemPath {
+  private static final String BEGIN = "SAVEPOINT sluice_path; ";
+  private static final String RESTRICT = "SET LOCAL search_path = pg_catalog, pg_temp; ";
+
+  /** Ends the queries. After one has failed, it also makes the transaction usable again. */
+  public static final String END = "ROLLBACK TO sluice_path; RELEASE sluice_path";
+
+  private SystemPath() {}
+
+  /** Maps the rows of the first query, which is run exactly as written. */
+  public static <R> List<R> query(Session session, String sql, Channel.RowMapper<R> mapper) {
+    return session.query(BEGIN + RESTRICT + sql + "; " + END, mapper);
+  }
+
+  /** Runs queries with bound values. */
+  public static <R> R select(
+      Session session, String sql, Results.Reader<R> reader, Object... values) {
+    return session.select(BEGIN + RESTRICT + sql + "; " + END, reader, values);
+  }
+
+  /** As {@link #select}, after a query about the user's own path, which qualifies every name. */
+  static <R> R selectAfter(
+      Session session, String onUsersPath, String sql, Results.Reader<R> reader, Object... values) {
+    return session.select(BEGIN + onUsersPath + "; " + RESTRICT + sql + "; " + END, reader, values);
+  }
+}
