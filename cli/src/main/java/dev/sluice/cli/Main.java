@@ -38,11 +38,19 @@ public final class Main {
     interruption.listen();
     int status = FAILED;
     try {
-      status = commandLine(terminal, interruption, args).execute(args);
+      status = execute(commandLine(terminal, interruption, args), args, terminal);
     } finally {
       interruption.finish(status);
     }
     System.exit(status);
+  }
+
+  private static int execute(CommandLine command, String[] args, Terminal terminal) {
+    try {
+      return command.execute(ArgumentFiles.expand(command, args));
+    } catch (ParameterException e) {
+      return refuse(e, args, terminal);
+    }
   }
 
   static CommandLine commandLine(Terminal terminal, Interruption interruption, String... args) {
@@ -65,6 +73,7 @@ public final class Main {
       add(command, new CompletionCommand(command));
     }
     return command
+        .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setUsageHelpWidth(terminal.helpWidth())

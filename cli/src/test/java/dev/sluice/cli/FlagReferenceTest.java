@@ -45,8 +45,23 @@ class FlagReferenceTest {
                 sluice tune FILE --table NAME [--report FILE.html] [--json]
                 sluice completion
 
-            `@FILE` reads arguments from a file. Sizes count in powers of 1,024. The exit status is 0 if all is loaded, 1 if the
-            load failed, 2 for wrong flags, and 3 if it finished with rejected rows.
+            Sizes count in powers of 1,024. The exit status is 0 if all is loaded, 1 if the load failed, 2 for wrong flags,
+            and 3 if it finished with rejected rows.
+
+            ## Argument files
+
+            `sluice load @job.args` reads arguments from the UTF-8 file `job.args`:
+
+                # The nightly feed
+                --table grades --null '\\N'
+                --where "grade <> 'X'"
+
+            - Quotes, backslashes and `#` work as in a POSIX shell, so write `'\\N'` and `'C:\\data'` in single quotes.
+              Variables and `~` are not expanded.
+            - A file may name other argument files. Paths are relative to the working folder.
+            - A missing file is an error, except as a flag's value, which is then taken as written. `@@x` always means `@x`.
+            - On Windows, cmd.exe takes an unquoted `&`, `|`, `<` or `>` for its own, and PowerShell drops the quotes around an
+              argument that has no space. Put such an argument in a file.
             """);
     sections.forEach(
         (heading, options) -> {
