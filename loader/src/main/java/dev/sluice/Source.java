@@ -7,6 +7,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.StreamEnd;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.spelling.DateSpelling;
 import dev.sluice.options.Format;
@@ -68,6 +69,17 @@ public final class Source {
   /** Adds another source's inputs, to be read after these and with this source's settings. */
   public Source and(Source more) {
     return new Source(Stream.concat(parts.stream(), more.parts.stream()).toList(), settings);
+  }
+
+  /**
+   * Runs {@code check} when a stream or named pipe among the inputs so far ends, and fails the load
+   * if it throws. A producer that dies ends its stream just as one that finishes does, so this is
+   * the place to ask for its exit status.
+   */
+  public Source atEndOfStream(Runnable check) {
+    return new Source(
+        List.of(() -> inputs().stream().map(input -> StreamEnd.checked(input, check)).toList()),
+        settings);
   }
 
   /** Sets the format. */

@@ -74,7 +74,9 @@ final class ArgumentFiles {
     } else if (e instanceof AccessDeniedException) {
       return "permission denied";
     }
-    return e instanceof CharacterCodingException ? "it is not UTF-8" : String.valueOf(e.getMessage());
+    return e instanceof CharacterCodingException
+        ? "it is not UTF-8"
+        : String.valueOf(e.getMessage());
   }
 
   private ParameterException unreadable(String name, String reason) {

@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import dev.sluice.Source;
 import dev.sluice.options.Format;
 import dev.sluice.options.OptionException;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.nio.charset.Charset;
@@ -124,6 +125,10 @@ final class InputFlags extends FlagGroup {
       throw new OptionException("--quote must be one character, or none.");
     }
     return source.quote(quote.charAt(0));
+  }
+
+  static boolean isRegularFile(String file) {
+    return !file.equals("-") && new File(file).isFile();
   }
 
   private static Source sourceOf(String file) {

@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import dev.sluice.sink.SluiceException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Ctrl-C and SIGTERM into a cancellation, and lets the command say what is committed. */
 final class Interruption {
@@ -14,6 +15,7 @@ final class Interruption {
   private final CountDownLatch finished = new CountDownLatch(1);
   private final Thread hook = new Thread(this::awaitCommand, "sluice-interruption");
   private final Terminal terminal;
+  private volatile @Nullable SignalWitness witness;
   private volatile boolean requested;
   private volatile boolean working;
   private volatile int status = Main.FAILED;
@@ -38,6 +40,20 @@ final class Interruption {
     }
   }
 
+  /** To be called before connecting: the witness sees only the signals that come after it. */
+  void expectStreams() {
+    witness = SignalWitness.start();
+  }
+
+  /** Throws if the signal that ends this command may be what ended the stream. */
+  void checkEndOfStream() {
+    SignalWitness started = witness;
+    if ((started != null && started.sawSignal()) || requested) {
+      requested = true;
+      throw new SluiceException("The load was cancelled.", null);
+    }
+  }
+
   private void awaitCommand() {
     requested = true;
     try {
@@ -57,6 +73,10 @@ final class Interruption {
 
   void finish(int exitStatus) {
     status = exitStatus;
+    SignalWitness started = witness;
+    if (started != null) {
+      started.close();
+    }
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException e) {

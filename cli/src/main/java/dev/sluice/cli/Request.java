@@ -25,11 +25,14 @@ final class Request {
       UnaryOperator<Loader> more,
       Interruption interruption,
       Function<Loader, R> work) {
-    Source source = input.source(files);
+    Source source = input.source(files).atEndOfStream(interruption::checkEndOfStream);
     Table target = columns.apply(table.table());
     UnaryOperator<Loader> configure =
         loader -> more.apply(failure.apply(server.apply(loader.from(source).into(target))));
     configure.apply(Loader.using(new org.postgresql.ds.PGSimpleDataSource())).check();
+    if (files.isEmpty() || !files.stream().allMatch(InputFlags::isRegularFile)) {
+      interruption.expectStreams();
+    }
     try (Server connected = Server.open(server, interruption)) {
       interruption.beginWork();
       return work.apply(configure.apply(connected.loader()).cancelWhen(interruption::isRequested));

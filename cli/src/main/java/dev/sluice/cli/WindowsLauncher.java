@@ -30,9 +30,7 @@ public final class WindowsLauncher {
 
   private WindowsLauncher() {}
 
-  /**
-   * The launcher's entry point. The variable holds the line that cmd.exe was started with.
-   */
+  /** The launcher's entry point. The variable holds the line that cmd.exe was started with. */
   public static void main(String[] args) {
     boolean cutBeforeLauncher = cutsAnArgument(System.getenv().getOrDefault("SLUICE_CMD_LINE", ""));
     if (cutBeforeLauncher || args.length == 0 || !args[args.length - 1].equals(END)) {

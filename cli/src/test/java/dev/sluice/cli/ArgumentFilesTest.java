@@ -50,8 +50,25 @@ final class ArgumentFilesTest extends CommandFixture {
   void splitsAsTheShellDoes() throws Exception {
     List<String> pieces =
         List.of(
-            "a", " ", "\t", "é", "b#", "\\N", "\\ ", "\\'", "\\\"", "\\\\", "\\\n", "''", "\"\"",
-            "'\\N \"'", "'\\\n'", "'\\'", "\"\\N '\"", "\"\\\"\\\\\\$\\`\"", "\"a\\\nb\n#\"");
+            "a",
+            " ",
+            "\t",
+            "é",
+            "b#",
+            "\\N",
+            "\\ ",
+            "\\'",
+            "\\\"",
+            "\\\\",
+            "\\\n",
+            "''",
+            "\"\"",
+            "'\\N \"'",
+            "'\\\n'",
+            "'\\'",
+            "\"\\N '\"",
+            "\"\\\"\\\\\\$\\`\"",
+            "\"a\\\nb\n#\"");
     var random = new Random(1);
     var text = new StringBuilder();
     for (int i = 0; i < 3000; i++) {

@@ -25,12 +25,18 @@ record Command(Path folder, String uri, List<String> javaOptions) {
   }
 
   Process start(String... args) throws IOException {
+    return startUnder(List.of(), args);
+  }
+
+  /** The command line becomes the last arguments of {@code wrapper}. */
+  Process startUnder(List<String> wrapper, String... args) throws IOException {
     List<String> line =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "--enable-native-access=ALL-UNNAMED"));
+    line.addAll(0, wrapper);
     line.addAll(javaOptions);
     line.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     line.addAll(List.of(args));
