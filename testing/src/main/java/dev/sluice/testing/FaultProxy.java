@@ -43,6 +43,7 @@ public final class FaultProxy implements AutoCloseable {
   private List<InetSocketAddress> servers;
   private int admitted;
   private boolean stalled;
+  private boolean refusing;
 
   public FaultProxy(TestDatabase database) throws IOException {
     this(database, Duration.ZERO);
@@ -73,7 +74,7 @@ public final class FaultProxy implements AutoCloseable {
    * @return a latch that opens when the action has been carried out
    */
   public CountDownLatch arm(Step step, int occurrence, Action action) {
-    return faults.arm(step, occurrence, () -> {}, action);
+    return faults.at(step).arm(occurrence, () -> {}, action);
   }
 
   /**
@@ -81,7 +82,34 @@ public final class FaultProxy implements AutoCloseable {
    * beforeCut} throws, so does {@link #close}.
    */
   public CountDownLatch arm(Step step, int occurrence, Runnable beforeCut) {
-    return faults.arm(step, occurrence, beforeCut, Action.CUT);
+    return faults.at(step).arm(occurrence, beforeCut, Action.CUT);
+  }
+
+  /**
+   * Arms a fault for a statement that follows the end of a COPY, as all of a load's commit does.
+   * The statement is withheld, {@code beforeCut} runs, and the connection is cut.
+   *
+   * @param occurrence counted from 1, from the first end of a COPY on, over all connections
+   */
+  public CountDownLatch armAfterCopy(int occurrence, Runnable beforeCut) {
+    return faults.statementsAfterCopy.arm(occurrence, beforeCut, Action.CUT);
+  }
+
+  /** How often the step has been taken, over all connections. */
+  public long count(Step step) {
+    return faults.at(step).taken();
+  }
+
+  /** How many statements have followed the first end of a COPY, over all connections. */
+  public long statementsAfterCopy() {
+    return faults.statementsAfterCopy.taken();
+  }
+
+  /** Does what the client's death would: nothing more passes, now or on a later connection. */
+  public synchronized void cutEverything() {
+    refusing = true;
+    connections.forEach(ProxiedConnection::stall);
+    connections.forEach(ProxiedConnection::cut);
   }
 
   /**
@@ -116,7 +144,7 @@ public final class FaultProxy implements AutoCloseable {
     var connection = new ProxiedConnection(client, faults, oneWayDelay);
     connections.removeIf(ProxiedConnection::isCut);
     connections.add(connection);
-    if (listener.isClosed()) {
+    if (listener.isClosed() || refusing) {
       connection.cut();
     } else if (!stalled) {
       connection.relayTo(servers.get(admitted++ % servers.size()));

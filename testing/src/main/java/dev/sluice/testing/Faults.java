@@ -11,31 +11,46 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy's armed faults, and the count of the steps that its connections have taken. */
 final class Faults {
-  record Fault(Step step, long dueAt, Runnable beforehand, Action action, CountDownLatch fired) {}
+  record Fault(long dueAt, Runnable beforehand, Action action, CountDownLatch fired) {}
 
-  private final Map<Step, Long> taken = new EnumMap<>(Step.class);
-  private final List<Fault> armed = new ArrayList<>();
-  private volatile @Nullable Throwable failure;
+  /** The occurrences of one kind of event, and the faults that wait for them. */
+  static final class Counter {
+    private final List<Fault> armed = new ArrayList<>();
+    private long taken;
 
-  synchronized CountDownLatch arm(Step step, int occurrence, Runnable beforehand, Action action) {
-    if (occurrence < 1) {
-      throw new IllegalArgumentException("Occurrences count from 1, got " + occurrence);
+    synchronized CountDownLatch arm(int occurrence, Runnable beforehand, Action action) {
+      if (occurrence < 1) {
+        throw new IllegalArgumentException("Occurrences count from 1, got " + occurrence);
+      }
+      var fault = new Fault(taken + occurrence, beforehand, action, new CountDownLatch(1));
+      armed.add(fault);
+      return fault.fired();
     }
-    long dueAt = taken.getOrDefault(step, 0L) + occurrence;
-    var fault = new Fault(step, dueAt, beforehand, action, new CountDownLatch(1));
-    armed.add(fault);
-    return fault.fired();
+
+    /** Counts an event, and returns the fault that is due at it. */
+    synchronized @Nullable Fault take() {
+      taken++;
+      for (int i = 0; i < armed.size(); i++) {
+        if (armed.get(i).dueAt() <= taken) {
+          return armed.remove(i);
+        }
+      }
+      return null;
+    }
+
+    synchronized long taken() {
+      return taken;
+    }
   }
 
-  /** Counts a step, and returns the fault that is due at it. */
-  synchronized @Nullable Fault take(Step step) {
-    long count = taken.merge(step, 1L, Long::sum);
-    for (int i = 0; i < armed.size(); i++) {
-      if (armed.get(i).step() == step && armed.get(i).dueAt() <= count) {
-        return armed.remove(i);
-      }
-    }
-    return null;
+  final Counter statementsAfterCopy = new Counter();
+  volatile boolean copyEnded;
+
+  private final Map<Step, Counter> steps = new EnumMap<>(Step.class);
+  private volatile @Nullable Throwable failure;
+
+  synchronized Counter at(Step step) {
+    return steps.computeIfAbsent(step, unused -> new Counter());
   }
 
   void fire(Fault fault, ProxiedConnection connection) {

@@ -63,10 +63,17 @@ record Login(String host, int port, String user, String password, String databas
   List<String> run(String sql) {
     PGSimpleDataSource source = dataSource();
     source.setPreferQueryMode(PreferQueryMode.SIMPLE); // Values arrive as the server's text.
-    try (Connection connection = source.getConnection();
-        Statement statement = connection.createStatement()) {
+    try (Connection connection = source.getConnection()) {
+      run(connection, "SET TIME ZONE 'UTC'");
+      return run(connection, sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e.getMessage() + "\nin: " + sql, e);
+    }
+  }
+
+  static List<String> run(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
-      statement.execute("SET TIME ZONE 'UTC'");
       List<String> rows = new ArrayList<>();
       for (boolean hasRows = statement.execute(sql);
           hasRows || statement.getUpdateCount() >= 0;
@@ -76,8 +83,6 @@ record Login(String host, int port, String user, String password, String databas
         }
       }
       return rows;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e.getMessage() + "\nin: " + sql, e);
     }
   }
 

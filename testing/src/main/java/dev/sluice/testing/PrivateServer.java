@@ -12,6 +12,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * and reconfigured, or its physical standby. Its databases go with it, and need no closing.
  */
 public final class PrivateServer implements AutoCloseable {
+  private static final Set<PrivateServer> RUNNING = ConcurrentHashMap.newKeySet();
   private static @Nullable Path template;
 
   private final TemporaryFolder folder;
@@ -30,6 +33,7 @@ public final class PrivateServer implements AutoCloseable {
     Files.write(folder.path().resolve("data/postgresql.auto.conf"), settings, APPEND);
     server = EmbeddedPostgres.start(folder.path());
     superuser = Login.parse(server.uri());
+    RUNNING.add(this);
   }
 
   /** Starts an empty primary. Each setting is a line of postgresql.conf. */
@@ -78,11 +82,11 @@ public final class PrivateServer implements AutoCloseable {
     return new InetSocketAddress(superuser.host(), superuser.port());
   }
 
-  /** Stops the server and deletes its files. May be repeated. */
+  /** Stops the server and deletes its files, as the end of the JVM would. May be repeated. */
   @Override
   public void close() {
     server.close();
-    if (Files.exists(folder.path())) {
+    if (RUNNING.remove(this)) {
       folder.delete();
     }
   }
@@ -119,7 +123,12 @@ public final class PrivateServer implements AutoCloseable {
   private static synchronized Path template() throws IOException {
     if (template == null) {
       var made = TemporaryFolder.create("sluice-server-template");
-      Runtime.getRuntime().addShutdownHook(new Thread(made::delete, "server-template-delete"));
+      Runnable discard =
+          () -> {
+            RUNNING.forEach(PrivateServer::close); // They run the template's programs.
+            made.delete();
+          };
+      Runtime.getRuntime().addShutdownHook(new Thread(discard, "private-servers-stop"));
       EmbeddedPostgres.start(made.path()).close();
       Files.write(
           made.path().resolve("data/postgresql.conf"),

@@ -111,12 +111,18 @@ final class ProxiedConnection {
   private void fireFaultDueAt(Message request) {
     Fault fault = null;
     if (request.type() == 'd') {
-      fault = faults.take(Step.MID_COPY);
+      fault = faults.at(Step.MID_COPY).take();
+    } else if (request.type() == 'c') {
+      faults.copyEnded = true;
     } else if (runsCommit(request)) {
-      fault = faults.take(Step.BEFORE_COMMIT);
+      fault = faults.at(Step.BEFORE_COMMIT).take();
       if (fault == null) {
-        dueAfterCommit = faults.take(Step.AFTER_COMMIT);
+        dueAfterCommit = faults.at(Step.AFTER_COMMIT).take();
       }
+    }
+    boolean runsStatement = request.type() == 'Q' || request.type() == 'E';
+    if (fault == null && runsStatement && faults.copyEnded) {
+      fault = faults.statementsAfterCopy.take();
     }
     if (fault != null) {
       faults.fire(fault, this);

@@ -1,6 +1,8 @@
 package dev.sluice.testing;
 
 import dev.sluice.embedded.EmbeddedPostgres;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -105,6 +107,11 @@ public final class TestDatabase implements AutoCloseable {
   /** The rows in the server's text, in time zone UTC: fields joined by |, and NULL as ∅. */
   public List<String> rows(String sql) {
     return login.run(sql);
+  }
+
+  /** The same, as a connection sees them in its transaction and time zone. */
+  public static List<String> rows(Connection connection, String sql) throws SQLException {
+    return Login.run(connection, sql);
   }
 
   /** The only row of a query, written as by {@link #rows}. */

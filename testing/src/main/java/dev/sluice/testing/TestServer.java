@@ -1,6 +1,5 @@
 package dev.sluice.testing;
 
-import dev.sluice.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +10,7 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 public final class TestServer {
   private static final String VARIABLE = "SLUICE_TEST_DB";
   private static final String IMAGE = "postgres:18";
+  private static final String LOGICAL_WAL = "wal_level=logical";
 
   private static @Nullable TestServer shared;
 
@@ -54,6 +54,7 @@ public final class TestServer {
 
   private static Login startContainer() {
     var container = new PostgreSQLContainer(IMAGE); // Testcontainers removes it after the JVM.
+    container.setCommand("postgres", "-c", "fsync=off", "-c", LOGICAL_WAL);
     container.start();
     return new Login(
         container.getHost(),
@@ -66,15 +67,7 @@ public final class TestServer {
 
   private static Login startEmbedded() {
     try {
-      var folder = TemporaryFolder.create("sluice-test-server");
-      var server = EmbeddedPostgres.start(folder.path());
-      Runnable discard =
-          () -> {
-            server.close();
-            folder.delete();
-          };
-      Runtime.getRuntime().addShutdownHook(new Thread(discard, "test-server-stop"));
-      return Login.parse(server.uri());
+      return PrivateServer.start(LOGICAL_WAL).superuser();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

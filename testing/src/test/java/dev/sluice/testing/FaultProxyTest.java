@@ -122,6 +122,22 @@ final class FaultProxyTest {
     }
   }
 
+  @Test
+  void cutsEveryConnectionAtAStatementAfterACopy() throws Exception {
+    try (var proxy = new FaultProxy(database);
+        Connection idle = connect(proxy);
+        Connection busy = connect(proxy)) {
+      // After the first COPY come COMMIT, BEGIN, COPY and COMMIT.
+      proxy.armAfterCopy(4, proxy::cutEverything);
+      assertThatThrownBy(() -> commitPairs(busy, 3)).isInstanceOf(SQLException.class);
+      assertThat(pairs()).isOne();
+      assertThat(proxy.statementsAfterCopy()).isEqualTo(4);
+      assertThat(proxy.count(Step.MID_COPY)).isEqualTo(4);
+      assertThat(idle.isValid(0)).isFalse();
+      assertThatThrownBy(() -> connect(proxy)).isInstanceOf(SQLException.class);
+    }
+  }
+
   private Connection connect(FaultProxy proxy) throws SQLException {
     return database.dataSourceVia(proxy.port()).getConnection();
   }
