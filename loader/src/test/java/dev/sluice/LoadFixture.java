@@ -32,6 +32,10 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class LoadFixture {
   static final Table T = Table.named("t");
 
+  /** Holds once the server has finished with what a lost client left behind. */
+  static final String NO_TRANSACTIONS =
+      "NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND xact_start IS NOT NULL AND pid <> pg_backend_pid())";
+
   @TempDir Path folder;
   TestDatabase db;
   final List<String> notices = new CopyOnWriteArrayList<>();
@@ -125,11 +129,8 @@ abstract class LoadFixture {
     return db.dataSourceAs(role, role);
   }
 
-  /** Polls the server, which offers no latch. */
   void awaitTrue(String condition) {
-    while (!db.value("SELECT " + condition).equals("t")) {
-      Thread.onSpinWait();
-    }
+    db.await(condition);
   }
 
   void awaitLockWaiter() {

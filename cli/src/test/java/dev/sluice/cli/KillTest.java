@@ -20,12 +20,6 @@ class KillTest extends CommandFixture {
   private static final String WAITING =
       "EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory')";
 
-  private void awaitTrue(String condition) {
-    while (!db.value("SELECT " + condition).equals("t")) {
-      Thread.onSpinWait();
-    }
-  }
-
   private Connection closedGate() throws SQLException {
     Connection connection = db.dataSource().getConnection();
     try (Statement statement = connection.createStatement()) {
@@ -40,12 +34,12 @@ class KillTest extends CommandFixture {
     write("in.csv", "id\n1\n");
     try (Connection gate = closedGate()) {
       Process process = sluice.start("load", "in.csv", "-t", "t");
-      awaitTrue(WAITING);
+      db.await(WAITING);
       process.destroy();
       Command.Outcome outcome = sluice.finish(process);
       assertThat(outcome.err()).contains("cancelled", "Nothing was loaded");
       assertThat(outcome.status()).isEqualTo(1);
-      awaitTrue("NOT " + WAITING);
+      db.await("NOT " + WAITING);
       assertThat(gate.isClosed()).isFalse();
     }
     assertThat(db.rows("TABLE t")).isEmpty();
@@ -99,7 +93,7 @@ class KillTest extends CommandFixture {
     try (Connection gate = closedGate()) {
       Process process =
           sluice.start("load", "in.csv", "-t", "t", "--mode", "replace", "--defer", "indexes");
-      awaitTrue(WAITING.replace("'advisory'", "'advisory' AND query LIKE '%CREATE INDEX slow%'"));
+      db.await(WAITING.replace("'advisory'", "'advisory' AND query LIKE '%CREATE INDEX slow%'"));
       process.destroyForcibly().waitFor();
       assertThat(gate.isClosed()).isFalse();
     }
@@ -131,7 +125,7 @@ class KillTest extends CommandFixture {
       killed.await();
     }
     assertThat(db.rows(tables)).singleElement().asString().startsWith("sluice_scratch_");
-    awaitTrue(
+    db.await(
         "NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND xact_start IS NOT NULL AND pid <> pg_backend_pid())");
     assertThat(sluice.run("load", "in.csv", "-t", "t", "--create").status()).isZero();
     assertThat(db.rows(tables)).containsExactly("t");
