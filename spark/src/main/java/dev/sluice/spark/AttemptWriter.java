@@ -7,7 +7,6 @@ import dev.sluice.sink.BufferedDataSink;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -57,7 +56,7 @@ final class AttemptWriter implements DataWriter<InternalRow> {
   private final int partition;
   private final long attempt;
   private @Nullable UnsafeProjection toUnsafe;
-  private @Nullable Connection connection;
+  private @Nullable SlotWriter<NumberedRow> writer;
   private @Nullable BufferedDataSink<NumberedRow> sink;
   private long rows;
 
@@ -76,8 +75,6 @@ final class AttemptWriter implements DataWriter<InternalRow> {
       }
       // Spark reuses the row's memory for the next one.
       sink.push(new NumberedRow(unsafe(row).copy(), partition, rows++));
-    } catch (SQLException e) {
-      throw new IOException(e.getMessage(), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw (IOException) new InterruptedIOException("The task was stopped.").initCause(e);
@@ -96,14 +93,16 @@ final class AttemptWriter implements DataWriter<InternalRow> {
     return toUnsafe.apply(row);
   }
 
-  private BufferedDataSink<NumberedRow> openSink() throws SQLException, InterruptedException {
+  private BufferedDataSink<NumberedRow> openSink() {
     WriteOptions options = job.options();
-    connection =
-        new ConnectionSlots(options.dataSource(), job.stageTable(), options.maxConnections())
-            .await(TaskContext.get()::isInterrupted);
+    RowMapping<NumberedRow> mapping = mapping();
     // Committing each batch leaves a stalled attempt with no lock that would hold up publishing.
-    return BufferedDataSink.builder(
-            TableWriter.of(connection, job.stageTable(), mapping()).committingEachBatch())
+    writer =
+        new SlotWriter<>(
+            new ConnectionSlots(options.dataSource(), job.stageTable(), options.maxConnections()),
+            TaskContext.get()::isInterrupted,
+            connection -> TableWriter.of(connection, job.stageTable(), mapping).committingEachBatch());
+    return BufferedDataSink.builder(writer)
         .batchSize(BATCH_ROWS)
         .batchBytes(BATCH_BYTES, row -> row.values().getSizeInBytes())
         .queueLimit(QUEUE_LIMIT)
@@ -153,8 +152,8 @@ final class AttemptWriter implements DataWriter<InternalRow> {
   @Override
   public void close() throws IOException {
     try {
-      if (connection != null) {
-        connection.close();
+      if (writer != null) {
+        writer.close();
       }
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);

@@ -13,14 +13,23 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /**
  * Caps a write's connections across executors. A slot is an advisory lock that lasts as long as its
- * connection, so the server frees the slot of an executor that dies.
+ * connection, so the server frees the slot of an executor that dies. A pooler would keep such a
+ * lock for its other clients, so there it lasts as long as a transaction.
  */
 final class ConnectionSlots {
   private static final String TAKE_A_SLOT =
-      "SELECT FROM generate_series(1, ?) slot WHERE pg_try_advisory_lock(?, slot) LIMIT 1";
+      """
+      SELECT direct
+      FROM (SELECT pg_catalog.pg_backend_pid() OPERATOR(pg_catalog.=) ? AS direct, ? AS write) AS asker,
+        pg_catalog.generate_series(1, ?) AS slot
+      WHERE CASE WHEN direct THEN pg_catalog.pg_try_advisory_lock(write, slot)
+                 ELSE pg_catalog.pg_try_advisory_xact_lock(write, slot) END
+      LIMIT 1
+      """;
   private static final String TOO_MANY_CONNECTIONS = "53300";
   private static final int MOST_REFUSALS = 60;
   private static final long FIRST_PAUSE_MILLIS = 50;
@@ -41,7 +50,10 @@ final class ConnectionSlots {
     this.slots = slots;
   }
 
-  /** Returns a connection that holds a slot until it is closed. None is open between tries. */
+  /**
+   * Returns a connection that holds a slot until it is closed or, if it comes in a transaction, until
+   * that ends. None is open between tries.
+   */
   Connection await(BooleanSupplier cancelled) throws SQLException, InterruptedException {
     Lock turn = TURNS.computeIfAbsent(write, name -> new ReentrantLock(true));
     turn.lockInterruptibly();
@@ -75,10 +87,15 @@ final class ConnectionSlots {
     }
     boolean taken = false;
     try (PreparedStatement statement = connection.prepareStatement(TAKE_A_SLOT)) {
-      statement.setInt(1, slots);
+      connection.setAutoCommit(false);
+      statement.setInt(1, connection.unwrap(PGConnection.class).getBackendPID());
       statement.setInt(2, write.hashCode());
+      statement.setInt(3, slots);
       try (ResultSet slot = statement.executeQuery()) {
-        taken = slot.next();
+        boolean free = slot.next();
+        // A pooler closes a server's connection that it gets back in a transaction.
+        connection.setAutoCommit(!free || slot.getBoolean("direct"));
+        taken = free;
       }
     } finally {
       if (!taken) {

@@ -3,12 +3,15 @@ package dev.sluice.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.testing.PgBouncer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class ConnectionCapTest extends ClusterTest {
@@ -48,6 +51,29 @@ final class ConnectionCapTest extends ClusterTest {
 
     job.get();
     assertThat(db.value("SELECT count(*), count(DISTINCT id) FROM t")).isEqualTo("120|120");
+  }
+
+  @Test
+  @Tag(PgBouncer.TAG)
+  void aPoolerIsLeftWithNoLock() throws Exception {
+    db.execute("CREATE TABLE t (id bigint)");
+    try (var bouncer = PgBouncer.start(db, 4)) {
+      DataSource pooler = db.dataSourceVia(bouncer.port());
+      try (Connection first = new ConnectionSlots(pooler, "a", 1).await(() -> false)) {
+        var tries = new AtomicInteger();
+        assertThatThrownBy(() -> new ConnectionSlots(pooler, "a", 1).await(() -> tries.incrementAndGet() > 2))
+            .isInstanceOf(InterruptedException.class);
+        first.commit();
+      }
+      writer(spark.range(0, 150_000, 1, 2)).option("url", db.uriVia(bouncer.port())).option("maxConnections", 1).save();
+
+      assertThat(db.value("SELECT count(*), count(DISTINCT id) FROM t")).isEqualTo("150000|150000");
+      assertThat(
+              db.rows(
+                  "SELECT objid FROM pg_locks JOIN pg_database d ON d.oid = database"
+                      + " WHERE locktype = 'advisory' AND datname = current_database()"))
+          .isEmpty();
+    }
   }
 
   private static long number(Statement sql, String query) throws SQLException {
