@@ -101,7 +101,8 @@ final class AttemptWriter implements DataWriter<InternalRow> {
         new SlotWriter<>(
             new ConnectionSlots(options.dataSource(), job.stageTable(), options.maxConnections()),
             TaskContext.get()::isInterrupted,
-            connection -> TableWriter.of(connection, job.stageTable(), mapping).committingEachBatch());
+            connection ->
+                TableWriter.of(connection, job.stageTable(), mapping).committingEachBatch());
     return BufferedDataSink.builder(writer)
         .batchSize(BATCH_ROWS)
         .batchBytes(BATCH_BYTES, row -> row.values().getSizeInBytes())

@@ -51,8 +51,8 @@ final class ConnectionSlots {
   }
 
   /**
-   * Returns a connection that holds a slot until it is closed or, if it comes in a transaction, until
-   * that ends. None is open between tries.
+   * Returns a connection that holds a slot until it is closed or, if it comes in a transaction,
+   * until that ends. None is open between tries.
    */
   Connection await(BooleanSupplier cancelled) throws SQLException, InterruptedException {
     Lock turn = TURNS.computeIfAbsent(write, name -> new ReentrantLock(true));

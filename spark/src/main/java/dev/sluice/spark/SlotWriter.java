@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Commits each batch while it holds one of the write's slots. It keeps a slot that belongs to its
- * connection to the end, and gives up after each batch one that belongs to a transaction. For a sink
- * with one worker.
+ * connection to the end, and gives up after each batch one that belongs to a transaction. For a
+ * sink with one worker.
  */
 final class SlotWriter<T> implements BatchWriter<T>, AutoCloseable {
   private record Held<T>(Connection connection, BatchWriter<T> writer) {}
@@ -21,7 +21,10 @@ final class SlotWriter<T> implements BatchWriter<T>, AutoCloseable {
   private final Function<Connection, BatchWriter<T>> writerOn;
   private volatile @Nullable Held<T> held;
 
-  SlotWriter(ConnectionSlots slots, BooleanSupplier cancelled, Function<Connection, BatchWriter<T>> writerOn) {
+  SlotWriter(
+      ConnectionSlots slots,
+      BooleanSupplier cancelled,
+      Function<Connection, BatchWriter<T>> writerOn) {
     this.slots = slots;
     this.cancelled = cancelled;
     this.writerOn = writerOn;

@@ -61,11 +61,15 @@ final class ConnectionCapTest extends ClusterTest {
       DataSource pooler = db.dataSourceVia(bouncer.port());
       try (Connection first = new ConnectionSlots(pooler, "a", 1).await(() -> false)) {
         var tries = new AtomicInteger();
-        assertThatThrownBy(() -> new ConnectionSlots(pooler, "a", 1).await(() -> tries.incrementAndGet() > 2))
+        assertThatThrownBy(
+                () -> new ConnectionSlots(pooler, "a", 1).await(() -> tries.incrementAndGet() > 2))
             .isInstanceOf(InterruptedException.class);
         first.commit();
       }
-      writer(spark.range(0, 150_000, 1, 2)).option("url", db.uriVia(bouncer.port())).option("maxConnections", 1).save();
+      writer(spark.range(0, 150_000, 1, 2))
+          .option("url", db.uriVia(bouncer.port()))
+          .option("maxConnections", 1)
+          .save();
 
       assertThat(db.value("SELECT count(*), count(DISTINCT id) FROM t")).isEqualTo("150000|150000");
       assertThat(

@@ -18,7 +18,8 @@ final class ZoneDependence {
   private static final String TIMESTAMPTZ =
       "(?:timestamptz|timestamp(?:\\(\\d\\))? with time zone|tstz(?:multi)?range)\\b(?:\\(\\d\\))?(?:\\[])?";
 
-  private static final Pattern ZONED_TYPE = Pattern.compile(".*(with time zone|tstz).*");
+  private static final Pattern ZONED_TYPE =
+      Pattern.compile(".*(timestamp.* with time zone|tstz).*");
 
   /** A time with an offset, or a word such as 'infinity'. */
   private static final String ABSOLUTE =
@@ -28,14 +29,15 @@ final class ZoneDependence {
   private static final String HOURS = "'-?(?:\\d+:[\\d:.]+|[\\d.]+ ?(?:hour|min|sec|milli)[a-z]*)'";
 
   private static final String OPERAND =
-      "(?:[\\w.\"]+|[\\w.]*\\((?:[^()\0]|\\([^()\0]*\\))*\\))(?:::\\w+)?";
+      "(?:[\\w.\"]+|[\\w.]*\\((?:[^()\0]++|\\([^()\0]*+\\))*+\\))(?:::\\w+)?";
 
-  private static final Pattern LOCAL_DAY = Pattern.compile("'(?:today|tomorrow|yesterday|now)'");
+  private static final Pattern LOCAL_DAY =
+      Pattern.compile("'(?:today|tomorrow|yesterday|now)'(?!::(?!date|time|text\\)?::))");
 
   private static final Pattern NEEDS_ZONE =
       Pattern.compile(
           "(?<![\\w\"])(?:localtime(?:stamp)?|current_date|current_time|timetz|time with time zone|at local|"
-              + "(?:timeofday|make_timestamptz|to_timestamp)(?=\\()|age\\([^,]*\\)$|"
+              + "(?:timeofday|make_timestamptz|to_timestamp)(?=\\()|age(?=\\((?:[^(),]++|\\([^()]*+\\))*+\\))|"
               + TIMESTAMPTZ
               + ")(?![\\w\"])");
 
@@ -53,7 +55,7 @@ final class ZoneDependence {
           new Rule("'\\d{4}-\\d\\d-\\d\\d[ t][\\d:.]+ ?(?:[-+]\\d[\\d:]*|z|utc)'(?!::)", "@"),
           new Rule(HOURS + "::interval|interval " + HOURS, "hours"),
           new Rule("date_part\\('epoch'(?:::text)?,", "extract(epoch from "),
-          new Rule("'(?:[^']|'')*+'(?:::text)?", " literal "));
+          new Rule("'(?:[^']++|'')*+'(?:::text)?", " literal "));
 
   private static final List<Rule> REDUCTIONS =
       List.of(
@@ -61,7 +63,7 @@ final class ZoneDependence {
           new Rule("(?<=[(,]) | (?=[),])|\\bpg_catalog\\.", ""),
           new Rule("(?<![\\w.\"])(?:now|(?:clock|statement|transaction)_timestamp) ?\\(\\)", "@"),
           new Rule("\\bcurrent_timestamp\\b(?: ?\\(\\d\\))?", "@"),
-          new Rule("\\bto_timestamp\\((?:[^(),@]|\\([^()@]*\\))*\\)", "@"),
+          new Rule("\\bto_timestamp\\((?:[^(),@]++|\\([^()@]*+\\))*+\\)", "@"),
           new Rule("(?<![\\w\"])\\(@\\)|@::" + TIMESTAMPTZ + "|@ ?[-+] ?hours\\b", "@"),
           new Rule(
               "\\b(?:coalesce|greatest|least|tstzrange)\\((?:(?:@|null),)*(?:@|null)(?:(?<=@),literal)?\\)(?<!null,null\\))",

@@ -52,10 +52,10 @@ final class ZoneUsers {
 
   private static final Pattern CALL = Pattern.compile("(\\w+)\"?\\s*\\(");
   private static final Pattern COMMENT =
-      Pattern.compile("(?s)('(?:[^']|'')*+')|--[^\n]*|/\\*.*?\\*/");
+      Pattern.compile("(?s)('(?:[^']++|'')*+')|--[^\n]*|/\\*.*?\\*/");
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "(?is)(?:^|(.*\\b(?:begin|then|else|loop)\\s))\\s*new\\.\"?([^\\s\":=]+)\"?\\s*:?=(.*)");
+          "(?is)(|.*\\b(?:begin|then|else|loop)\\s)\\s*new\\.\"?([^\\s\":=]+)\"?\\s*:?=(.*)");
   private static final Pattern RESULT =
       Pattern.compile("(?is)(?:^\\s*select|.*\\breturn)\\s((?:(?!\\bfrom\\b).)*)");
   private static final Pattern WRITE =
@@ -171,10 +171,10 @@ final class ZoneUsers {
       Matcher assignment = ASSIGNMENT.matcher(statement);
       Matcher result = RESULT.matcher(statement);
       boolean needs;
-      if (assignment.matches() && !dependence.hasInstant(assignment.group(3))) {
-        needs = dependence.ofStatement(statement);
-      } else if (assignment.matches()) {
-        needs = dependence.ofValue(assignment.group(3), isZoned(assignment.group(2)));
+      if (assignment.matches() && !isVariable(assignment.group(3), dependence)) {
+        needs =
+            dependence.ofStatement(assignment.group(1))
+                || valueNeedsZone(dependence, assignment.group(3), isZoned(assignment.group(2)));
       } else if (result.matches() && dependence.hasInstant(result.group(1))) {
         needs = dependence.ofValue(result.group(1), ZoneDependence.isZoned(routine.type()));
       } else {
@@ -188,6 +188,10 @@ final class ZoneUsers {
       }
     }
     return anyNeedsZone(calledBy(source));
+  }
+
+  private static boolean isVariable(String expression, ZoneDependence dependence) {
+    return expression.strip().matches("\\w+") && !dependence.hasInstant(expression);
   }
 
   private boolean writeNeedsZone(String statement, ZoneDependence dependence) {
