@@ -39,9 +39,9 @@ public interface RowBuilder {
   RowBuilder addUtf8(byte[] text);
 
   /**
-   * Adds null, an {@code Optional}, a number, boolean, string, enum, UUID, {@code java.time} value
-   * or {@code byte[]}, or a collection or array of those. Any other object is spelled by its {@code
-   * toString()}.
+   * Adds null, an {@code Optional}, a number, boolean, string, enum, UUID, date, time, address or
+   * {@code byte[]}, or a collection or array of those. A json or jsonb column also takes maps and
+   * records, nested up to 1,000 deep. An object of any other class is refused.
    */
   RowBuilder add(@Nullable Object value);
 }

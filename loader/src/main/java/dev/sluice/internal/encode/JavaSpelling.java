@@ -1,21 +1,130 @@
 package dev.sluice.internal.encode;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.value.PgType;
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URL;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.Collection;
+import java.util.Currency;
+import java.util.Date;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.jdbc.PgArray;
+import org.postgresql.util.PGobject;
 
 /** Spells Java values as PostgreSQL reads them. */
 final class JavaSpelling {
+  private static final int MOST_DIMENSIONS = 6;
+
+  /** The classes whose toString() is known to give the whole value, in a form that is read back. */
+  private static final List<Class<?>> SELF_SPELLED =
+      List.of(
+          UUID.class,
+          Long.class,
+          Integer.class,
+          Double.class,
+          Float.class,
+          BigDecimal.class,
+          Boolean.class,
+          Short.class,
+          Byte.class,
+          BigInteger.class,
+          AtomicInteger.class,
+          AtomicLong.class,
+          Character.class,
+          CharSequence.class,
+          LocalTime.class,
+          OffsetTime.class,
+          Duration.class,
+          Period.class,
+          Year.class,
+          YearMonth.class,
+          MonthDay.class,
+          ZoneId.class,
+          URI.class,
+          URL.class,
+          Currency.class);
+
+  /** A value has no spelling. The message goes on from "The value". */
+  static final class Unspellable extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    final String wayOut;
+
+    Unspellable(String problem, String wayOut) {
+      super(problem);
+      this.wayOut = wayOut;
+    }
+  }
+
   private JavaSpelling() {}
 
-  static String of(Object value) {
+  /** Returns what an optional or a JDBC object holds, and an old date as one of java.time. */
+  static @Nullable Object unwrap(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return unwrap(optional.orElse(null));
+    } else if (value instanceof OptionalInt optional) {
+      return optional.isPresent() ? optional.getAsInt() : null;
+    } else if (value instanceof OptionalLong optional) {
+      return optional.isPresent() ? optional.getAsLong() : null;
+    } else if (value instanceof OptionalDouble optional) {
+      return optional.isPresent() ? optional.getAsDouble() : null;
+    } else if (value instanceof Date date) {
+      return LegacyTimes.of(date);
+    } else if (value instanceof Calendar calendar) {
+      return LegacyTimes.of(calendar);
+    } else if (value instanceof PGobject object) {
+      return object.getValue();
+    }
+    return value instanceof PgArray array ? array.toString() : value;
+  }
+
+  /** Spells an unwrapped value for a column of this type. */
+  static String of(Object value, PgType type) {
+    if (value instanceof String text) {
+      return text;
+    } else if (type.isJson() && (JavaJson.isObject(value) || isList(value))) {
+      return JavaJson.of(value);
+    } else if (!isList(value)) {
+      return scalar(value);
+    }
+    return type.isVector()
+        ? vector(value)
+        : array(value, requireNonNullElse(type.element(), PgType.TEXT), 1);
+  }
+
+  static String scalar(Object value) {
     if (value instanceof LocalDate date) {
       return dated(date, "");
     } else if (value instanceof LocalDateTime time) {
@@ -23,22 +132,29 @@ final class JavaSpelling {
     } else if (value instanceof Instant instant) {
       boolean endless = instant.equals(Instant.MAX) || instant.equals(Instant.MIN);
       return endless
-          ? of(instant.getEpochSecond() > 0 ? LocalDate.MAX : LocalDate.MIN)
-          : of(instant.atOffset(ZoneOffset.UTC));
+          ? scalar(instant.getEpochSecond() > 0 ? LocalDate.MAX : LocalDate.MIN)
+          : scalar(instant.atOffset(ZoneOffset.UTC));
     } else if (value instanceof OffsetDateTime time) {
       return dated(time.toLocalDate(), " " + time.toOffsetTime());
     } else if (value instanceof ZonedDateTime time) {
-      return of(time.toOffsetDateTime());
-    } else if (value instanceof java.sql.Date date) {
-      return of(date.toLocalDate());
-    } else if (value instanceof java.util.Date date && !(value instanceof java.sql.Time)) {
-      return of(date.toInstant());
+      return scalar(time.toOffsetDateTime());
+    } else if (value instanceof InetAddress address) {
+      return address.getHostAddress();
     } else if (value instanceof byte[] bytes) {
       return "\\x" + HexFormat.of().formatHex(bytes);
     } else if (value instanceof Enum<?> constant) {
       return constant.name();
     }
-    return isList(value) ? array(value) : value.toString();
+    for (Class<?> known : SELF_SPELLED) {
+      if (known.isInstance(value)) {
+        return value.toString();
+      }
+    }
+    throw new Unspellable(
+        "holds a " + value.getClass().getName() + ", which Sluice cannot store there.",
+        JavaJson.isObject(value)
+            ? "A map or a record goes into a json or jsonb column. For any other, add it as a String."
+            : "Add it as a String, in PostgreSQL's spelling of the column's type.");
   }
 
   private static String dated(LocalDate date, String time) {
@@ -59,24 +175,45 @@ final class JavaSpelling {
         year > 0 ? "" : " BC");
   }
 
-  private static boolean isList(Object value) {
+  static boolean isList(Object value) {
     return value instanceof Collection
         || (value.getClass().isArray() && !(value instanceof byte[]));
   }
 
-  private static String array(Object list) {
-    Object elements = list instanceof Collection<?> collection ? collection.toArray() : list;
+  static List<?> elements(Object list) {
+    return list instanceof Collection<?> collection
+        ? new ArrayList<>(collection)
+        : IntStream.range(0, Array.getLength(list))
+            .mapToObj(index -> Array.get(list, index))
+            .toList();
+  }
+
+  private static String array(Object list, PgType elementType, int dimension) {
+    if (dimension > MOST_DIMENSIONS) {
+      throw new Unspellable(
+          "has more than the " + MOST_DIMENSIONS + " dimensions of an array.", "");
+    }
     var text = new StringJoiner(",", "{", "}");
-    for (int index = 0; index < java.lang.reflect.Array.getLength(elements); index++) {
-      Object element = java.lang.reflect.Array.get(elements, index);
+    for (Object wrapped : elements(list)) {
+      Object element = unwrap(wrapped);
       if (element == null) {
         text.add("NULL");
+      } else if (isList(element) && !elementType.isJson() && !elementType.isVector()) {
+        text.add(array(element, elementType, dimension + 1));
       } else {
-        text.add(
-            isList(element)
-                ? array(element)
-                : '"' + of(element).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+        text.add('"' + of(element, elementType).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
       }
+    }
+    return text.toString();
+  }
+
+  private static String vector(Object list) {
+    var text = new StringJoiner(",", "[", "]");
+    for (Object element : elements(list)) {
+      if (!(element instanceof Number)) {
+        throw new Unspellable("is a vector with an element that is not a number.", "");
+      }
+      text.add(scalar(element));
     }
     return text.toString();
   }

@@ -19,7 +19,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -93,13 +92,15 @@ public final class ObjectConverter<T> implements RowBuilder {
   }
 
   private RowBuilder spelled(Object value) {
-    String spelling = JavaSpelling.of(value);
+    Slot column = shape.slots().get(slot - 1);
+    String spelling;
+    try {
+      spelling = JavaSpelling.of(value, column.type());
+    } catch (JavaSpelling.Unspellable e) {
+      throw new Failure("The value for " + column.name() + " " + e.getMessage(), e.wayOut);
+    }
     if (!Utf8.canEncode(spelling)) {
-      throw new Failure(
-          "The value for "
-              + shape.slots().get(slot - 1).name()
-              + " holds half of a surrogate pair.",
-          "");
+      throw new Failure("The value for " + column.name() + " holds half of a surrogate pair.", "");
     }
     return utf8(spelling.getBytes(UTF_8));
   }
@@ -188,7 +189,8 @@ public final class ObjectConverter<T> implements RowBuilder {
   }
 
   @Override
-  @SuppressWarnings("JavaLocalDateTimeGetNano") // It is read along with the epoch second.
+  // The nanos are read along with the epoch second, and unwrapping returns the same object or not.
+  @SuppressWarnings({"JavaLocalDateTimeGetNano", "ReferenceEquality"})
   public RowBuilder add(@Nullable Object value) {
     if (value == null) {
       return addNull();
@@ -215,8 +217,10 @@ public final class ObjectConverter<T> implements RowBuilder {
         && number.scale() >= 0
         && number.scale() <= LONG_DIGITS) {
       return addDecimal(number.scaleByPowerOfTen(number.scale()).longValueExact(), number.scale());
-    } else if (value instanceof Optional<?> optional) {
-      return add(optional.orElse(null));
+    }
+    Object inner = JavaSpelling.unwrap(value);
+    if (inner != value) {
+      return add(inner);
     }
     Encoder encoder = next();
     return value instanceof byte[] bytes && encoder.encodeBinary(bytes, out)

@@ -66,6 +66,11 @@ public record PgType(
     return receiver.equals("json_recv") || receiver.equals("jsonb_recv");
   }
 
+  /** Says whether this is one of pgvector's dense vectors. */
+  public boolean isVector() {
+    return receiver.equals("vector_recv") || receiver.equals("halfvec_recv");
+  }
+
   public boolean isInteger() {
     return INTEGERS.contains(receiver);
   }
