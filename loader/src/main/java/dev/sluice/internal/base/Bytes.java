@@ -58,6 +58,11 @@ public final class Bytes {
     return at;
   }
 
+  /** Makes room at once, since growing by steps holds two large arrays at a time. */
+  public void reserve(int count) {
+    truncate(claim(count));
+  }
+
   private void grow(int count) {
     long wanted = Math.max((long) size + count + SPARE + (count >> 4), array.length * 3L / 2);
     array = Arrays.copyOf(array, (int) Math.min(wanted, Integer.MAX_VALUE - SPARE));

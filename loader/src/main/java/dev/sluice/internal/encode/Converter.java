@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Turns blocks into payloads, and sets aside the records that are known to be bad. One per worker.
  */
 public final class Converter {
+  /** A doubt takes up to a kilobyte until it is judged, and each worker has its own. */
+  private static final long MOST_DOUBTS = Math.min(Runtime.getRuntime().maxMemory() >> 15, 1 << 15);
+
   /** Asks the server about values. */
   public interface Judge {
     /** Returns the fault of each record that has a bad value. */
@@ -28,16 +31,18 @@ public final class Converter {
 
   private final IntFunction<Layout> layouts;
   private final Wire wire;
-  private final Payload payload;
+  private final int batchBytes;
   private final Utf8 utf8 = new Utf8();
   private final Map<Integer, Fault> faults = new TreeMap<>();
   private final BitSet bad = new BitSet();
+  private Payload payload;
   private @Nullable RowEncoder current;
   private int blank;
 
   public Converter(IntFunction<Layout> layouts, Wire wire, int batchBytes) {
     this.layouts = layouts;
     this.wire = wire;
+    this.batchBytes = batchBytes;
     this.payload = Payload.forBatchesOf(batchBytes);
   }
 
@@ -51,12 +56,23 @@ public final class Converter {
 
   private RowEncoder start(Block block) {
     Layout layout = layouts.apply(block.origin().document());
+    if (block.isOutsize(batchBytes)) {
+      dropBuffers();
+      payload = new Payload(Integer.MAX_VALUE);
+      payload.bytes().reserve(block.length());
+      block.whenRecycled(this::dropBuffers);
+    }
     if (current == null || !current.layout().document().equals(layout.document())) {
       current = new RowEncoder(layout, wire, payload);
     }
     faults.clear();
     bad.clear();
     return current;
+  }
+
+  private void dropBuffers() {
+    current = null;
+    payload = Payload.forBatchesOf(batchBytes);
   }
 
   /** Converts up to the first bad record, and leaves every value to the server's judgement. */
@@ -94,7 +110,7 @@ public final class Converter {
   }
 
   /**
-   * Converts every record, and asks about all doubtful values at once. If each one turns out bad,
+   * Converts every record, and asks about many doubtful values at once. If each one turns out bad,
    * the rest still go in binary.
    *
    * @param doubtsAll whether to ask also about the types that no encoder checks
@@ -104,7 +120,7 @@ public final class Converter {
     boolean asksAll = doubtsAll && encoder.hasUnjudgedTypes();
     boolean mayHoldBadBytes = mayHoldBadBytes(block);
     List<Doubt> doubts = new ArrayList<>();
-    List<Integer> held = new ArrayList<>();
+    var held = new BitSet();
     boolean reusable = encoder.canBeBinary() && !asksAll;
     begin(encoder, true);
     for (int record = 0; record < block.count(); record++) {
@@ -115,7 +131,7 @@ public final class Converter {
           blank++;
         } else if (outcome == RowEncoder.Outcome.ABSTAINED || asksAll) {
           payload.dropUnfinishedRow();
-          held.add(record);
+          held.set(record);
           doubts.addAll(encoder.doubts(block, record, asksAll, utf8));
         } else if (mayHoldBadBytes) {
           encoder.requireText(block, record, utf8);
@@ -126,9 +142,10 @@ public final class Converter {
         encoder.witness(block, record);
         reject(record, e);
       }
-    }
-    if (!doubts.isEmpty()) {
-      judge.judge(doubts).forEach(this::reject);
+      if (!doubts.isEmpty() && (doubts.size() >= MOST_DOUBTS || record == block.count() - 1)) {
+        judge.judge(doubts).forEach(this::reject);
+        doubts = new ArrayList<>();
+      }
     }
     if (!reusable || !held.stream().allMatch(bad::get)) {
       if (reusable || !encoder.canBeBinary() || !encodeGoodRecords(encoder, block, true)) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.Encoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ public final class KeyDealer {
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
   private boolean unsure;
+  private int lastShare;
 
   /** A key column: its place in the row and, if it is hashed, its encoder. */
   private record Part(int index, @Nullable Encoder encoder, boolean isInteger) {}
@@ -39,7 +41,13 @@ public final class KeyDealer {
     shares.forEach(share -> share.reset(payload.isBinary()));
     unsure = false;
     payload.forEachRun(0, payload.rows(), (shape, from, to) -> deal(payload, shape, from, to));
-    return unsure ? null : shares;
+    if (unsure || payload.rows() != 1) {
+      return unsure ? null : shares;
+    }
+    // A lone row may be very large, so its payload is the share.
+    List<Payload> dealt = new ArrayList<>(shares);
+    dealt.set(lastShare, payload);
+    return dealt;
   }
 
   private void deal(Payload payload, Shape shape, int from, int to) {
@@ -53,9 +61,12 @@ public final class KeyDealer {
     for (int row = from; row < to && !unsure; row++) {
       // The top bits of a product depend on all the bits below them.
       long hash = (hashOf(payload, row, parts) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
-      Payload share = shares.get((int) ((hash * shares.size()) >>> Integer.SIZE));
-      share.bytes().put(payload.bytes().array(), payload.start(row), payload.start(row + 1));
-      share.endRow(shape, payload.record(row));
+      lastShare = (int) ((hash * shares.size()) >>> Integer.SIZE);
+      if (payload.rows() > 1) {
+        Payload share = shares.get(lastShare);
+        share.bytes().put(payload.bytes().array(), payload.start(row), payload.start(row + 1));
+        share.endRow(shape, payload.record(row));
+      }
     }
   }
 

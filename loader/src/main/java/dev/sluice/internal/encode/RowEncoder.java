@@ -39,7 +39,6 @@ final class RowEncoder {
   private final Payload payload;
   private final RowShaper shaper;
   private final boolean canBeBinary;
-  private final Bytes scratch = new Bytes();
   private boolean binary;
 
   RowEncoder(Layout layout, Wire wire, Payload payload) {
@@ -161,18 +160,25 @@ final class RowEncoder {
   List<Doubt> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
     requireText(block, record, utf8);
     List<Doubt> doubts = new ArrayList<>(1);
-    for (SlotEncoder slot : slots) {
-      scratch.reset(1 << 20);
-      int field = slot.slot().field();
-      if ((unjudgedToo && slot.isUnjudged())
-          || !slot.encode(fields, block, record, true, scratch)) {
-        scratch.truncate(0);
-        slot.encode(fields, block, record, false, scratch);
-        if (scratch.intAt(0) >= 0) {
-          String sent = new String(scratch.array(), 4, scratch.size() - 4, UTF_8);
-          doubts.add(new Doubt(record, slot.slot(), sent, fields.text(field)));
+    // The room after the last row serves as scratch, which spares a copy of a large record.
+    Bytes scratch = payload.bytes();
+    int mark = scratch.size();
+    try {
+      for (SlotEncoder slot : slots) {
+        scratch.truncate(mark);
+        if ((unjudgedToo && slot.isUnjudged())
+            || !slot.encode(fields, block, record, true, scratch)) {
+          scratch.truncate(mark);
+          slot.encode(fields, block, record, false, scratch);
+          int length = scratch.intAt(mark);
+          if (length >= 0) {
+            String sent = new String(scratch.array(), mark + Integer.BYTES, length, UTF_8);
+            doubts.add(new Doubt(record, slot.slot(), sent, fields.excerpt(slot.slot().field())));
+          }
         }
       }
+    } finally {
+      scratch.truncate(mark);
     }
     return doubts;
   }

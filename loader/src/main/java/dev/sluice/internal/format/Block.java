@@ -6,12 +6,14 @@ import java.util.Arrays;
 /** One batch of whole records, as the bytes that were read and where each record lies in them. */
 public final class Block {
   private static final int STRIDE = 3;
+  private static final long OUTSIZE = Runtime.getRuntime().maxMemory() / 128;
 
   /** Where a block lies in the load. Offsets count decoded bytes from the first data record. */
   public record Origin(int document, long sequence, long offset, long line, long ordinal) {}
 
   private byte[] bytes = new byte[0];
   private int[] bounds = new int[STRIDE * 64];
+  private Runnable whenRecycled = () -> {};
   private int count;
   private int length;
   private int lines;
@@ -33,7 +35,22 @@ public final class Block {
     lines = newLines;
   }
 
+  /**
+   * Says whether this holds a record so large that the heap has room for only one such block at a
+   * time, and for no buffer that has grown to its size.
+   */
+  public boolean isOutsize(int batchBytes) {
+    return length > Math.max(OUTSIZE, batchBytes);
+  }
+
+  /** Runs the action when the block is recycled, on the thread that does it. */
+  public void whenRecycled(Runnable action) {
+    whenRecycled = action;
+  }
+
   void clear() {
+    whenRecycled.run();
+    whenRecycled = () -> {};
     count = 0;
     extendTo(0, 0);
   }

@@ -175,8 +175,9 @@ public final class BlockReader implements Closeable {
   /** Takes back a block that a worker has finished. */
   public void recycle(Block block) {
     backlogs.forEach(backlog -> backlog.remove(block));
+    boolean outsize = block.isOutsize(limits.bytes());
     block.clear();
-    if (block.bytes().length > 4L * limits.bytes() + Swar.SLACK) {
+    if (outsize || block.bytes().length > 4L * limits.bytes() + Swar.SLACK) {
       block.setBytes(new byte[0]);
     }
     spare.add(block);

@@ -123,6 +123,7 @@ final class CsvSplitter implements OrderedSplitter {
   /** Escapes tend to come close together, so 64 bytes' worth are found at once. */
   private int addUnescaped(byte[] bytes, int from, int firstEscape, int to, FieldSink fields) {
     Bytes scratch = fields.scratch();
+    scratch.reserve(to - from);
     int start = scratch.size();
     int pending = from;
     int base = firstEscape;

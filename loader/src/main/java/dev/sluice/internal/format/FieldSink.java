@@ -21,6 +21,11 @@ public abstract class FieldSink {
     scratch.reset(SCRATCH_KEPT);
   }
 
+  final void release() {
+    source = new byte[0];
+    scratch.reset(0);
+  }
+
   final void add(int start, int end, int kind) {
     take(count++, start, end, kind);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The fields of one record, kept so that they can be read in any order. */
 public final class Fields extends FieldSink {
@@ -26,6 +27,8 @@ public final class Fields extends FieldSink {
 
   /** Fields past this are counted but not kept, so that memory does not follow a bad record. */
   public static final int MOST = 10_000;
+
+  private static final int EXCERPT_BYTES = 4096;
 
   private int[] starts = new int[16];
   private int[] ends = new int[16];
@@ -85,10 +88,16 @@ public final class Fields extends FieldSink {
     return (kinds[field] & NO_VALUE) == 0;
   }
 
-  List<String> texts() {
+  List<String> texts(IntFunction<String> textOf) {
     String[] texts = new String[Math.min(count(), MOST)];
-    Arrays.setAll(texts, this::text);
+    Arrays.setAll(texts, textOf);
     return List.of(texts);
+  }
+
+  /** Returns more of the field than any message shows, but not all of a very long one. */
+  public String excerpt(int field) {
+    int length = Math.min(ends[field] - starts[field], EXCERPT_BYTES);
+    return new String(bytes(field), starts[field], length, UTF_8);
   }
 
   public String text(int field) {

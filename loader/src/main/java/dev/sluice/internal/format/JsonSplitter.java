@@ -1,7 +1,5 @@
 package dev.sluice.internal.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -46,6 +44,7 @@ public final class JsonSplitter implements Splitter {
   private final NullMarkers nulls;
   private final boolean hasMarkers;
   private final Utf8 utf8 = new Utf8();
+  private final Bytes element = new Bytes();
 
   public JsonSplitter(JsonKeys keys, List<String> nulls) {
     this.keys = keys;
@@ -155,8 +154,9 @@ public final class JsonSplitter implements Splitter {
     int end = Swar.find(record.bytes(), start, record.to(), QUOTES, BACKSLASHES);
     int kind = Fields.STRING;
     if (record.bytes()[end] == '\\') {
+      int written = start;
       start = fields.scratch().size();
-      fields.scratch().put(decoded(record.parser()));
+      JsonStrings.unescape(record.bytes(), written, record.to(), fields.scratch());
       end = fields.scratch().size();
       kind |= Fields.COPIED;
     }
@@ -168,15 +168,7 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private static String decoded(JsonParser parser) throws IOException {
-    String text = parser.getText();
-    if (!Utf8.canEncode(text)) {
-      throw Fault.malformed("a string holds half of a surrogate pair.", "");
-    }
-    return text;
-  }
-
-  private static void putArray(Parsed record, boolean ofJson) throws IOException {
+  private void putArray(Parsed record, boolean ofJson) throws IOException {
     Bytes out = record.fields().scratch();
     JsonParser parser = record.parser();
     out.put('{');
@@ -190,8 +182,10 @@ public final class JsonSplitter implements Splitter {
       } else if (token == JsonToken.START_ARRAY && !ofJson) {
         putArray(record, false);
       } else if (token == JsonToken.VALUE_STRING && !ofJson) {
-        byte[] text = decoded(parser).getBytes(UTF_8);
-        out.putQuoted(text, 0, text.length);
+        int start = record.tokenStart();
+        element.truncate(0);
+        JsonStrings.unescape(record.bytes(), start + 1, record.to(), element);
+        out.putQuoted(element.array(), 0, element.size());
       } else {
         int start = record.tokenStart();
         out.putQuoted(record.bytes(), start, record.skipValue(start));

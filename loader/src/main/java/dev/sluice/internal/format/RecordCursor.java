@@ -32,6 +32,8 @@ public final class RecordCursor {
         return true;
       }
     }
+    // A cursor may be kept long after its block, and must not keep that block's memory.
+    fields.release();
     return false;
   }
 

@@ -16,6 +16,10 @@ import java.util.regex.Pattern;
 /** The first rows of an input, read under one syntax. */
 record Sample(Dialect dialect, List<Row> rows) {
   private static final int MOST_ROWS = 60;
+
+  /** A longer row is no header, and only the starts of its values are kept. */
+  private static final int LONGEST_ROW = 1 << 19;
+
   private static final Pattern VALUE =
       Pattern.compile(
           "\\s*([-+(]?[.,]?\\d[\\d.,:/ TZeE+)-]*|true|false)\\s*", Pattern.CASE_INSENSITIVE);
@@ -62,13 +66,14 @@ record Sample(Dialect dialect, List<Row> rows) {
         break;
       }
       int from = base + block.start(record);
-      String text = new String(head.bytes(), from, base + block.length() - from, UTF_8);
+      int length = base + block.length() - from;
+      String text = new String(head.bytes(), from, Math.min(length, LONGEST_ROW), UTF_8);
       List<String> cells;
       try {
         if (!splitter.split(head.bytes(), from, base + block.end(record), fields)) {
           continue;
         }
-        cells = fields.texts();
+        cells = fields.texts(length > LONGEST_ROW ? fields::excerpt : fields::text);
       } catch (Fault e) {
         cells = List.of(text);
       }

@@ -45,6 +45,7 @@ final class TextSplitter implements OrderedSplitter {
   }
 
   private static void unescape(byte[] bytes, int from, int to, Bytes out) {
+    out.reserve(to - from);
     int at = from;
     while (true) {
       int backslash = Swar.find(bytes, at, to, BACKSLASHES);

@@ -18,9 +18,6 @@ import java.util.function.LongPredicate;
 
 /** One pass over the input: the reader on this thread, feeding workers through the sink. */
 final class Feed {
-  /** A block this much of the heap is written before the next is read. */
-  private static final int OUTSIZE_HEAP_SHARE = 64;
-
   interface Worker {
     void handle(Block block) throws InterruptedException;
   }
@@ -100,14 +97,12 @@ final class Feed {
   private void readInto(BufferedDataSink<Block> sink, BlockReader reader)
       throws InterruptedException {
     var throttle = new Throttle(job.run(), job.stopper()::check);
-    long outsize =
-        Math.max(Runtime.getRuntime().maxMemory() / OUTSIZE_HEAP_SHARE, batching.batchBytes());
     for (Document document : job.documents()) {
       beforeDocument.accept(document.index());
       reader.open(document, committed);
       for (Block block = reader.next(); block != null; block = reader.next()) {
         long sequence = block.origin().sequence();
-        boolean waits = block.length() > outsize;
+        boolean waits = block.isOutsize(batching.batchBytes());
         if (sequence > lastSequence) {
           return;
         } else if (wanted.test(sequence)) {

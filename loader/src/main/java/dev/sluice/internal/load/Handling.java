@@ -72,7 +72,7 @@ final class Handling {
           doubts -> {
             long asked = System.nanoTime();
             Map<Integer, Fault> faults = screen.judge(doubts, lender);
-            asking[0] = System.nanoTime() - asked;
+            asking[0] += System.nanoTime() - asked;
             return faults;
           };
       converter.convertLeniently(block, judge, job.standing().doubtsAll);

@@ -19,6 +19,12 @@ public final class Batchings {
   /** A worker holds its batch as read and, up to this many times as large, as encoded. */
   private static final int COPIES_PER_WORKER = 4;
 
+  /** What a worker and its queued batches take to know where one record lies, however short. */
+  private static final int RECORD_BYTES = 64;
+
+  /** What it takes to hold a bad record and its reason, and every record of a batch may be bad. */
+  private static final int BAD_RECORD_BYTES = 512;
+
   private static final int BATCHES_PER_SECOND_WHEN_THROTTLED = 20;
 
   private Batchings() {}
@@ -41,11 +47,16 @@ public final class Batchings {
         Math.max(
             Math.min(standalone ? STANDALONE_BYTES : STREAMED_BYTES, affordable), FEWEST_BYTES);
     int batchBytes = run.batchBytes > 0 ? run.batchBytes : smooth(bytes, run.bytesPerSecond);
+    long trackable =
+        Runtime.getRuntime().maxMemory()
+            / HEAP_SHARE
+            / workers
+            / (run.isLenient() ? BAD_RECORD_BYTES : RECORD_BYTES);
     // A short JSON record still takes four bytes for each column that it lacks.
     long records =
         Math.max(
             Math.min(
-                standalone ? 4L * RECORDS : RECORDS,
+                Math.min(standalone ? 4L * RECORDS : RECORDS, trackable),
                 Math.max(batchBytes, bytes) / Math.max(columns, 1)),
             1);
     return new Batching(

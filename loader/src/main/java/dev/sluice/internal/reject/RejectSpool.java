@@ -129,7 +129,7 @@ public final class RejectSpool implements Closeable {
         int document = in.readInt();
         long ordinal = in.readLong();
         long line = in.readLong();
-        byte[] original = in.readNBytes(in.readInt());
+        byte[] original = bytes();
         return new BadRecord(
             document, ordinal, original, new Reject(text(), line, text(), text(), text()), text());
       } catch (IOException e) {
@@ -138,7 +138,13 @@ public final class RejectSpool implements Closeable {
     }
 
     private String text() throws IOException {
-      return new String(in.readNBytes(in.readInt()), UTF_8);
+      return new String(bytes(), UTF_8);
+    }
+
+    private byte[] bytes() throws IOException {
+      byte[] bytes = new byte[in.readInt()];
+      in.readFully(bytes);
+      return bytes;
     }
   }
 

@@ -8,7 +8,6 @@ import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.PgType;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.postgresql.core.BaseConnection;
@@ -19,23 +18,18 @@ import org.postgresql.jdbc.PgArray;
  * bytes.
  */
 public final class ColumnArrays {
-  private static final int MOST_KEPT = 8 << 20;
-
-  private final List<Bytes> columns = new ArrayList<>();
-
   /** Runs a statement of {@code sql} with these rows as its parameters. */
   public <R> R run(
       Session session, InsertSql sql, Rows rows, String statement, Execution<R> execution) {
     List<PgType> types = sql.slots().stream().map(sql::sentType).toList();
-    transpose(rows, sql.slots(), types);
+    byte[][] arrays = transpose(rows, sql.slots(), types);
     return session.call(
         connection -> {
           BaseConnection driver = connection.unwrap(BaseConnection.class);
           try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             for (int slot = 0; slot < types.size(); slot++) {
-              byte[] array = Arrays.copyOf(columns.get(slot).array(), columns.get(slot).size());
               prepared.setArray(
-                  slot + 1, new PgArray(driver, types.get(slot).oids().array(), array));
+                  slot + 1, new PgArray(driver, types.get(slot).oids().array(), arrays[slot]));
             }
             return execution.on(prepared);
           }
@@ -48,28 +42,48 @@ public final class ColumnArrays {
     R on(PreparedStatement statement) throws SQLException;
   }
 
-  private void transpose(Rows rows, List<Slot> wanted, List<PgType> types) {
-    while (columns.size() < types.size()) {
-      columns.add(new Bytes());
-    }
-    Bytes[] arrays = columns.subList(0, types.size()).toArray(Bytes[]::new);
-    for (int slot = 0; slot < arrays.length; slot++) {
-      arrays[slot].reset(MOST_KEPT);
-      arrays[slot].putArrayHeader(types.get(slot).oids().base(), rows.to() - rows.from());
-    }
+  /** The driver wants each array whole, so they are measured first, and nothing is copied twice. */
+  private static byte[][] transpose(Rows rows, List<Slot> wanted, List<PgType> types) {
     List<String> names = wanted.stream().map(Slot::name).toList();
     int[] arrayOf =
         rows.shape().slots().stream().mapToInt(slot -> names.indexOf(slot.name())).toArray();
+    int[] sizes = new int[types.size()];
+    forEachValue(rows, arrayOf, (array, at, length) -> sizes[array] += length);
+    var arrays = new byte[sizes.length][];
+    int[] filled = new int[sizes.length];
+    var header = new Bytes();
+    for (int array = 0; array < arrays.length; array++) {
+      header.truncate(0);
+      header.putArrayHeader(types.get(array).oids().base(), rows.to() - rows.from());
+      arrays[array] = Arrays.copyOf(header.array(), header.size() + sizes[array]);
+      filled[array] = header.size();
+    }
+    byte[] framed = rows.payload().bytes().array();
+    forEachValue(
+        rows,
+        arrayOf,
+        (array, at, length) -> {
+          System.arraycopy(framed, at, arrays[array], filled[array], length);
+          filled[array] += length;
+        });
+    return arrays;
+  }
+
+  private interface ValueVisitor {
+    void visit(int array, int at, int length);
+  }
+
+  private static void forEachValue(Rows rows, int[] arrayOf, ValueVisitor visitor) {
     Bytes framed = rows.payload().bytes();
     int at = rows.payload().start(rows.from());
     for (int row = rows.from(); row < rows.to(); row++) {
       at += Short.BYTES;
       for (int array : arrayOf) {
-        int end = at + Integer.BYTES + Math.max(framed.intAt(at), 0);
+        int length = Integer.BYTES + Math.max(framed.intAt(at), 0);
         if (array >= 0) {
-          arrays[array].put(framed.array(), at, end);
+          visitor.visit(array, at, length);
         }
-        at = end;
+        at += length;
       }
     }
   }

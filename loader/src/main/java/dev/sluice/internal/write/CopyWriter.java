@@ -24,6 +24,7 @@ final class CopyWriter implements RowWriter {
   /** Small enough to stay in the server's cache, and for each to show the watchdog progress. */
   private static final int MESSAGE_BYTES = 1 << 18;
 
+  private static final int PIECE_BYTES = MESSAGE_BYTES / 4;
   private static final long BACKSLASHES = Swar.repeat('\\');
 
   private final Session session;
@@ -108,7 +109,7 @@ final class CopyWriter implements RowWriter {
   private void sendAsText(Payload payload, int width, int from, int to) {
     Bytes framed = payload.bytes();
     int at = payload.start(from);
-    text.reset(4 * MESSAGE_BYTES);
+    text.truncate(0);
     for (int row = from; row < to; row++) {
       at += Short.BYTES;
       for (int field = 1; field <= width; field++) {
@@ -117,16 +118,32 @@ final class CopyWriter implements RowWriter {
         if (length < 0) {
           text.putShort('\\' << 8 | 'N');
         } else {
-          putEscaped(framed.array(), at, at + length);
+          putValue(framed.array(), at, at + length);
           at += length;
         }
         text.put(field == width ? '\n' : '\t');
       }
-      if (text.size() >= MESSAGE_BYTES / 2 || row == to - 1) {
-        send(text.array(), 0, text.size());
-        text.truncate(0);
-      }
+      sendTextIfFull();
     }
+    send(text.array(), 0, text.size());
+  }
+
+  /** A message may end anywhere, so a long value is never held whole. */
+  private void sendTextIfFull() {
+    if (text.size() >= MESSAGE_BYTES / 2) {
+      send(text.array(), 0, text.size());
+      text.truncate(0);
+    }
+  }
+
+  private void putValue(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; to - at > PIECE_BYTES; at += PIECE_BYTES) {
+      putEscaped(bytes, at, at + PIECE_BYTES);
+      sendTextIfFull();
+    }
+    putEscaped(bytes, at, to);
+    sendTextIfFull();
   }
 
   private void putEscaped(byte[] bytes, int from, int to) {
