@@ -10,14 +10,14 @@ CREATE SCHEMA IF NOT EXISTS sluice_state;
 
 CREATE TABLE IF NOT EXISTS sluice_state.ledger (
   load    text     NOT NULL, -- digest of the table's name and either the load id or the inputs
-  entry   bigint   NOT NULL, -- counts up from 0
+  entry   bigint   NOT NULL, -- counts up from 0, with gaps where entries were joined
   format  integer  NOT NULL, -- version of this layout: 1
   kind    text     NOT NULL, -- batch, share (one worker's part of a whole load) or finished
   run     text     NOT NULL, -- the run that wrote the entry
   target  text     NOT NULL, -- the table
   inputs  text[]   NOT NULL, -- the files' real paths; empty with a load id, and in later batches
   storage bigint[] NOT NULL, -- the table's oid, then the file nodes of it and its partitions
-  -- Six numbers for each batch: the input's index; offset from the first data record and length, in
+  -- Six numbers for each stretch: the input's index; offset from the first data record and length, in
   -- bytes of UTF-8; lines; records that are not blank; CRC-32C of the header and those bytes.
   spans   bigint[] NOT NULL,
   counts  bigint[] NOT NULL, -- loaded, rejected, filtered, blank, skipped, updated, unchanged
@@ -28,3 +28,7 @@ CREATE TABLE IF NOT EXISTS sluice_state.ledger (
 
 -- A crash empties an unlogged table, so its entries must vanish with it.
 CREATE UNLOGGED TABLE IF NOT EXISTS sluice_state.unlogged_ledger (LIKE sluice_state.ledger INCLUDING ALL);
+
+-- Whoever makes the ledger, the database's owner must still be able to dump and to load.
+GRANT USAGE ON SCHEMA sluice_state TO pg_database_owner;
+GRANT SELECT, INSERT, UPDATE, DELETE ON sluice_state.ledger, sluice_state.unlogged_ledger TO pg_database_owner;

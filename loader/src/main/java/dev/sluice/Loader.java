@@ -8,6 +8,7 @@ import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.text.TextRecords;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
@@ -245,7 +246,10 @@ public final class Loader {
   private LoadRun start() {
     check();
     return new LoadRun(
-        connector, source()::inputs, source().settings(), table().settings(), settings);
+        connector,
+        new TextRecords(source()::inputs, source().settings(), settings),
+        table().settings(),
+        settings);
   }
 
   Connector connector() {

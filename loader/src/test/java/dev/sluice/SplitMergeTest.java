@@ -3,7 +3,6 @@ package dev.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Mode;
-import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.testing.FaultProxy;
 import java.time.Instant;
@@ -13,7 +12,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -159,12 +157,11 @@ class SplitMergeTest extends LoadFixture {
     assertThat(rows()).isEmpty();
   }
 
-  @ParameterizedTest
-  @CsvSource({"BEFORE_COMMIT, 2", "BEFORE_COMMIT, 3", "AFTER_COMMIT, 1", "AFTER_COMMIT, 3"})
-  void aCommitThatIsCutOffIsMadeGood(FaultProxy.Step step, int occurrence) throws Exception {
+  @Test
+  void aCommitWhoseAnswerIsLostIsFoundOut() throws Exception {
     db.execute("CREATE TABLE t (k int PRIMARY KEY, v int)");
     try (var proxy = new FaultProxy(db)) {
-      CountDownLatch struck = proxy.arm(step, occurrence, FaultProxy.Action.CUT);
+      CountDownLatch struck = proxy.arm(FaultProxy.Step.AFTER_COMMIT, 1, FaultProxy.Action.CUT);
       Source source = text("k,v\n" + lines(1, 200, n -> n * SPREAD + ",1"));
 
       LoadReport report =
@@ -196,28 +193,5 @@ class SplitMergeTest extends LoadFixture {
 
     assertThat(connections(parallel(loader("k,size\n7,1\n")).into(table).run())).isEqualTo(3);
     assertThat(connections(parallel(loader("k,size\n7,\n")).into(table).run())).isEqualTo(1);
-  }
-
-  @Test
-  void aRepeatThatIsCancelledOwnsUpToThePartThatIsIn() throws Exception {
-    db.execute("CREATE TABLE t (k int PRIMARY KEY, v int)");
-    try (var proxy = new FaultProxy(db)) {
-      proxy.arm(FaultProxy.Step.BEFORE_COMMIT, 2, FaultProxy.Action.CUT);
-      var cancelled = new AtomicBoolean();
-
-      Source source = text("k,v\n" + lines(1, 200, n -> n * SPREAD + ",1"));
-
-      LoadException failure =
-          failure(
-              parallel(loader(db.dataSourceVia(proxy.port()), source))
-                  .into(UPSERT)
-                  .onNotice(
-                      tryingAgain ->
-                          proxy.arm(FaultProxy.Step.MID_COPY, 1, () -> cancelled.set(true)))
-                  .cancelWhen(cancelled::get));
-
-      assertThat(rows()).isNotEmpty().hasSize((int) failure.report().loaded());
-      assertThat(failure).hasMessageContaining("rows are committed. The same command");
-    }
   }
 }

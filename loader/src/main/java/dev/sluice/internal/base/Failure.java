@@ -2,6 +2,7 @@ package dev.sluice.internal.base;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.report.FailureKind;
 import dev.sluice.report.Reject;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Failure extends SluiceException {
   private static final long serialVersionUID = 1L;
 
+  private final FailureKind kind;
   private final String wayOut;
   private final transient @Nullable Reject reject;
 
@@ -21,13 +23,23 @@ public final class Failure extends SluiceException {
   }
 
   public Failure(String problem, String wayOut, @Nullable Throwable cause) {
+    this(
+        cause instanceof IOException ? FailureKind.IO : FailureKind.REFUSED,
+        problem,
+        wayOut,
+        cause);
+  }
+
+  public Failure(FailureKind kind, String problem, String wayOut, @Nullable Throwable cause) {
     super(problem, cause);
+    this.kind = kind;
     this.wayOut = wayOut;
     this.reject = null;
   }
 
   public Failure(Reject reject, String wayOut) {
     super(reject.toString(), null);
+    this.kind = FailureKind.BAD_ROW;
     this.wayOut = Words.sentence(wayOut);
     this.reject = reject;
   }
@@ -45,6 +57,10 @@ public final class Failure extends SluiceException {
   /** Returns the problem and the way out as one message, for callers that commit nothing. */
   public SluiceException whole() {
     return new SluiceException((getMessage() + " " + wayOut).strip(), getCause());
+  }
+
+  public FailureKind kind() {
+    return kind;
   }
 
   public String wayOut() {

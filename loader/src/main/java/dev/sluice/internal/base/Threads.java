@@ -11,6 +11,22 @@ public final class Threads {
     return thread;
   }
 
+  /** Runs the task after each pause, until the thread is interrupted. */
+  public static Thread repeat(String name, long pauseMillis, Runnable task) {
+    return start(
+        name,
+        () -> {
+          try {
+            while (true) {
+              Thread.sleep(pauseMillis);
+              task.run();
+            }
+          } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+          }
+        });
+  }
+
   /** Waits a bounded time for the thread, even when this one is interrupted. */
   public static void join(Thread thread, long millis) {
     boolean interrupted = Thread.interrupted();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a load's connections come from: a data source, or the one connection of the caller.
  *
- * @param borrowed the caller's connection, which is never closed
+ * @param borrowed the caller's connection, which no session closes
  */
 public record Connector(@Nullable DataSource dataSource, @Nullable Connection borrowed) {
   public boolean isSingle() {
@@ -19,5 +19,38 @@ public record Connector(@Nullable DataSource dataSource, @Nullable Connection bo
 
   Connection connect() throws SQLException {
     return borrowed != null ? borrowed : requireNonNull(dataSource).getConnection();
+  }
+
+  /**
+   * Returns this, or the connection that it has just given if that is in the caller's transaction.
+   */
+  Connector settle(Connection given) throws SQLException {
+    return borrowed == null && CallersTransaction.holds(given, requireNonNull(dataSource))
+        ? new Connector(null, given)
+        : this;
+  }
+
+  /**
+   * Returns a connector that leads other threads into the transaction of this one, if it has one.
+   */
+  public Connector forOtherThreads() {
+    if (isSingle()) {
+      return this;
+    }
+    try {
+      Connection given = connect();
+      Connector settled = this;
+      try {
+        settled = settle(given);
+        return settled;
+      } finally {
+        if (!settled.isSingle()) {
+          given.close();
+        }
+      }
+    } catch (SQLException e) {
+      // A transaction's connection is already made, so there is none. The first write reports this.
+      return this;
+    }
   }
 }

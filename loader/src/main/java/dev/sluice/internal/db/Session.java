@@ -1,12 +1,24 @@
 package dev.sluice.internal.db;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Failure;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.SqlCommand;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,6 +29,11 @@ import org.slf4j.LoggerFactory;
 public final class Session extends Channel implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
   private static final int CLOSING_MILLIS = 1000;
+  private static final int TRANSACTION_TIMEOUT_SINCE = 17;
+
+  /** Rows that are reported as loaded must outlast a crash. */
+  private static final String DURABLY =
+      "SELECT pg_catalog.set_config('synchronous_commit', 'local', true) WHERE pg_catalog.current_setting('synchronous_commit') = 'off'; ";
 
   private final boolean owned;
   private final boolean wasAutoCommit;
@@ -24,10 +41,12 @@ public final class Session extends Channel implements AutoCloseable {
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> callersSettings = new LinkedHashMap<>();
   private String preamble = "";
+  private String onClosing = "";
   private boolean inTransaction;
   private boolean closed;
   private volatile @Nullable Backend backend;
   private volatile boolean watched = true;
+  private volatile boolean leftToServer;
 
   private Session(Connection connection, boolean owned, Sessions registry) throws SQLException {
     super(connection);
@@ -35,10 +54,14 @@ public final class Session extends Channel implements AutoCloseable {
     this.registry = registry;
     wasAutoCommit = connection.getAutoCommit();
     connection.setAutoCommit(false);
+    if (owned && CallersTransaction.isOpen(connection)) {
+      // A pool with autocommit off has run its own first statements, which must last.
+      connection.commit();
+    }
   }
 
-  static Session open(Connector connector, Sessions registry) throws SQLException {
-    Connection connection = connector.connect();
+  static Session open(Connection connection, Connector connector, Sessions registry)
+      throws SQLException {
     try {
       return new Session(connection, !connector.isSingle(), registry);
     } catch (SQLException e) {
@@ -63,18 +86,60 @@ public final class Session extends Channel implements AutoCloseable {
     return backend;
   }
 
+  /** Returns what tells the server of the last transaction from any other. */
+  public String server() {
+    return requireNonNull(backend).server();
+  }
+
   /** Starts a transaction with these settings, and runs {@code preamble} at the start of each. */
   public void begin(Map<String, String> wanted, String newPreamble) {
     preamble = newPreamble;
     backend = null;
     inTransaction = true;
+    Map<String, String> all = new HashMap<>(wanted);
+    if (majorVersion() >= TRANSACTION_TIMEOUT_SINCE) {
+      all.put("transaction_timeout", "0");
+    }
     if (isNested()) {
       start("SAVEPOINT sluice_load");
-      set(wanted);
+      set(all);
     } else {
-      settings.putAll(wanted);
+      settings.putAll(all);
       start("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
     }
+  }
+
+  /** Starts another transaction like the last. */
+  public void beginAgain() {
+    begin(Map.of(), preamble);
+  }
+
+  /**
+   * Commits, does work that needs no server, and begins again. The caller's transaction stays open.
+   */
+  public void betweenTransactions(Runnable work) {
+    if (isNested()) {
+      work.run();
+      return;
+    }
+    commit();
+    work.run();
+    beginAgain();
+  }
+
+  /**
+   * Holds a shared advisory lock between transactions too, unless a pooler would pass it on to
+   * others.
+   */
+  public void holdUntilClosed(long key) {
+    if (!isPooled()) {
+      onClosing = "SELECT pg_catalog.pg_advisory_unlock_shared(" + key + ")";
+      execute("SELECT pg_catalog.pg_advisory_lock_shared(" + key + ")");
+    }
+  }
+
+  public String preamble() {
+    return preamble;
   }
 
   public void setPreamble(String sql) {
@@ -86,7 +151,7 @@ public final class Session extends Channel implements AutoCloseable {
     setLocally(settings);
     backend =
         query(
-                "SELECT " + Backend.IDENTITY + "; " + preamble,
+                "SELECT " + Backend.IDENTITY + "; " + (isNested() ? "" : DURABLY) + preamble,
                 row ->
                     new Backend(
                         row.getString(1),
@@ -111,14 +176,17 @@ public final class Session extends Channel implements AutoCloseable {
   public void setOnce(Map<String, String> wanted) {
     for (String name : isNested() ? wanted.keySet() : Set.<String>of()) {
       callersSettings.computeIfAbsent(
-          name, n -> text("SELECT current_setting(" + Sql.literal(n) + ")"));
+          name, n -> text("SELECT pg_catalog.current_setting(" + Sql.literal(n) + ")"));
     }
     setLocally(wanted);
   }
 
   public void raiseMemory(String setting, long kilobytes) {
     if (holds(
-        "pg_size_bytes(current_setting(" + Sql.literal(setting) + ")) < " + kilobytes * 1024)) {
+        "pg_catalog.pg_size_bytes(pg_catalog.current_setting("
+            + Sql.literal(setting)
+            + ")) < "
+            + kilobytes * 1024)) {
       setOnce(Map.of(setting, Long.toString(kilobytes)));
     }
   }
@@ -142,20 +210,36 @@ public final class Session extends Channel implements AutoCloseable {
     }
   }
 
-  /** Runs a statement that refuses to be in a transaction. The watchdog cannot follow it. */
+  /**
+   * Commits, runs a statement that refuses to be in a transaction, and begins again. The watchdog
+   * cannot follow it.
+   */
   public void outsideTransaction(Runnable work) {
+    commit();
     watched = false;
-    Call<Connection> flip =
-        c -> {
-          c.setAutoCommit(!c.getAutoCommit());
-          return c;
-        };
-    call(flip);
-    try {
-      work.run();
-    } finally {
-      call(flip);
-    }
+    call(c -> setAutoCommit(true));
+    // A pooler would pass the session's settings on to its other clients.
+    List<String> timeouts =
+        settings.keySet().stream()
+            .filter(name -> name.endsWith("_timeout") && !isPooled())
+            .toList();
+    onClosing =
+        timeouts.stream()
+            .map(name -> "SET " + name + " = " + Sql.literal(text("SHOW " + name)))
+            .collect(joining("; "));
+    timeouts.forEach(
+        name -> execute("SET " + name + " = " + Sql.literal(requireNonNull(settings.get(name)))));
+    work.run();
+    execute(onClosing);
+    onClosing = "";
+    call(c -> setAutoCommit(false));
+    watched = true;
+    beginAgain();
+  }
+
+  private boolean setAutoCommit(boolean on) throws SQLException {
+    connection.setAutoCommit(on);
+    return on;
   }
 
   boolean isWatched() {
@@ -176,12 +260,64 @@ public final class Session extends Channel implements AutoCloseable {
     inTransaction = false;
   }
 
+  /**
+   * Sends the SQL and a COMMIT as one message. A server that has begun on it therefore has all of
+   * it, and commits if the SQL succeeds, whatever becomes of the client.
+   */
+  public void commitAfter(String sql) {
+    call(
+        c -> {
+          // The driver's public calls would cut the text into a message for each statement.
+          QueryExecutor executor = c.unwrap(BaseConnection.class).getQueryExecutor();
+          var whole = new NativeQuery(sql + "; COMMIT", new int[0], true, SqlCommand.BLANK);
+          var handler =
+              new ResultHandlerBase() {
+                @Override
+                public void handleWarning(SQLWarning warning) {
+                  LOG.debug("While committing", warning);
+                }
+              };
+          executor.execute(
+              executor.wrap(List.of(whole)),
+              null,
+              handler,
+              0,
+              0,
+              QueryExecutor.QUERY_EXECUTE_AS_SIMPLE | QueryExecutor.QUERY_ONESHOT);
+          return whole;
+        });
+  }
+
+  /**
+   * The transaction will end by itself, so its process is not to be ended if the connection is
+   * lost.
+   */
+  public void leaveToServer() {
+    leftToServer = true;
+  }
+
   /** Commits and starts anew in one round trip, so that a pooler leaves the backend with us. */
   public void commitAndChain() {
+    if (isNested()) {
+      throw new Failure(
+          "This needs transactions of its own, so it cannot run inside the caller's.", "");
+    }
     start("COMMIT AND CHAIN");
   }
 
-  public void rollbackAndChain() {
+  /** Commits the work so far and goes on, except in the caller's transaction. */
+  public void commitUnlessNested() {
+    if (!isNested()) {
+      commitAndChain();
+    }
+  }
+
+  public void rollback() {
+    cancelCopy();
+    execute("ROLLBACK");
+  }
+
+  private void rollbackAndChain() {
     cancelCopy();
     start("ROLLBACK AND CHAIN");
   }
@@ -219,7 +355,11 @@ public final class Session extends Channel implements AutoCloseable {
       connection.setNetworkTimeout(Runnable::run, owned ? CLOSING_MILLIS : 30 * CLOSING_MILLIS);
       cancelCopy();
       if (!isNested()) {
+        connection.setAutoCommit(false);
         connection.rollback();
+        if (!onClosing.isEmpty()) {
+          execute(onClosing + "; COMMIT");
+        }
       } else if (inTransaction) {
         execute("ROLLBACK TO sluice_load; RELEASE sluice_load");
       }
@@ -230,7 +370,7 @@ public final class Session extends Channel implements AutoCloseable {
       LOG.debug("Could not roll back", e);
       if (owned) {
         sever("The connection was closed.");
-        registry.lost(backend);
+        registry.lost(leftToServer ? null : backend);
       }
     }
     try {

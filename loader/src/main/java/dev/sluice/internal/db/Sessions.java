@@ -1,9 +1,7 @@
 package dev.sluice.internal.db;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Threads;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -20,13 +18,14 @@ import org.slf4j.LoggerFactory;
 public final class Sessions implements AutoCloseable {
   private static final long CANCEL_MILLIS = 700;
 
-  private static final String IN_PROGRESS = "in progress";
-
-  private final Connector connector;
+  private final Patience patience;
+  private final Consumer<String> notices;
   private final Map<String, String> settings;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private final Set<Backend> lost = ConcurrentHashMap.newKeySet();
-  private final Watchdog watchdog;
+  private volatile Connector connector;
+  private volatile @Nullable Watchdog watchdog;
+  private @Nullable Connection adopted;
 
   public Sessions(Connector connector, Patience patience, Consumer<String> notices) {
     JdbiQueries.startInBackground();
@@ -35,12 +34,23 @@ public final class Sessions implements AutoCloseable {
         Map.of(
             // The driver reads nothing while it writes, so notices for each row would fill the
             // socket.
-            "client_min_messages", "error",
-            "idle_in_transaction_session_timeout", "0",
-            "lock_timeout", Long.toString(patience.lock().toMillis()));
-    this.watchdog = new Watchdog(connector, open, patience, notices);
+            "client_min_messages",
+            "error",
+            // As in pg_dump: these are meant for an application's queries.
+            "idle_in_transaction_session_timeout",
+            "0",
+            "statement_timeout",
+            "0",
+            "lock_timeout",
+            Long.toString(patience.lock().toMillis()));
+    this.patience = patience;
+    this.notices = notices;
   }
 
+  /**
+   * Says whether there is only the caller's connection. That is known once there has been a
+   * session.
+   */
   public boolean isSingle() {
     return connector.isSingle();
   }
@@ -48,12 +58,29 @@ public final class Sessions implements AutoCloseable {
   /** Returns a session with no transaction yet. */
   public Session connect() {
     try {
-      var session = Session.open(connector, this);
+      Connection connection = connector.connect();
+      if (watchdog == null) {
+        settle(connection);
+      }
+      var session = Session.open(connection, connector, this);
       open.add(session);
       return session;
     } catch (SQLException e) {
       throw new DbError(e);
     }
+  }
+
+  /** The first connection shows whether the data source lends the caller's transaction. */
+  private void settle(Connection first) throws SQLException {
+    boolean lent = !connector.isSingle();
+    try {
+      connector = connector.settle(first);
+    } catch (SQLException e) {
+      first.close();
+      throw e;
+    }
+    adopted = lent && connector.isSingle() ? first : null;
+    watchdog = new Watchdog(connector, open, patience, notices);
   }
 
   /** Returns a session in a new transaction. */
@@ -69,68 +96,10 @@ public final class Sessions implements AutoCloseable {
     }
   }
 
-  /**
-   * Commits, and if the answer is lost, asks the server what became of the transaction.
-   *
-   * @throws DbError if it is not committed
-   * @throws UnknownCommit if the server cannot be asked
-   */
-  public void commitAndFindOut(Session session, Backoff backoff) {
-    String question = "SELECT txid_status(" + session.number("SELECT txid_current()") + ")";
-    // A crash, which resets the statistics, can free an id for another transaction to commit under.
-    String restarted =
-        "greatest(pg_postmaster_start_time(), pg_stat_get_bgwriter_stat_reset_time()) > to_timestamp("
-            + requireNonNull(session.backend()).transactionStart()
-            + ")";
-    String sure =
-        "SELECT CASE WHEN status = 'committed' AND "
-            + restarted
-            + " THEN 'doubtful' ELSE status END FROM ("
-            + question
-            + ") AS s (status)";
-    try {
-      session.commit();
-    } catch (DbError loss) {
-      if (!loss.isConnectionLoss()) {
-        throw loss;
-      }
-      session.close();
-      String status = statusOf(sure);
-      while (status.equals(IN_PROGRESS) && !isSingle() && pauses(backoff)) {
-        status = statusOf(sure);
-      }
-      if (!status.equals("committed")) {
-        throw status.equals("aborted")
-            ? loss
-            : new UnknownCommit(
-                loss,
-                status.equals(IN_PROGRESS)
-                    ? "To find out, run: " + question
-                    : "The server has restarted since, so look in the table.");
-      }
-    }
-  }
-
-  private static boolean pauses(Backoff backoff) {
-    try {
-      return backoff.pause();
-    } catch (Failure cancelled) {
-      return false;
-    }
-  }
-
-  private String statusOf(String question) {
-    try (Session session = begin()) {
-      return session.text(question);
-    } catch (DbError e) {
-      // After a crash, a transaction that left no trace has an id "in the future".
-      return e.is("22023") ? "aborted" : IN_PROGRESS;
-    }
-  }
-
   /** Describes who last kept one of the sessions waiting for a lock, or is empty. */
   public String lockHolder() {
-    return watchdog.lockHolder();
+    Watchdog watching = watchdog;
+    return watching == null ? "" : watching.lockHolder();
   }
 
   void closed(Session session) {
@@ -190,7 +159,17 @@ public final class Sessions implements AutoCloseable {
 
   @Override
   public void close() {
-    watchdog.stop();
+    Watchdog watching = watchdog;
+    if (watching != null) {
+      watching.stop();
+    }
+    try {
+      if (adopted != null) {
+        adopted.close();
+      }
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(Sessions.class).debug("Could not give a connection back", e);
+    }
     if (!lost.isEmpty()) {
       Threads.join(Threads.start("tidy", this::endLostSessions), CANCEL_MILLIS);
     }

@@ -164,6 +164,13 @@ public final class Document implements Closeable {
     return block;
   }
 
+  /** Waits for the first bytes of a stream. */
+  public synchronized void awaitStart() {
+    if (!isRereadable()) {
+      openHead();
+    }
+  }
+
   private Window openHead() {
     if (unread != null) {
       return unread;

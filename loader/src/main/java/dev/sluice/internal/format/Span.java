@@ -23,8 +23,18 @@ public record Span(int document, long offset, long length, long lines, long rows
         checksum.getValue());
   }
 
+  public boolean isFollowedBy(Span next) {
+    return next.document == document && next.offset == offset + length;
+  }
+
+  /** Returns the span of this one and the next together, given their checksum. */
+  public Span followedBy(Span next, long joined) {
+    return new Span(
+        document, offset, length + next.length, lines + next.lines, rows + next.rows, joined);
+  }
+
   /** The header gives the records their meaning, so each checksum starts with it. */
-  static CRC32C checksum(Dialect dialect) {
+  public static CRC32C checksum(Dialect dialect) {
     var checksum = new CRC32C();
     checksum.update(dialect.preamble().headerText().getBytes(UTF_8));
     return checksum;

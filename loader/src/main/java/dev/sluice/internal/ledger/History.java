@@ -9,15 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the ledger holds of a load.
  *
- * @param earlier the counts of other runs
- * @param ours the counts of this run's earlier attempts
  * @param last the newest entry, or null if there is none
  * @param storage the table's oid and file nodes at that entry
  */
-public record History(
-    List<Span> spans, Counts earlier, Counts ours, @Nullable Entry last, List<Long> storage) {
-  public static final History NONE =
-      new History(List.of(), Counts.NONE, Counts.NONE, null, List.of());
+public record History(List<Span> spans, Counts counts, @Nullable Entry last, List<Long> storage) {
+  public static final History NONE = new History(List.of(), Counts.NONE, null, List.of());
 
   public boolean isEmpty() {
     return last == null;
@@ -29,14 +25,6 @@ public record History(
 
   public long nextNumber() {
     return last == null ? 0 : last.number() + 1;
-  }
-
-  /**
-   * An unfinished load's rejects still count as rejects: they are in its files, and in its limit.
-   */
-  public Counts asCounts() {
-    long rejected = isFinished() ? 0 : earlier.rejected();
-    return new Counts(0, rejected, 0, 0, earlier.read() - rejected, 0, 0).plus(ours);
   }
 
   /** Says whether the table is the same one, and has not been truncated or rewritten. */

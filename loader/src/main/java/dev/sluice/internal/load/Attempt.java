@@ -1,92 +1,73 @@
 package dev.sluice.internal.load;
 
-import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.commit.Journal;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.ledger.History;
-import dev.sluice.internal.ledger.Ledger;
-import dev.sluice.internal.mapping.Layouts;
-import dev.sluice.internal.merge.KeySplit;
-import dev.sluice.internal.merge.Merge;
-import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.lane.CopyLengths;
+import dev.sluice.internal.lane.Lane;
+import dev.sluice.internal.lane.Lanes;
 import dev.sluice.internal.plan.Plan;
-import dev.sluice.internal.table.Deferral;
-import dev.sluice.internal.write.Destination;
+import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Batching;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
- * One try at a load, prepared: the table is locked, the inputs are bound to it, and there is a
+ * One try at a load, prepared: the table is locked, the records are bound to it, and there is a
  * plan.
- *
- * @param ledger the ledger, if this attempt writes to it
- * @param presence SQL that each further session runs at the start of its transactions
  */
-record Attempt(
-    Job job,
-    Session lead,
-    Target target,
-    Layouts layouts,
-    Route route,
-    @Nullable Ledger ledger,
-    History history,
-    String presence) {
-
-  /** The plan, and all that follows from it. */
-  record Route(
-      Plan plan,
-      Batching batching,
-      Destination destination,
-      Deferral deferral,
-      @Nullable Stage stage,
-      @Nullable Constraint key,
-      @Nullable KeySplit split,
-      Trouble cause) {}
-
-  TableInfo table() {
-    return target.table();
-  }
+record Attempt(Job job, Session lead, PreparedLoad prepared, Journal journal) {
+  /** Two lanes can wait for each other's uncommitted key, and the server cannot see the cycle. */
+  static final Map<String, String> IMPATIENT = Map.of("lock_timeout", "1000");
 
   Plan plan() {
-    return route.plan();
+    return prepared.plan();
   }
 
-  private Lane laneOn(Session session, CopyLengths lengths) {
-    return new Lane(session, route.destination().writerOn(session, plan().oneStatement()), lengths);
+  TargetTable target() {
+    return prepared.target();
   }
 
-  /** Returns lanes whose sessions have the lead's settings, and run {@code preamble} first. */
-  Lanes lanes(String preamble) {
+  TableInfo table() {
+    return prepared.target().info();
+  }
+
+  Batching batching() {
+    return prepared.summary().batching();
+  }
+
+  boolean lanesMayCollide() {
+    return plan().connections() > 1 && table().is(TableInfo.Trait.EXCLUSIVE_KEYS);
+  }
+
+  /** Returns the lanes. Each but the lead starts like it, and is then passed to {@code setUp}. */
+  Lanes lanes(Consumer<Session> setUp) {
     Map<String, String> settings = lead.settings();
-    CopyLengths lengths = CopyLengths.of(this);
+    String preamble = lead.preamble() + "; " + target().site().lock();
+    lead.setPreamble(preamble);
+    var lengths = CopyLengths.of(target(), plan().isStaged(), lead);
+    Function<Session, Lane> laneOn =
+        session ->
+            new Lane(
+                session,
+                prepared.destination().writerOn(session, plan().oneStatement()),
+                lengths,
+                journal.newSpans(),
+                prepared.sequences());
     return new Lanes(
-        job,
-        laneOn(lead, lengths),
+        job.sessions,
+        job::notice,
+        laneOn.apply(lead),
         plan().connections(),
         session -> {
-          session.begin(settings, presence + "; " + preamble);
-          if (route.stage() == null) {
-            route.deferral().begin(session);
-          }
-          return laneOn(session, lengths);
+          session.begin(settings, preamble);
+          setUp.accept(session);
+          return laneOn.apply(session);
         });
   }
 
-  Feed feed() {
-    return new Feed(job, route.batching(), history.spans()).loading(layouts);
-  }
-
-  Merge mergeOn(Session session, Stage stage) {
-    return new Merge(
-        session,
-        stage,
-        stage.mergeInto(session, table(), target.settings().mode, route.key()),
-        plan().connections(),
-        job.meters()::phase);
-  }
-
-  String fileName(int document) {
-    return job.documents().get(document).name();
+  ReadPass pass() {
+    return new ReadPass(job, batching(), journal.history().spans(), prepared.bound());
   }
 }

@@ -1,43 +1,83 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.commit.CommitLog;
+import dev.sluice.internal.commit.RejectDelivery;
+import dev.sluice.internal.commit.Resumption;
+import dev.sluice.internal.control.Cancellation;
+import dev.sluice.internal.control.Listeners;
+import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.Backoff;
+import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.TableSettings;
-import dev.sluice.internal.plan.InputFacts;
 import dev.sluice.internal.plan.RunSettings;
-import java.time.Duration;
-import java.util.List;
+import dev.sluice.internal.source.Records;
+import dev.sluice.report.LoadPlan;
+import dev.sluice.report.LoadReport;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that lasts for a whole load, across its attempts. */
-record Job(
-    List<Document> documents,
-    TableSettings table,
-    RunSettings run,
-    Sessions sessions,
-    Stopper stopper,
-    Meters meters,
-    Standing standing) {
+final class Job implements AutoCloseable {
+  final Records records;
+  final TableSettings table;
+  final RunSettings run;
+  final Sessions sessions;
+  final Cancellation cancellation;
+  final Listeners listeners;
+  final Meters meters = new Meters();
+  final CommitLog log = new CommitLog();
+  final RejectDelivery rejects;
+  final Resumption resumption;
+  private @Nullable Backoff recovery;
 
-  InputFacts input() {
-    return InputFacts.of(documents, run.largeBytes);
+  Job(Connector connector, Records records, TableSettings table, RunSettings run) {
+    this.records = records;
+    this.table = table;
+    this.run = run;
+    sessions = new Sessions(connector, run.patience, this::notice);
+    cancellation = new Cancellation(sessions::haltAll, run.cancelled);
+    listeners = new Listeners(run, cancellation::isAsked);
+    rejects = new RejectDelivery(run, records, listeners);
+    resumption = new Resumption(records, run, log, cancellation::check, this::notice);
   }
 
   void notice(String text) {
-    standing.notice(text);
+    listeners.notice(text);
   }
 
-  /** A caller who takes the rejects through a listener gets no file unasked. */
-  boolean writesRejects() {
-    return run.isLenient() && (run.rejects != null || run.onReject == null);
+  Backoff waitingForLock() {
+    return new Backoff(run.patience.lock(), cancellation::check);
   }
 
-  Backoff backoff(Duration patience) {
-    return new Backoff(patience, stopper::check);
-  }
-
-  /** Returns how to wait for a server that has gone away. */
+  /** Returns how to wait, from now on, for a server that has gone away. */
   Backoff reconnecting() {
-    return backoff(run.patience.silence().multipliedBy(3).dividedBy(2));
+    return new Backoff(run.patience.silence().multipliedBy(3).dividedBy(2), cancellation::check);
+  }
+
+  /** Returns the one wait that asking about a lost commit and trying again share. */
+  Backoff recovering() {
+    recovery = recovery != null ? recovery : reconnecting();
+    return recovery;
+  }
+
+  @Override
+  public void close() {
+    cancellation.absorbInterrupt();
+    try (cancellation;
+        sessions;
+        records;
+        rejects) {
+      listeners.close();
+    }
+  }
+
+  LoadReport report(@Nullable LoadPlan plan) {
+    return new LoadReport(
+        log.counts(),
+        rejects.summary(log.counts()),
+        Optional.ofNullable(plan),
+        meters.timing(),
+        meters.traffic());
   }
 }

@@ -1,110 +1,113 @@
 package dev.sluice.internal.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Site;
-import dev.sluice.internal.catalog.Site.Fact;
+import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.commit.Journal;
+import dev.sluice.internal.create.NewTable;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.ledger.History;
-import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.ledger.Ledger;
+import dev.sluice.internal.ledger.LedgerSchema;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Batchings;
 import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.plan.Fact;
+import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.plan.Planner;
-import dev.sluice.internal.plan.RunSettings;
-import dev.sluice.internal.spelling.Conventions;
-import dev.sluice.internal.spelling.ReadAhead;
+import dev.sluice.internal.plan.Precaution;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.table.Scratch;
+import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
-import dev.sluice.options.Mode;
-import dev.sluice.report.LoadPlan;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that an attempt does before it sends a row. */
+/**
+ * Everything that an attempt does before it sends a row. It gathers the facts, and decides nothing.
+ */
 final class Preparation {
   private final Job job;
-  private final RunSettings run;
   private final Session lead;
-  private final Trouble cause;
+  private final Set<Precaution> precautions;
   private final boolean dryRun;
-  private @Nullable TableName scratch;
+  private @Nullable TableName hidden;
 
-  Preparation(Job job, Session lead, Trouble cause, boolean dryRun) {
+  Preparation(Job job, Session lead, Set<Precaution> precautions, boolean dryRun) {
     this.job = job;
-    this.run = job.run();
     this.lead = lead;
-    this.cause = cause;
+    this.precautions = precautions;
     this.dryRun = dryRun;
   }
 
-  /** Returns the scratch table that this attempt has committed, if any. */
-  @Nullable TableName scratch() {
-    return scratch;
+  /** Returns the hidden table that this attempt has committed, if any. */
+  @Nullable TableName hidden() {
+    return hidden;
   }
 
   Attempt prepare() {
-    Site site = Site.find(lead, job.table().name);
+    Compatibility.refuse(
+        lead.isNested() && job.run.commit == Commit.BATCH,
+        "--commit batch cannot run inside the caller's transaction.");
+    Site site = Site.find(lead, job.table.name);
     TimeSettings time = applySettings(site);
-    if (!dryRun && !job.sessions().isSingle()) {
+    if (!dryRun && !job.sessions.isSingle()) {
       Scratch.sweep(lead, site);
     }
-    var gate = new LedgerGate(job, lead, site, cause);
-    History history = gate.history(dryRun);
-    job.standing().rejectFiles.belongTo(gate.ledger().key());
-    if (!job.standing().repeats) {
-      job.standing().committed = history.asCounts();
-      job.standing().resumable = gate.ledger().isResumable();
+    if (job.table.create
+        && !site.has(Site.Fact.TABLE_EXISTS)
+        && job.table.before == null
+        && job.records.facts().large()) {
+      lead.betweenTransactions(this::design);
     }
-    Target target = target(site, gate, history);
-    var planner = new Planner(target.site(), target.table(), target.settings(), run);
-    planner.check();
-    Layouts layouts = bind(target, time);
-    var routing = new Routing(job, lead, target, layouts, planner);
-    Attempt.Route route = routing.choose(cause, time, history.isEmpty(), dryRun);
-    boolean shared =
-        route.plan().connections() > 1
-            && route.split() == null
-            && target.scratch() == null
-            && !run.rehearsal;
-    boolean usesLedger = gate.isRequired() || !history.isEmpty() || shared;
-    if (usesLedger && !dryRun) {
-      gate.require();
+    Facts facts = facts(site);
+    if (!dryRun && Planner.needsLedger(facts) && LedgerSchema.require(lead, site, job::notice)) {
+      return prepare();
     }
-    job.standing().plan =
-        new LoadPlan(
-            site.name().toString(),
-            route.plan().method(),
-            route.plan().connections(),
-            route.deferral().isExclusive(),
-            job.table().mode == Mode.UPSERT,
-            route.batching(),
-            route.plan().reason());
-    return new Attempt(
-        job,
-        lead,
-        target,
-        layouts,
-        route,
-        usesLedger ? gate.ledger() : null,
-        history,
-        gate.presence());
+    Journal journal = job.resumption.open(lead, site, facts, dryRun);
+    facts =
+        facts
+            .with(Fact.BEGUN, !journal.history().isEmpty())
+            .with(Fact.RESUMABLE, journal.isResumable());
+    TargetTable target = target(runBefore(site, journal.history()), facts);
+    refuseWhatTheLedgerCannotDo(target.info(), facts);
+    BoundRecords bound = job.records.bind(target, time);
+    if (target.settings().transforms()) {
+      UserSql.run("--where or --set", () -> TransformCheck.run(lead, target.info(), bound));
+    }
+    target.requireZone(lead, time, bound.certain(), bound.transform());
+    PreparedLoad prepared =
+        new LoadAssembly(job, lead, target, bound, dryRun).assemble(facts, time);
+    if (!dryRun && prepared.plan().usesLedger() && LedgerSchema.require(lead, site, job::notice)) {
+      // Creating the ledger has ended the transaction, and with it the lock on the table.
+      return prepare();
+    }
+    return new Attempt(job, lead, prepared, journal);
+  }
+
+  private Facts facts(Site site) {
+    return Facts.of(job.run, job.table, precautions)
+        .with(site)
+        .with(job.records.facts())
+        .with(Fact.CALLERS_CONNECTION, job.sessions.isSingle())
+        .with(Fact.CALLERS_TRANSACTION, lead.isNested());
   }
 
   private TimeSettings applySettings(Site site) {
-    ReadSettings read = job.documents().get(0).settings();
-    String zone = read.timeZone != null ? read.timeZone : run.timeZone;
-    TimeSettings time = TimeSettings.resolve(lead, zone, run.dateStyle);
-    Map<String, String> settings = new HashMap<>(time.asSettings(read.dateOrder));
-    if (site.has(Fact.CHECKS_CLIENT)) {
+    String zone = job.records.timeZone() != null ? job.records.timeZone() : job.run.timeZone;
+    TimeSettings time = TimeSettings.resolve(lead, zone, job.run.dateStyle);
+    Map<String, String> settings = new HashMap<>(time.asSettings(job.records.dateOrder()));
+    if (site.has(Site.Fact.CHECKS_CLIENT)) {
       // Without this, the server would finish an index build for a client that was killed.
       settings.put("client_connection_check_interval", "1000");
     }
@@ -127,75 +130,62 @@ final class Preparation {
   }
 
   /** The --before of a load that has begun is already committed, and must not run again. */
-  private Target target(Site found, LedgerGate gate, History history) {
-    TableSettings settings = job.table();
-    Site site = found;
-    if (!history.isEmpty() && !site.has(Fact.TABLE_EXISTS)) {
-      gate.verify(history, null, dryRun);
-    } else if (history.isEmpty() && settings.before != null) {
-      user(
+  private Site runBefore(Site site, History history) {
+    String before = job.table.before;
+    if (before != null && history.isEmpty()) {
+      UserSql.run(
           "--before",
-          () ->
-              Scripts.statements(requireNonNull(settings.before))
-                  .forEach(sql -> Scripts.run(lead, sql, result -> {})));
-      site = Site.find(lead, settings.name);
-    }
-    if (!history.isEmpty() && !history.isFinished() && settings.before != null) {
+          () -> Scripts.statements(before).forEach(sql -> Scripts.run(lead, sql, result -> {})));
+      return Site.find(lead, job.table.name);
+    } else if (before != null && !history.isFinished()) {
       job.notice("--before ran when this load began, and is not run again.");
     }
+    return site;
+  }
+
+  private TargetTable target(Site site, Facts facts) {
+    TableSettings settings = job.table;
     settings.types.forEach(
         (column, type) ->
-            user(
+            UserSql.run(
                 "--type " + column,
-                () -> lead.execute("SELECT " + Sql.literal(type) + "::regtype")));
-    if (site.has(Fact.TABLE_EXISTS) || !settings.create) {
-      Target target =
-          Target.lock(
-              job, lead, site, settings.mode == Mode.REPLACE && history.isEmpty() && !dryRun);
-      gate.verify(history, target.table(), dryRun);
-      if (settings.create && history.isEmpty()) {
-        job.notice(site.name() + " already exists, and is loaded as it is.");
-      }
-      return target;
+                () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
+    if (settings.create && !site.has(Site.Fact.TABLE_EXISTS)) {
+      Compatibility.refuse(
+          settings.mode.usesKey() && settings.key.isEmpty(),
+          "--create with this --mode needs --key, which becomes the primary key.");
+      NewTable design = design();
+      boolean hides = !dryRun && Planner.hidesNewTable(facts.with(job.records.facts()));
+      TargetTable created = TargetTable.create(lead, site, settings, design, hides);
+      hidden = hides ? created.info().name() : null;
+      return created;
+    } else if (settings.create && !facts.has(Fact.BEGUN)) {
+      job.notice(site.name() + " already exists, and is loaded as it is.");
     }
-    Target.design(job);
-    boolean hidden =
-        !dryRun
-            && cause.probe() == null
-            && run.commit == Commit.END
-            && run.loadId == null
-            && settings.mode == Mode.APPEND
-            && !site.has(Fact.PUBLISHES_ALL_TABLES)
-            && !site.has(Fact.EVENT_TRIGGERS)
-            && Planner.whyOneForAnyTable(run, settings, job.input(), job.sessions().isSingle())
-                == null;
-    Target target = Target.create(job, lead, site, hidden, gate.presence());
-    scratch = target.scratch();
-    return target;
+    return facts.has(Fact.REPLACES) && !facts.has(Fact.BEGUN) && !dryRun
+        ? TargetTable.openToReplace(lead, site, settings, job.waitingForLock(), job::notice)
+        : TargetTable.open(lead, site, settings);
   }
 
-  private Layouts bind(Target target, TimeSettings time) {
-    var context =
-        new Layouts.Context(
-            new Conventions.Context(time.dateOrder(), job::notice),
-            target.site().has(Fact.MONEY_HAS_POINT),
-            ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
-    var layouts = new Layouts(job.documents(), target.table(), target.settings(), context);
-    if (target.settings().transforms()) {
-      user("--where or --set", () -> TransformCheck.run(lead, target.table(), layouts));
-    }
-    return layouts;
+  private NewTable design() {
+    job.meters.phase("reading the input");
+    var pass = new ReadPass(job, Batchings.choose(job.run, 1, false), List.of(), null);
+    return job.records.design(
+        job.table,
+        worker -> pass.run("choosing types", worker.andThen(RecordBatch::release)::accept));
   }
 
-  /** Says which flag's SQL the server refused. */
-  static void user(String flag, Runnable work) {
-    try {
-      work.run();
-    } catch (DbError e) {
-      if (e.isConnectionLoss() || e.isLockConflict()) {
-        throw e;
-      }
-      throw new Failure(flag + " failed: " + e.describe(), "", e);
+  private static void refuseWhatTheLedgerCannotDo(TableInfo table, Facts facts) {
+    String untrackable = Ledger.whyUntrackable(table);
+    if (facts.has(Fact.COMMITS_EACH_BATCH) && table.refersToItself()) {
+      throw new Failure(
+          table.name()
+              + " has a foreign key to itself, and with --commit batch a row could not refer to a later batch.",
+          "Use --commit end.");
+    } else if (Planner.needsLedger(facts) && untrackable != null) {
+      throw new Failure(
+          "The ledger cannot track this load: " + untrackable + ".",
+          "Use neither --commit batch nor --load-id.");
     }
   }
 }

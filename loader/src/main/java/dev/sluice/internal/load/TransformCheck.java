@@ -8,7 +8,7 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.Shape;
 import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.internal.write.ColumnArrays;
 import dev.sluice.internal.write.Destination;
@@ -27,16 +27,16 @@ import java.util.Set;
 final class TransformCheck {
   private TransformCheck() {}
 
-  static void run(Session session, TableInfo table, Layouts layouts) {
-    Set<String> computed = layouts.transform().assignments().keySet();
+  static void run(Session session, TableInfo table, BoundRecords bound) {
+    Set<String> computed = bound.transform().assignments().keySet();
     List<Set<String>> candidates = new ArrayList<>(List.of(Set.of()));
     computed.forEach(column -> candidates.add(Set.of(column)));
     candidates.add(computed);
     DbError first = null;
     for (Set<String> asText : candidates) {
-      layouts.readAsText(asText);
+      bound.readAsText(asText);
       DbError error =
-          session.attempt(e -> !e.isConnectionLoss(), () -> explain(session, table, layouts));
+          session.attempt(e -> !e.isConnectionLoss(), () -> explain(session, table, bound));
       if (error == null) {
         return;
       }
@@ -45,14 +45,14 @@ final class TransformCheck {
     throw requireNonNull(first);
   }
 
-  private static void explain(Session session, TableInfo table, Layouts layouts) {
+  private static void explain(Session session, TableInfo table, BoundRecords bound) {
     var destination =
         new Destination(
             table.sql(),
             new Wire(Method.INSERT, ZoneOffsets.NONE, true, null),
-            layouts.transform(),
+            bound.transform(),
             false);
-    var shape = new Shape(layouts.of(0).slots(), Set.of());
+    var shape = new Shape(bound.slots(), Set.of());
     var sql = new InsertSql(destination, shape, false);
     new ColumnArrays()
         .run(

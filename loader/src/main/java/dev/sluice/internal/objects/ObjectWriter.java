@@ -3,12 +3,13 @@ package dev.sluice.internal.objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.db.Backoff;
+import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.options.Method;
+import dev.sluice.report.Counts;
 import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.TransactionalWriter;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class ObjectWriter<T> {
     public synchronized void commit() {
       try {
         if (sessions != null && session != null) {
-          sessions.commitAndFindOut(session, new Backoff(Patience.DEFAULT.silence(), () -> {}));
+          JointCommit.ofOne(sessions, session, Counts.NONE).requireAll();
         }
       } finally {
         rollback();

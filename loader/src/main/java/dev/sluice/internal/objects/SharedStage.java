@@ -1,43 +1,26 @@
 package dev.sluice.internal.objects;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
-import dev.sluice.internal.catalog.TimeSettings;
-import dev.sluice.internal.db.Backoff;
+import dev.sluice.internal.commit.CommitResult;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
-import dev.sluice.internal.merge.Merge;
-import dev.sluice.internal.merge.MergeSql;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Compatibility;
-import dev.sluice.internal.plan.Planner;
 import dev.sluice.internal.plan.RunSettings;
-import dev.sluice.internal.table.Aftercare;
-import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.HeldScratch;
-import dev.sluice.internal.table.Locks;
-import dev.sluice.internal.table.Replacement;
 import dev.sluice.internal.table.Scratch;
-import dev.sluice.internal.value.Encoders;
-import dev.sluice.internal.value.ZoneOffsets;
-import dev.sluice.internal.write.Relay;
-import dev.sluice.options.Mode;
+import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Counts;
 import dev.sluice.sink.SluiceException;
 import java.util.List;
@@ -48,10 +31,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A stage that other processes write to, and the transaction that merges it. */
+/** A stage that other processes write to, until it is published. */
 public final class SharedStage implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SharedStage.class);
-  private static final long FEWEST_ROWS_TO_DEFER = 100_000;
 
   private final TableSettings settings;
   private final Sessions sessions;
@@ -59,7 +41,7 @@ public final class SharedStage implements AutoCloseable {
   private final Site site;
   private final TableName name;
   private final Stage stage;
-  private final @Nullable Constraint key;
+  private @Nullable CommitResult published;
 
   public SharedStage(Connector connector, TableSettings settings, List<String> names) {
     Compatibility.check(new ReadSettings(), settings, new RunSettings());
@@ -76,17 +58,12 @@ public final class SharedStage implements AutoCloseable {
     try {
       site = Site.find(session, settings.name);
       Scratch.sweep(session, site);
-      TableInfo table = describe(session);
+      TargetTable target = TargetTable.open(session, site, settings);
+      TableInfo table = target.info();
       var matcher = new ColumnMatcher(table, settings, false);
       List<Column> columns =
           names.stream().map(column -> matcher.named(column, "The input")).toList();
-      key =
-          settings.mode.usesKey()
-              ? MergeSql.keyOf(
-                  table,
-                  settings.key.stream().map(part -> matcher.named(part, "The key").name()).toList())
-              : null;
-      requireEnough(table, columns, key);
+      requireEnough(table, columns, target.key());
       name = Scratch.newName(site.name().schema());
       stage = new Stage(name.sql(), new Staging(columns, false, false));
       // A crash empties it, which publishing notices by the count.
@@ -99,25 +76,14 @@ public final class SharedStage implements AutoCloseable {
     }
   }
 
-  private TableInfo describe(Session session) {
-    TableInfo table = Catalog.lockAndRead(session, site, "");
-    new Planner(site, table, settings, new RunSettings()).check();
-    return table;
-  }
-
   private void requireEnough(
       TableInfo table, List<Column> columns, @Nullable Constraint matchedBy) {
     Set<String> given = columns.stream().map(Column::name).collect(Collectors.toSet());
     if (given.size() < columns.size()) {
       throw new Failure(
           "Two of the input's columns are for the same column of " + table.name() + ".", "");
-    } else if (matchedBy != null && !given.containsAll(matchedBy.columns())) {
-      throw new Failure(
-          "The input lacks the key ("
-              + String.join(", ", matchedBy.columns())
-              + ") by which rows are matched.",
-          "");
     }
+    TargetTable.requireKey(matchedBy, "The input", given);
     for (Column column :
         settings.mode.usesKey() || table.is(TableInfo.Trait.TRIGGERS)
             ? List.<Column>of()
@@ -142,118 +108,23 @@ public final class SharedStage implements AutoCloseable {
         .toList();
   }
 
-  public Counts publish(Map<Long, Long> rowsByAttempt) {
-    long rows = rowsByAttempt.values().stream().mapToLong(Long::longValue).sum();
-    boolean replacing = settings.mode == Mode.REPLACE;
-    try (Session session = sessions.begin()) {
-      session.set(TimeSettings.resolve(session, null, null).asSettings(null));
-
-      if (replacing) {
-        Replacement.requireRows(rows);
-        Locks.requireExclusive(
-            session,
-            List.of(site.name().sql()),
-            new Backoff(Patience.DEFAULT.lock(), () -> {}),
-            LOG::info);
-      }
-      TableInfo table = describe(session);
-      Deferral deferral =
-          Deferral.choose(
-              session,
-              site,
-              table,
-              settings,
-              new Deferral.Size(rows >= FEWEST_ROWS_TO_DEFER, -1),
-              new Backoff(Patience.DEFAULT.lock(), () -> {}),
-              LOG::info);
-      if (replacing) {
-        Replacement.empty(session, table);
-      }
-      String won =
-          Staging.PLACE
-              + " = ANY ("
-              + rowsByAttempt.keySet().stream()
-                  .map(Object::toString)
-                  .collect(joining(",", "'{", "}'::bigint[])"));
-      Counts counts =
-          key == null && table.whyNotCopy() == null
-              ? relay(session, table, deferral, won, rows)
-              : merge(session, table, deferral, won, rows);
-      sessions.commitAndFindOut(session, new Backoff(Patience.DEFAULT.silence(), () -> {}));
-      care(table, counts);
-      return counts;
+  /** Once the rows are committed, or may be, they are never moved again. */
+  public synchronized Counts publish(Map<Long, Long> rowsByAttempt) {
+    if (published != null) {
+      throw new SluiceException(
+          "The stage is already published, or may be. Doing it again could double its rows.", null);
+    }
+    try {
+      published = new StagePublication(sessions, site, settings, stage, rowsByAttempt).run();
+      return published.requireAll();
     } catch (Failure e) {
       throw e.whole();
     } catch (DbError e) {
-      throw new SluiceException(site.name() + " refused the rows: " + e.describe(), e.getCause());
-    }
-  }
-
-  private Counts relay(Session session, TableInfo table, Deferral deferral, String won, long rows) {
-    List<Column> columns = stage.staging().columns();
-    String names = Sql.names(columns.stream().map(Column::name).toList());
-    boolean inOrder = table.is(TableInfo.Trait.TRIGGERS) || table.numbersRows(columns::contains);
-    boolean binary =
-        columns.stream().allMatch(column -> Encoders.of(column.type(), ZoneOffsets.NONE) != null);
-    String query =
-        "SELECT "
-            + names
-            + " FROM "
-            + stage.name()
-            + " WHERE "
-            + won
-            + (inOrder ? " ORDER BY " + Staging.ORDINAL : "");
-    deferral.begin(session);
-    Relay.Moved moved;
-    try (Session reader = sessions.begin()) {
-      moved = Relay.copy(reader, query, session, table.sql() + " (" + names + ")", binary);
-    }
-    requireAll(moved.read(), rows);
-    deferral.finish(session, LOG::debug);
-    return new Counts(moved.stored(), 0, 0, 0, rows - moved.stored(), 0, 0);
-  }
-
-  /** The lock keeps out an attempt that lost and is still writing. */
-  private Counts merge(Session session, TableInfo table, Deferral deferral, String won, long rows) {
-    session.execute(
-        "LOCK TABLE "
-            + stage.name()
-            + "; DELETE FROM "
-            + stage.name()
-            + " WHERE NOT ("
-            + won
-            + ")");
-    requireAll(session.number("SELECT count(*) FROM " + stage.name()), rows);
-    return new Merge(
-            session, stage, stage.mergeInto(session, table, settings.mode, key), 1, LOG::debug)
-        .runWhole(rows, deferral);
-  }
-
-  private static void requireAll(long found, long written) {
-    if (found != written) {
-      throw new Failure(
-          "The stage holds "
-              + Words.count(found)
-              + " of the "
-              + Words.count(written, "row")
-              + " written. Did the server restart?",
-          "");
-    }
-  }
-
-  private void care(TableInfo table, Counts counts) {
-    try (Session session = sessions.begin()) {
-      Aftercare.advanceSequences(
-          session, table, columns().stream().map(Map.Entry::getKey).collect(Collectors.toSet()));
-      if (Aftercare.needsAnalyze(table, counts, settings.mode == Mode.REPLACE)) {
-        Aftercare.analyze(session, table);
-      }
-      session.commit();
-    } catch (DbError e) {
-      LOG.warn(
-          "The rows are committed, but the sequences or statistics of {} could not be updated",
-          table.name(),
-          e);
+      String what =
+          e.isConnectionLoss()
+              ? "The connection to the server failed: "
+              : site.name() + " refused the rows: ";
+      throw new SluiceException(what + e.describe(), e.getCause());
     }
   }
 

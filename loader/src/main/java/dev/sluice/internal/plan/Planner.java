@@ -1,216 +1,137 @@
 package dev.sluice.internal.plan;
 
-import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.catalog.Site;
-import dev.sluice.internal.catalog.Site.Fact;
-import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.catalog.TableInfo.Trait;
-import dev.sluice.internal.mapping.TableSettings;
-import dev.sluice.internal.table.Deferral;
-import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
-import dev.sluice.options.Mode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the fastest plan that keeps the promises, and says why in one line. */
+/**
+ * Picks the fastest plan that keeps the promises. Every method is a pure function of the facts.
+ * Some facts cost a query or a lock, so it also says which are worth finding out.
+ */
 public final class Planner {
-  /**
-   * The circumstances of an attempt.
-   *
-   * @param omitsNumbering whether a serial or identity column gets its values from the server
-   * @param splitsByKey whether rows can be dealt out so that equal keys meet
-   * @param fresh whether the table is new, and hidden until it is complete
-   * @param single whether the load has only the caller's connection
-   */
-  public record Situation(
-      InputFacts input,
-      Caution caution,
-      Deferral deferral,
-      boolean omitsNumbering,
-      boolean splitsByKey,
-      boolean fresh,
-      boolean single) {}
+  private Planner() {}
 
-  private final Site site;
-  private final TableInfo table;
-  private final TableSettings settings;
-  private final RunSettings run;
-
-  public Planner(Site site, TableInfo table, TableSettings settings, RunSettings run) {
-    this.site = site;
-    this.table = table;
-    this.settings = settings;
-    this.run = run;
-  }
-
-  /** Refuses what cannot be done with this table. */
-  public void check() {
-    boolean stores = table.is(Trait.PLAIN) || table.is(Trait.PARTITIONED);
-    if (settings.mode.usesKey() && !canStage()) {
-      throw new Failure(
-          "This --mode needs an ordinary table without rules, and the right to create temporary tables.",
-          "");
-    } else if (settings.mode == Mode.REPLACE && !stores) {
-      throw new Failure(table.name() + " is not an ordinary table, so it cannot be replaced.", "");
-    } else if (run.commit == Commit.BATCH && table.refersToItself()) {
-      throw new Failure(
-          table.name()
-              + " has a foreign key to itself, and with --commit batch a row could not refer to a later batch.",
-          "Use --commit end.");
-    } else if ((run.commit == Commit.BATCH || run.loadId != null)
-        && whyLedgerCannotTrack() != null) {
-      throw new Failure(
-          "The ledger cannot track this load: " + whyLedgerCannotTrack() + ".",
-          "Use neither --commit batch nor --load-id.");
-    }
-  }
-
-  public boolean canStage() {
-    return site.has(Fact.MAY_USE_TEMP)
-        && (table.is(Trait.PLAIN) || table.is(Trait.PARTITIONED))
-        && !table.is(Trait.RULES);
-  }
-
-  /** Says whether the client knows each row's key, and nothing is recorded in the input's order. */
-  public boolean maySplitByKey(Caution caution, InputFacts input) {
-    return caution == Caution.FAST
-        && whyOneForAnyTable(run, settings, input, false) == null
-        && whyInsert(true) == null
-        && run.commit == Commit.END
-        && run.loadId == null
-        && !run.isLenient()
-        && !run.rehearsal;
-  }
-
-  public Plan choose(Situation now) {
-    boolean batches = run.commit == Commit.BATCH;
-    boolean stream = !now.input().rereadable();
+  public static Plan plan(Facts facts) {
+    boolean batches = facts.has(Fact.COMMITS_EACH_BATCH);
+    boolean readOnce = !facts.has(Fact.REREADABLE);
     boolean oneStatement =
-        !batches && (table.refersToItself() || table.is(Trait.WHOLE_LOAD_TRIGGERS));
-    boolean lateVerdict = oneStatement || !now.deferral().isNothing();
+        !batches && facts.hasAny(Fact.REFERS_TO_ITSELF, Fact.WHOLE_LOAD_TRIGGERS);
+    boolean inserts = facts.hasAny(Fact.ASKS_FOR_INSERT, Fact.TRANSFORMS);
+    boolean wantsStage =
+        expectsBadRows(facts)
+            || (readOnce && (oneStatement || facts.has(Fact.DEFERS)))
+            || (oneStatement && (inserts || facts.has(Fact.REFUSES_COPY)));
     boolean staged =
-        settings.mode.usesKey()
-            || (!batches
-                && canStage()
-                && (now.caution() != Caution.FAST
-                    || (stream && lateVerdict)
-                    || (oneStatement && whyInsert(false) != null)));
-    boolean careful =
-        !batches
-            && (stream
-                || now.caution() == Caution.CAREFUL
-                || (now.caution() == Caution.STAGED && !staged));
-    String whyOne = whyOneConnection(now);
-    int connections = whyOne == null ? Batchings.workers(run) : 1;
-    String insert = whyInsert(staged);
-    String what =
-        (batches ? "commit each batch, " : "")
-            + (whyOne == null ? connections + " connections" : "one connection (" + whyOne + ")")
-            + (whyOne != null || batches
-                ? ""
-                : now.fresh()
-                    ? ", into a new table that appears when complete"
-                    : ", all committed at the end")
-            + (staged ? ", staged and then merged" : "")
-            + (now.deferral().isNothing() || now.deferral().isExclusive()
-                ? ""
-                : ", " + now.deferral().describe())
-            + (insert == null
-                ? ""
-                : insert.isEmpty() ? ", by INSERT" : ", by INSERT (" + insert + ")");
+        facts.has(Fact.MATCHES_BY_KEY) || (!batches && facts.has(Fact.CAN_STAGE) && wantsStage);
+    Plan.Errors errors =
+        locates(facts)
+            ? Plan.Errors.IN_SUSPECT_BATCHES
+            : batches
+                    || readOnce
+                    || facts.takes(Precaution.SAVEPOINTS)
+                    || (expectsBadRows(facts) && !staged)
+                ? Plan.Errors.IN_EACH_BATCH
+                : Plan.Errors.BY_RETRYING;
+    Plan.Limit limit = limit(facts);
+    Plan.Distribution distribution =
+        limit != null
+            ? Plan.Distribution.IN_ORDER
+            : facts.has(Fact.MATCHES_BY_KEY) ? Plan.Distribution.BY_KEY : Plan.Distribution.ANY;
     return new Plan(
-        insert == null ? Method.COPY : Method.INSERT,
-        connections,
-        staged,
-        careful,
-        oneStatement && !staged && !careful,
-        what);
+        facts,
+        distribution,
+        limit,
+        staged
+            ? Plan.Landing.STAGED
+            : facts.has(Fact.HIDDEN) ? Plan.Landing.HIDDEN : Plan.Landing.DIRECT,
+        inserts || (!staged && facts.has(Fact.REFUSES_COPY)) ? Method.INSERT : Method.COPY,
+        errors,
+        oneStatement && !staged && errors == Plan.Errors.BY_RETRYING,
+        needsLedger(facts)
+            || facts.has(Fact.BEGUN)
+            || (distribution == Plan.Distribution.ANY
+                && !facts.hasAny(Fact.HIDDEN, Fact.REHEARSAL)));
   }
 
-  private @Nullable String whyInsert(boolean staged) {
-    if (run.method == Method.INSERT) {
-      return "";
-    } else if (settings.transforms()) {
-      return "the server evaluates --where and --set";
-    }
-    return staged ? null : table.whyNotCopy();
+  /** Says whether the load cannot be done as asked without the ledger. */
+  public static boolean needsLedger(Facts facts) {
+    return facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HAS_LOAD_ID);
   }
 
-  private @Nullable String whyOneConnection(Situation now) {
-    if (now.deferral().isExclusive()) {
-      return now.deferral().describe();
-    } else if (settings.mode == Mode.REPLACE) {
-      return "replacing is one transaction";
-    } else if (settings.mode.usesKey() && !now.splitsByKey()) {
-      return "rows are matched by key in input order";
-    } else if (now.caution() != Caution.FAST) {
-      return "bad rows are judged in input order";
-    }
-    String order = whyOrderMatters(now);
-    if (order != null) {
-      return order;
-    }
-    String anyTable = whyOneForAnyTable(run, settings, now.input(), now.single());
-    if (anyTable != null || run.commit == Commit.BATCH || run.rehearsal || now.fresh()) {
-      return anyTable;
-    } else if (settings.create && !site.has(Fact.TABLE_EXISTS)) {
-      return "the table is created in the same transaction";
-    } else if (now.splitsByKey()) {
-      // Doing it all again is harmless, so no ledger is needed.
-      return null;
-    } else if (site.has(Fact.PUBLISHES_ALL_TABLES)) {
-      return "a publication of all tables would pick up the ledger";
-    } else if (!site.has(Fact.LEDGER_USABLE)
-        && (site.has(Fact.LEDGER_EXISTS) || !site.has(Fact.MAY_CREATE_SCHEMA))) {
-      return "this role may not "
-          + (site.has(Fact.LEDGER_EXISTS) ? "use" : "create")
-          + " the ledger, sluice_state.ledger";
-    }
-    return whyLedgerCannotTrack();
+  /** Says whether to create the table under another name, for several connections to fill. */
+  public static boolean hidesNewTable(Facts facts) {
+    return !needsLedger(facts)
+        && !facts.has(Fact.NEW_TABLES_WATCHED)
+        && limit(facts.with(Fact.HIDDEN, true)) == null;
   }
 
-  /** Returns the reason, whatever the table, to use one connection; or null. */
-  public static @Nullable String whyOneForAnyTable(
-      RunSettings run, TableSettings settings, InputFacts input, boolean single) {
-    boolean tuned = run.workers > 0 && (run.batchSize > 0 || run.batchBytes > 0);
-    if (single) {
-      return "it is the caller's";
-    } else if (run.rehearsal) {
-      return run.oneConnection || Batchings.workers(run) == 1 ? "as for the real table" : null;
-    } else if (Batchings.workers(run) == 1) {
-      return "one worker";
-    } else if (!input.large() && !tuned) {
-      return "the input is small";
-    } else if (run.commit == Commit.BATCH) {
-      return null;
-    } else if (settings.before != null) {
-      return "--before shares the load's transaction";
-    }
-    return input.rereadable() ? null : "the input cannot be read twice";
+  /** A violation that is found late needs a stage, or another attempt, to be given its line. */
+  public static boolean mayDefer(Facts facts) {
+    return !facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.BEGUN, Fact.CALLERS_TRANSACTION)
+        && !facts.takes(Precaution.NO_DEFERRAL)
+        && !locates(facts)
+        && (facts.has(Fact.ASKS_TO_DEFER) || !facts.has(Fact.THROTTLED))
+        && (facts.has(Fact.CAN_STAGE) || (facts.has(Fact.REREADABLE) && !expectsBadRows(facts)));
   }
 
-  private @Nullable String whyOrderMatters(Situation now) {
-    if (table.is(Trait.VIEW)
-        || table.is(Trait.FOREIGN)
-        || table.is(Trait.DISTRIBUTED)
-        || table.is(Trait.TEMPORARY)) {
-      return "the rows are not stored in an ordinary table";
-    } else if (table.is(Trait.TRIGGERS)) {
-      return "triggers see the rows in input order";
-    } else if (table.refersToItself()) {
-      return "the table refers to itself";
-    }
-    return now.omitsNumbering() ? "serial values follow input order" : null;
+  /** The client must know each row's key, and nothing may be recorded in the input's order. */
+  public static boolean maySplitByKey(Facts facts) {
+    return facts.has(Fact.MATCHES_BY_KEY)
+        && !needsLedger(facts)
+        && !facts.hasAny(
+            Fact.BEGUN, Fact.ASKS_FOR_INSERT, Fact.TRANSFORMS, Fact.SETS_ROWS_ASIDE, Fact.REHEARSAL)
+        && limit(facts.with(Fact.SPLITS_BY_KEY, true)) == null;
   }
 
-  private @Nullable String whyLedgerCannotTrack() {
-    if (table.is(Trait.TEMPORARY)) {
-      return "the table is temporary";
-    } else if (table.is(Trait.VIEW) || table.is(Trait.FOREIGN)) {
-      return "it cannot tell when the rows behind a view or foreign table are lost";
-    }
-    return table.is(Trait.LOGGED) && table.is(Trait.UNLOGGED)
-        ? "only some partitions are unlogged"
-        : null;
+  /** Says whether the plan would commit several transactions as one. */
+  public static boolean commitsJointly(Facts facts) {
+    return limit(facts) == null && !facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HIDDEN);
+  }
+
+  private static boolean locates(Facts facts) {
+    return facts.takes(Precaution.LOCATE) && !facts.takes(Precaution.LOCATED);
+  }
+
+  private static boolean expectsBadRows(Facts facts) {
+    return facts.takes(Precaution.STAGE) || facts.takes(Precaution.SAVEPOINTS);
+  }
+
+  /** Returns the first reason to use one connection. */
+  private static Plan.@Nullable Limit limit(Facts facts) {
+    return Arrays.stream(Plan.Limit.values())
+        .filter(limit -> applies(limit, facts))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean applies(Plan.Limit limit, Facts facts) {
+    boolean atEnd = !facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.REHEARSAL);
+    boolean visible = atEnd && !facts.has(Fact.HIDDEN);
+    // A crash between the commits leaves a part. Merging by key again does no harm; appending does.
+    boolean recorded = visible && !facts.has(Fact.SPLITS_BY_KEY);
+    return switch (limit) {
+      case DEFERRAL -> facts.has(Fact.DEFERS_EXCLUSIVELY);
+      case REPLACING -> facts.has(Fact.REPLACES);
+      case KEY_ORDER -> facts.has(Fact.MATCHES_BY_KEY) && !facts.has(Fact.SPLITS_BY_KEY);
+      case BAD_ROWS -> expectsBadRows(facts) || locates(facts);
+      case FAILED_IN_PARALLEL -> facts.takes(Precaution.ONE_CONNECTION);
+      case STORED_ELSEWHERE -> facts.has(Fact.STORED_ELSEWHERE);
+      case TRIGGERS -> facts.has(Fact.TRIGGERS);
+      case SELF_REFERENCE -> facts.has(Fact.REFERS_TO_ITSELF);
+      case SERIAL_VALUES -> facts.has(Fact.NUMBERS_ROWS);
+      case CALLERS_CONNECTION -> facts.has(Fact.CALLERS_CONNECTION);
+      case AS_REHEARSED -> facts.has(Fact.REHEARSES_ONE_CONNECTION);
+      case ONE_WORKER -> facts.writers() == 1 && !facts.has(Fact.TOO_MANY_LOCKS);
+      case SMALL_INPUT -> !facts.hasAny(Fact.LARGE, Fact.FLOW_IS_SET, Fact.REHEARSAL);
+      case SQL_BEFORE -> atEnd && facts.has(Fact.RUNS_SQL_BEFORE);
+      case READ_ONCE -> !facts.hasAny(Fact.REREADABLE, Fact.COMMITS_EACH_BATCH);
+      case LOCK_TABLE -> facts.has(Fact.TOO_MANY_LOCKS);
+      case CREATED -> visible && facts.has(Fact.CREATED);
+      case NO_JOINT_COMMIT -> facts.has(Fact.JOINT_COMMIT_DENIED);
+      case NOT_RESUMABLE -> recorded && !facts.has(Fact.RESUMABLE);
+      case LEDGER_PUBLISHED -> recorded && facts.has(Fact.LEDGER_PUBLISHED);
+      case LEDGER_DENIED -> recorded && facts.has(Fact.LEDGER_DENIED);
+      case UNTRACKABLE -> recorded && facts.has(Fact.UNTRACKABLE);
+    };
   }
 }

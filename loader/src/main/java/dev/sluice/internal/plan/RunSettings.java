@@ -37,6 +37,9 @@ public final class RunSettings implements Cloneable {
   /** The table is a scratch table, so the load needs no ledger and no aftercare. */
   public boolean rehearsal;
 
+  /** Whether a load that changes the table enough ends with ANALYZE. */
+  public boolean analyzes = true;
+
   /** The table that a rehearsal stands in for would get one connection. */
   public boolean oneConnection;
 

@@ -7,9 +7,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.format.Document;
-import dev.sluice.internal.input.Encoding;
-import dev.sluice.internal.input.Lines;
+import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.report.Reject;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -37,7 +35,7 @@ public final class RejectFiles implements Closeable {
   private record Pair(MarkedFile records, MarkedFile reasons) {}
 
   private final @Nullable Path named;
-  private final List<Document> documents;
+  private final RejectFormat format;
   private final List<Pair> pairs = new ArrayList<>();
   private final Map<ByteBuffer, Pair> byHeader = new HashMap<>();
   private final Set<String> listed = new HashSet<>();
@@ -49,9 +47,9 @@ public final class RejectFiles implements Closeable {
   private final Set<Path> marked = new HashSet<>();
 
   /** Without a name, the files are named after the input. */
-  public RejectFiles(@Nullable Path named, List<Document> documents) {
+  public RejectFiles(@Nullable Path named, RejectFormat format) {
     this.named = named;
-    this.documents = documents;
+    this.format = format;
   }
 
   /**
@@ -145,22 +143,26 @@ public final class RejectFiles implements Closeable {
   }
 
   public void write(BadRecord record) {
-    Document document = documents.get(record.document());
+    int input = record.document();
     try {
       byte[] why = describe(record.reject());
       if (!listed.isEmpty() && listed.contains(new String(why, 0, why.length - 1, UTF_8))) {
         return;
       }
-      Pair pair = pairFor(document);
+      Pair pair = pairFor(input);
       byte[] original = record.original();
-      pair.records().write(document.encoding().restore(original));
-      if (original.length == 0 || !Lines.isBreak(original[original.length - 1])) {
-        pair.records().write(document.encoding().restore(new byte[] {'\n'}));
+      pair.records().write(format.encode(input, original));
+      if (original.length == 0 || !endsLine(original[original.length - 1])) {
+        pair.records().write(format.encode(input, new byte[] {'\n'}));
       }
       pair.reasons().write(why);
     } catch (IOException e) {
       throw failure(e);
     }
+  }
+
+  private static boolean endsLine(byte last) {
+    return last == '\n' || last == '\r';
   }
 
   private byte[] describe(Reject reject) throws IOException {
@@ -180,11 +182,8 @@ public final class RejectFiles implements Closeable {
     return reason.toByteArray();
   }
 
-  private Pair pairFor(Document document) throws IOException {
-    Encoding encoding = document.encoding();
-    String text =
-        (encoding.byteOrderMark() ? "\uFEFF" : "") + document.dialect().preamble().headerText();
-    byte[] header = encoding.restore(text.getBytes(UTF_8));
+  private Pair pairFor(int input) throws IOException {
+    byte[] header = format.encode(input, format.header(input).getBytes(UTF_8));
     Pair pair = byHeader.get(ByteBuffer.wrap(header));
     for (int index = 0; pair == null; index++) {
       Pair candidate = index < pairs.size() ? pairs.get(index) : open();
@@ -210,7 +209,7 @@ public final class RejectFiles implements Closeable {
   }
 
   private Path wanted() {
-    return named != null ? named : RejectNames.after(documents.get(0));
+    return named != null ? named : format.defaultName();
   }
 
   /** Makes the files durable, and returns the marks to record with the rows. */

@@ -1,9 +1,6 @@
 package dev.sluice.internal.reject;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.format.Document;
-import dev.sluice.options.Format;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -17,24 +14,6 @@ public final class RejectNames {
   static final String REASONS = ".reasons.jsonl";
 
   private RejectNames() {}
-
-  /** Returns the default name: in the current folder, after the first input. */
-  public static Path after(Document first) {
-    String file =
-        first
-            .name()
-            .substring(
-                Math.max(
-                        first.name().lastIndexOf('/'), first.name().lastIndexOf(File.separatorChar))
-                    + 1);
-    String plain = file.replaceFirst("(?i)\\.(gz|zst|bz2|xz|zip)$", "");
-    int dot = plain.lastIndexOf('.');
-    String extension =
-        dot > 0
-            ? plain.substring(dot)
-            : first.dialect().format() == Format.JSONL ? ".jsonl" : ".csv";
-    return Path.of((dot > 0 ? plain.substring(0, dot) : plain) + ".rejects" + extension);
-  }
 
   /** Refuses a name that the user gave if it holds anything. */
   static void requireUnused(Path wanted) {

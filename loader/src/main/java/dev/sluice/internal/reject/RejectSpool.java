@@ -90,6 +90,22 @@ public final class RejectSpool implements Closeable {
     }
   }
 
+  public boolean isEmpty() {
+    return count == 0;
+  }
+
+  /** Moves the rejects to a new spool, which outlives the closing of this one. */
+  public RejectSpool handOver() {
+    var heir = new RejectSpool(tally, folder);
+    heir.spool = spool;
+    heir.out = out;
+    heir.count = count;
+    spool = null;
+    out = null;
+    count = 0;
+    return heir;
+  }
+
   public void forEach(Consumer<BadRecord> action) {
     new Cursor().drainBefore(Long.MAX_VALUE, action);
   }

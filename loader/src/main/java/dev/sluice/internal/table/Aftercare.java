@@ -6,7 +6,6 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.report.Counts;
 import java.util.Map;
-import java.util.Set;
 
 /** What a table needs once its rows are committed. */
 public final class Aftercare {
@@ -17,46 +16,6 @@ public final class Aftercare {
   private static final String BRIEF_STATISTICS = "10";
 
   private Aftercare() {}
-
-  /** Moves each sequence past the ids that were loaded. Never down, and only where the role may. */
-  public static void advanceSequences(Session session, TableInfo table, Set<String> provided) {
-    for (Column column : table.columns()) {
-      String sequence = column.sequence();
-      if (sequence == null || !provided.contains(column.name()) || !column.type().isInteger()) {
-        continue;
-      }
-      String name = Sql.literal(sequence);
-      boolean may =
-          session.holds(
-              "has_sequence_privilege(%1$s, 'UPDATE') AND has_sequence_privilege(%1$s, 'SELECT, USAGE') AND has_column_privilege(%2$s::oid, %3$s, 'SELECT')"
-                  .formatted(name, Long.toString(table.oid()), Sql.literal(column.name())));
-      if (may) {
-        session.execute(
-            """
-            SELECT setval(seqrelid, least(top, seqmax)) FROM pg_sequence, (SELECT max(%s) AS top FROM %s) AS loaded
-            WHERE seqrelid = %s::regclass AND seqincrement > 0 AND top >= seqmin
-              AND top > coalesce(pg_sequence_last_value(seqrelid), %s - 1)
-            """
-                .formatted(
-                    Sql.name(column.name()), table.sql(), name, nextValue(session, sequence)));
-      }
-    }
-  }
-
-  /** A sequence that was restarted shows its position only to a role that may read it. */
-  private static String nextValue(Session session, String sequence) {
-    return session.holds("has_sequence_privilege(" + Sql.literal(sequence) + ", 'SELECT')")
-        ? "(SELECT last_value FROM " + sequence + ")"
-        : "seqstart";
-  }
-
-  /** Analyzes a table that the load changed enough. The work goes with the session's commit. */
-  public static void analyzeIfDue(
-      Session session, TableInfo table, Counts counts, boolean replaced) {
-    if (needsAnalyze(table, counts, replaced)) {
-      analyze(session, table);
-    }
-  }
 
   public static boolean needsAnalyze(TableInfo table, Counts counts, boolean replaced) {
     long changed = counts.loaded() - counts.unchanged();

@@ -73,6 +73,12 @@ public final class SequenceCatchUp {
     followers.forEach(follower -> follower.afterLoad(session));
   }
 
+  /** Says whether {@link #afterLoad} has anything to do. */
+  public boolean hasWorkLeft() {
+    return followers.stream()
+        .anyMatch(follower -> follower.firstUnsearched.get() != NO_TRANSACTION);
+  }
+
   /** Follows the ids of one column. */
   private final class Follower {
     private final NumberedColumn column;

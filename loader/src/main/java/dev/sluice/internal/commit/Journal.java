@@ -1,0 +1,149 @@
+package dev.sluice.internal.commit;
+
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.format.Span;
+import dev.sluice.internal.ledger.Entry;
+import dev.sluice.internal.ledger.History;
+import dev.sluice.internal.ledger.Ledger;
+import dev.sluice.internal.ledger.LoadLock;
+import dev.sluice.internal.ledger.SpanSet;
+import dev.sluice.report.Counts;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/** One attempt's dealings with the ledger: what was committed before, and what it adds. */
+public final class Journal {
+  /**
+   * A lane that holds this many spans writes them down, so that memory does not grow with the
+   * batches.
+   */
+  private static final int MOST_SPANS = 1024;
+
+  private final Ledger ledger;
+  private final History history;
+  private final CommitLog log;
+  private final BinaryOperator<Span> join;
+  private final SpanSet covered;
+  private final AtomicLong nextNumber;
+  private Counts total;
+
+  Journal(Ledger ledger, History history, CommitLog log, BinaryOperator<Span> join) {
+    this.ledger = ledger;
+    this.history = history;
+    this.log = log;
+    this.join = join;
+    covered = newSpans();
+    history.spans().forEach(covered::add);
+    nextNumber = new AtomicLong(history.nextNumber());
+    total = history.counts();
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public boolean isResumable() {
+    return ledger.isResumable();
+  }
+
+  public LoadLock lock() {
+    return ledger.lock();
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  public SpanSet newSpans() {
+    return new SpanSet(join);
+  }
+
+  /** Says whether the load had finished before, and this attempt has added nothing. */
+  public boolean isRepeat() {
+    return history.isFinished()
+        && total.read() == history.counts().read()
+        && log.counts().loaded() == 0;
+  }
+
+  /** Notes that this part of the input is in the table if the attempt commits. */
+  public void cover(Span span) {
+    covered.add(span);
+  }
+
+  public boolean isDue(SpanSet spans) {
+    return spans.size() >= MOST_SPANS;
+  }
+
+  /** Writes down some of a transaction's spans. Its last entry has its counts. */
+  public void spill(Session session, TableInfo table, SpanSet spans) {
+    add(
+        session,
+        table,
+        new Entry(
+            nextNumber.getAndIncrement(), Entry.Kind.SHARE, spans.drain(), Counts.NONE, List.of()),
+        false);
+  }
+
+  long record(
+      Session session,
+      TableInfo table,
+      Entry.Kind kind,
+      List<Span> spans,
+      Counts counts,
+      List<String> marks) {
+    var entry = new Entry(nextNumber.getAndIncrement(), kind, spans, counts, marks);
+    add(session, table, entry, true);
+    return entry.number();
+  }
+
+  private void add(Session session, TableInfo table, Entry entry, boolean namesInputs) {
+    if (!ledger.add(session, table, entry, namesInputs)) {
+      throw lock().runningElsewhere(session);
+    }
+  }
+
+  /** Returns the entry of a batch, which takes in the previous one if their spans meet. */
+  Entry following(Entry previous, List<Span> spans, Counts counts, List<String> marks) {
+    SpanSet joined = newSpans();
+    Stream.concat(previous.spans().stream(), spans.stream()).forEach(joined::add);
+    return joined.size() == previous.spans().size()
+        ? new Entry(
+            previous.number() + 1,
+            Entry.Kind.BATCH,
+            joined.drain(),
+            previous.counts().plus(counts),
+            marks)
+        : new Entry(previous.number() + 1, Entry.Kind.BATCH, spans, counts, marks);
+  }
+
+  void committed(Counts counts, long lastNumber) {
+    total = total.plus(counts);
+    nextNumber.accumulateAndGet(lastNumber + 1, Math::max);
+  }
+
+  /**
+   * Records a load that is committed without the ledger, so that the same command does not load it
+   * again.
+   */
+  public void recordLate(Session session, TableInfo table) {
+    record(session, table, Entry.Kind.SHARE, covered.drain(), total, List.of());
+    session.commit();
+    log.setResumes(true);
+  }
+
+  /**
+   * Deletes the load's entries. With {@code remember}, one takes their place that says it is
+   * finished.
+   */
+  public void finish(Session session, TableInfo table, boolean remember) {
+    ledger.forget(session, false);
+    if (remember) {
+      List<Span> spans = covered.drain();
+      spans.forEach(covered::add);
+      record(session, table, Entry.Kind.FINISHED, spans, total, List.of());
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package dev.sluice.internal.commit;
+
+import dev.sluice.internal.control.Listeners;
+import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.ledger.Entry;
+import dev.sluice.internal.ledger.History;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.reject.RejectFiles;
+import dev.sluice.internal.reject.RejectNames;
+import dev.sluice.internal.reject.RejectSpool;
+import dev.sluice.internal.reject.RejectTally;
+import dev.sluice.internal.source.Records;
+import dev.sluice.report.Counts;
+import dev.sluice.report.Reject;
+import dev.sluice.report.Rejects;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings rejects to the disk before their rows commit, so that none can be lost, and to the
+ * listener after.
+ */
+public final class RejectDelivery implements AutoCloseable {
+  private final RunSettings run;
+  private final Records records;
+  private final Listeners listeners;
+  private final RejectFiles files;
+  private volatile RejectTally tally;
+  private @Nullable Function<BadRecord, Reject> completer;
+
+  /** The rejects of a load whose commit is not known to be whole. */
+  private @Nullable RejectSpool undelivered;
+
+  public RejectDelivery(RunSettings run, Records records, Listeners listeners) {
+    this.run = run;
+    this.records = records;
+    this.listeners = listeners;
+    files = new RejectFiles(run.rejects, records.rejectFormat());
+    tally = new RejectTally(run.maxErrors, 0);
+  }
+
+  public RejectTally tally() {
+    return tally;
+  }
+
+  /** Starts an attempt from the rejects that the ledger vouches for. */
+  public void resume(Journal journal, CommitLog log) {
+    History history = journal.history();
+    tally = new RejectTally(run.maxErrors, log.counts().rejected());
+    files.belongTo(journal.ledger().key());
+    if (history.isEmpty()) {
+      dropUndelivered();
+    }
+    Entry last = history.last();
+    if (history.isFinished()) {
+      return;
+    } else if (last == null || last.rejects().isEmpty()) {
+      files.resume(List.of(), false);
+      files.requireFree(!run.restart);
+    } else if (!files.resume(last.rejects(), last.kind() == Entry.Kind.SHARE)) {
+      listeners.notice(
+          "This load's earlier reject file was moved or changed, so further rejects go to a new one.");
+    }
+  }
+
+  /** Returns a place for the rejects of an attempt that commits at its end. */
+  public RejectSpool newSpool() {
+    return new RejectSpool(tally, RejectNames.spoolFolder(run.rejects, run.onReject == null));
+  }
+
+  /** A caller who takes the rejects through a listener gets no file unasked. */
+  private boolean writesFiles() {
+    return run.isLenient() && (run.rejects != null || run.onReject == null);
+  }
+
+  /** Takes the first file's name, so that a run that resumes this one knows it as its own. */
+  List<String> reserve() {
+    if (writesFiles()) {
+      files.reserve();
+    }
+    return files.mark();
+  }
+
+  /** Makes the rejects durable, and returns the marks to record with their rows. */
+  List<String> write(Consumer<Consumer<BadRecord>> rejects) {
+    if (writesFiles()) {
+      rejects.accept(files::write);
+    }
+    return files.mark();
+  }
+
+  /**
+   * Notes that the rows that go with these marks are committed, or may be. Returns the marks
+   * before.
+   */
+  List<String> keep(List<String> marks) {
+    return files.keep(marks);
+  }
+
+  void rollBackTo(List<String> marks) {
+    files.keep(marks);
+    files.rollBack();
+  }
+
+  /**
+   * An attempt that completes an earlier one's commit sees only some of its rejects, so the first's
+   * are kept.
+   */
+  void holdForListener(RejectSpool spool) {
+    if (undelivered == null) {
+      undelivered = spool.handOver();
+    }
+  }
+
+  /** Tells the listener of the rejects of a load whose rows are committed. */
+  public void deliverHeld() {
+    try {
+      if (undelivered != null && !undelivered.isEmpty()) {
+        deliver(undelivered::forEach);
+      }
+    } finally {
+      dropUndelivered();
+    }
+  }
+
+  void deliver(Consumer<Consumer<BadRecord>> rejects) {
+    Consumer<Reject> listener = run.onReject;
+    if (listener != null) {
+      Function<BadRecord, Reject> complete =
+          completer != null ? completer : records.rejectsForListener();
+      completer = complete;
+      listeners.deliver(rejects, record -> listener.accept(complete.apply(record)));
+    }
+  }
+
+  private void dropUndelivered() {
+    if (undelivered != null) {
+      undelivered.close();
+      undelivered = null;
+    }
+  }
+
+  /** The load is finished, so no later run takes over its files. */
+  public void finished() {
+    files.finished();
+  }
+
+  public Rejects summary(Counts committed) {
+    return committed.rejected() == 0
+        ? new Rejects(List.of(), Map.of(), List.of())
+        : tally.summary(files.paths());
+  }
+
+  @Override
+  public void close() {
+    dropUndelivered();
+    files.close();
+  }
+}

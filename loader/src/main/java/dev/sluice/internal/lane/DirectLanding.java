@@ -1,0 +1,20 @@
+package dev.sluice.internal.lane;
+
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.table.Deferral;
+import dev.sluice.report.Counts;
+import java.util.function.Consumer;
+
+/** Rows go straight to the table. What was deferred is done after them. */
+public record DirectLanding(Deferral deferral, Consumer<String> phase) implements Landing {
+  @Override
+  public void begin(Session session) {
+    deferral.begin(session);
+  }
+
+  @Override
+  public Counts finish(Session session, Counts sent, long room, LateRejects late) {
+    deferral.finish(session, phase);
+    return sent;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sluice.internal.lane;
+
+import dev.sluice.internal.base.Reusables;
+import dev.sluice.internal.encode.KeyDealer;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.merge.KeySplit;
+import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.report.Counts;
+import java.util.List;
+
+/**
+ * Sends each row to the lane that takes its key, so that each lane merges keys that no other has.
+ */
+public final class KeyDistributor {
+  private final List<Lane> lanes;
+  private final Reusables<KeyDealer> dealers;
+
+  public KeyDistributor(KeySplit split, Wire wire, List<Lane> lanes, int batchBytes) {
+    this.lanes = lanes;
+    dealers =
+        new Reusables<>(
+            () -> new KeyDealer(split.key(), split.exact(), wire, lanes.size(), batchBytes));
+  }
+
+  /** Returns false, having sent nothing, if it cannot tell the lane of some row. */
+  public boolean send(RecordBatch batch, Payload payload, Counts unsent) {
+    KeyDealer dealer = dealers.take();
+    List<Payload> shares = dealer.deal(payload);
+    for (int turn = 0; shares != null && turn < lanes.size(); turn++) {
+      // Each batch begins at another lane, so that the workers do not queue for the same one.
+      int index = (int) ((batch.sequence() + turn) % lanes.size());
+      Lane lane = lanes.get(index);
+      synchronized (lane) {
+        lane.send(batch, shares.get(index), true);
+        lane.count(turn == 0 ? unsent : Counts.NONE);
+      }
+    }
+    dealers.give(dealer);
+    return shares != null;
+  }
+}

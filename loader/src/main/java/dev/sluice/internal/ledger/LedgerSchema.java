@@ -1,0 +1,75 @@
+package dev.sluice.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.db.Session;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+
+/** The ledger's tables, and who may use them. */
+public final class LedgerSchema {
+  /** The database's owner must be able to read every table, or their pg_dump fails. */
+  static final String IS_HIDDEN_FROM_OWNER =
+      """
+      SELECT pg_catalog.pg_has_role(c.relowner, 'USAGE') AND NOT pg_catalog.pg_is_in_recovery()
+        AND NOT (pg_catalog.has_schema_privilege(d.datdba, c.relnamespace, 'USAGE')
+                 AND pg_catalog.has_table_privilege(d.datdba, c.oid, 'SELECT'))
+      FROM pg_catalog.pg_class c, pg_catalog.pg_database d
+      WHERE c.oid = 'sluice_state.ledger'::pg_catalog.regclass AND d.datname = pg_catalog.current_database()
+      """;
+
+  private LedgerSchema() {}
+
+  /** Makes sure that the ledger can be written, and says whether that took creating it. */
+  public static boolean require(Session session, Site site, Consumer<String> notices) {
+    String ddl = "sql/ledger.sql has its DDL and grants.";
+    if (site.has(Site.Fact.LEDGER_USABLE)) {
+      return false;
+    } else if (site.has(Site.Fact.LEDGER_EXISTS) || !site.has(Site.Fact.MAY_CREATE_SCHEMA)) {
+      throw new Failure(
+          "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create.",
+          ddl);
+    } else if (site.has(Site.Fact.PUBLISHES_ALL_TABLES)) {
+      throw new Failure(
+          "A publication of all tables would pick up the ledger, and stop subscribers that lack it.",
+          "Create it on the subscribers and then here: " + ddl);
+    }
+    runAlone(session, script());
+    session.commitUnlessNested();
+    notices.accept(
+        "Created the schema sluice_state, whose ledger lets a load that is cut short be finished.");
+    return true;
+  }
+
+  /** Runs the grants of the script on a ledger that was made without them. */
+  static void grantToOwner(Session session, Consumer<String> notices) {
+    String grants = script().lines().filter(line -> line.startsWith("GRANT")).collect(joining(" "));
+    if (session.attempt(error -> !error.isConnectionLoss(), () -> runAlone(session, grants))
+        == null) {
+      session.commitUnlessNested();
+      notices.accept(
+          "Let the database's owner use the schema sluice_state, which their pg_dump must read.");
+    }
+  }
+
+  private static void runAlone(Session session, String sql) {
+    session.execute(
+        "SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext('sluice_state.ledger'), 0); "
+            + sql);
+  }
+
+  private static String script() {
+    try (InputStream ddl =
+        requireNonNull(Ledger.class.getResourceAsStream("/dev/sluice/ledger.sql"))) {
+      return new String(ddl.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sluice.internal.load;
+
+import dev.sluice.internal.base.Reusables;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.commit.JointCommit;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.lane.DirectLanding;
+import dev.sluice.internal.lane.StagedLanding;
+import dev.sluice.internal.merge.KeySplit;
+import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.plan.Batchings;
+import dev.sluice.internal.plan.Fact;
+import dev.sluice.internal.plan.Facts;
+import dev.sluice.internal.plan.Plan;
+import dev.sluice.internal.plan.Planner;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.source.InputFacts;
+import dev.sluice.internal.table.Deferral;
+import dev.sluice.internal.table.SequenceCatchUp;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.write.Destination;
+import dev.sluice.options.Method;
+import dev.sluice.options.Mode;
+import dev.sluice.report.Batching;
+import dev.sluice.report.LoadPlan;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the facts that the planner asks for, and builds the parts that its plan names. */
+record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords bound, boolean dryRun) {
+  PreparedLoad assemble(Facts given, TimeSettings time) {
+    TableInfo table = target.info();
+    List<BoundRecords.Provided> known = bound.known();
+    Set<String> certain = bound.certain();
+    InputFacts input = job.records.facts();
+    Constraint key = target.key();
+    known.stream()
+        .filter(one -> !one.columns().isEmpty())
+        .forEach(one -> TargetTable.requireKey(key, one.input(), one.columns()));
+    Facts facts =
+        given
+            .with(input)
+            .with(target)
+            .with(Fact.NUMBERS_ROWS, table.numbersRows(column -> certain.contains(column.name())));
+    facts =
+        facts.with(
+            Fact.HIDDEN,
+            target.isHidden() || (dryRun && target.ddl() != null && Planner.hidesNewTable(facts)));
+    Deferral deferral = Planner.mayDefer(facts) ? deferral(input) : Deferral.NONE;
+    facts =
+        facts
+            .with(Fact.DEFERS, !deferral.isNothing())
+            .with(Fact.DEFERS_EXCLUSIVELY, deferral.isExclusive());
+    KeySplit split =
+        key != null && Planner.maySplitByKey(facts) ? KeySplit.of(lead, table, key) : null;
+    facts = facts.with(Fact.SPLITS_BY_KEY, split != null);
+    Plan plan =
+        Planner.plan(
+            facts.with(
+                Fact.JOINT_COMMIT_DENIED,
+                Planner.commitsJointly(facts) && !JointCommit.isAllowed(lead)));
+
+    Stage stage = plan.isStaged() && !dryRun ? Stage.temporary(staging(known)) : null;
+    boolean hasInstants =
+        table.columns().stream()
+            .anyMatch(column -> column.type().names().base().contains("with time zone"));
+    var wire =
+        new Wire(
+            dryRun ? Method.INSERT : plan.method(),
+            time.offsets(lead, hasInstants && input.large() && !dryRun),
+            time.zoneKnown(),
+            stage == null ? null : stage.staging());
+    Batching batching =
+        job.records.batching(
+            Batchings.choose(
+                job.run, table.columns().size(), plan.commitsEachBatch() || !input.rereadable()));
+    var summary =
+        new LoadPlan(
+            target.name().toString(),
+            plan.method(),
+            plan.connections(),
+            deferral.isExclusive(),
+            job.table.mode == Mode.UPSERT,
+            batching,
+            plan.describe(deferral.describe(), table.whyNotCopy()));
+    return new PreparedLoad(
+        target,
+        bound,
+        plan,
+        summary,
+        lead.settings(),
+        new Destination(
+            stage == null ? table.sql() : stage.name(),
+            wire,
+            bound.transform(),
+            stage == null && table.maySuppressRows()),
+        stage == null
+            ? new DirectLanding(deferral, job.meters::phase)
+            : new StagedLanding(
+                stage, target, deferral, plan, job.records.names(), job.meters::phase),
+        split,
+        SequenceCatchUp.of(lead, table, bound.possible()),
+        new Reusables<>(() -> bound.encoder(wire, batching.batchBytes())));
+  }
+
+  private Deferral deferral(InputFacts input) {
+    return Deferral.choose(
+        lead,
+        target.site(),
+        target.info(),
+        target.settings(),
+        new Deferral.Size(input.large(), input.bytes()),
+        dryRun ? null : job.waitingForLock(),
+        job::notice);
+  }
+
+  private Wire.Staging staging(List<BoundRecords.Provided> known) {
+    boolean uniform = bound.isUniform();
+    List<Column> columns =
+        target.info().loadable().stream()
+            .filter(column -> !uniform || known.get(0).columns().contains(column.name()))
+            .toList();
+    return new Wire.Staging(columns, !uniform, job.run.isLenient());
+  }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.internal.load;
+
+import dev.sluice.internal.base.Reusables;
+import dev.sluice.internal.lane.Landing;
+import dev.sluice.internal.merge.KeySplit;
+import dev.sluice.internal.plan.Plan;
+import dev.sluice.internal.source.BatchEncoder;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.table.SequenceCatchUp;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.write.Destination;
+import dev.sluice.report.LoadPlan;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan and all that follows from it. None of it is tied to a session.
+ *
+ * @param settings those of each session that writes
+ */
+record PreparedLoad(
+    TargetTable target,
+    BoundRecords bound,
+    Plan plan,
+    LoadPlan summary,
+    Map<String, String> settings,
+    Destination destination,
+    Landing landing,
+    @Nullable KeySplit split,
+    SequenceCatchUp sequences,
+    Reusables<BatchEncoder> encoders) {}

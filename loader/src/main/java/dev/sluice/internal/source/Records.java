@@ -1,0 +1,73 @@
+package dev.sluice.internal.source;
+
+import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.create.NewTable;
+import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.format.Span;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.report.Batching;
+import dev.sluice.report.Reject;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A load's whole input, whatever its form. This package is all that the engine knows of it. */
+public interface Records extends AutoCloseable {
+  /** Reads the input once, and passes each batch to a worker. */
+  interface Pass {
+    void run(Consumer<RecordBatch> worker);
+  }
+
+  /** Finds the inputs. Nothing else is called first. */
+  void open(Runnable checkpoint, Consumer<String> notices);
+
+  /** Waits until a stream has begun. */
+  void awaitStart();
+
+  InputFacts facts();
+
+  /** Returns the name of each input, for messages. */
+  List<String> names();
+
+  /** Returns what tells each input apart from run to run, leaving out those that have nothing. */
+  List<String> identities();
+
+  /** Returns the zone of times that name none, if the user gave one. */
+  @Nullable String timeZone();
+
+  /** Returns the order of day, month and year, if the user gave one. */
+  @Nullable String dateOrder();
+
+  RejectFormat rejectFormat();
+
+  /** Returns a table that holds every record. Later calls return the same. */
+  NewTable design(TableSettings settings, Pass pass);
+
+  BoundRecords bind(TargetTable target, TimeSettings time);
+
+  /** Returns the flow settings, given those that suit text. */
+  default Batching batching(Batching usual) {
+    return usual;
+  }
+
+  /** Returns a reader that checks the committed spans, and passes over them. */
+  BatchReader reader(
+      Batching batching,
+      @Nullable Duration flushInterval,
+      List<Span> committed,
+      @Nullable BoundRecords bound);
+
+  /** Returns the span that covers one and the next after it. */
+  Span join(Span first, Span second);
+
+  /** Returns what adds to rejects, taken in input order, the objects that they stand for. */
+  default Function<BadRecord, Reject> rejectsForListener() {
+    return BadRecord::reject;
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,15 @@
+package dev.sluice.internal.source;
+
+import java.nio.file.Path;
+
+/** How rejected records are written, so that the file can be mended and loaded. */
+public interface RejectFormat {
+  /** Returns the name of the file if the user gives none. */
+  Path defaultName();
+
+  /** Returns the text that a file of this input's records begins with. */
+  String header(int input);
+
+  /** Returns UTF-8 text in the input's own encoding. */
+  byte[] encode(int input, byte[] text);
+}

@@ -1,0 +1,164 @@
+package dev.sluice.internal.table;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.catalog.Catalog;
+import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.catalog.TableInfo.Trait;
+import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.create.NewTable;
+import dev.sluice.internal.db.Backoff;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.mapping.Transform;
+import dev.sluice.internal.merge.MergeSql;
+import dev.sluice.options.Mode;
+import dev.sluice.report.Counts;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table of one transaction, locked and described.
+ *
+ * @param name its name once the load is committed
+ * @param settings the user's, with what --create adds to them
+ * @param ddl the statement that made it, or null
+ */
+public record TargetTable(
+    TableName name, Site site, TableInfo info, TableSettings settings, @Nullable String ddl) {
+  /** Takes the lock that COPY takes. */
+  public static TargetTable open(Session session, Site site, TableSettings settings) {
+    TableInfo info = Catalog.lockAndRead(session, site, "Use --create to make it from the input.");
+    return new TargetTable(site.name(), site, info, settings, null).checked();
+  }
+
+  /** Two loads that each held the weaker lock could never both replace. */
+  public static TargetTable openToReplace(
+      Session session,
+      Site site,
+      TableSettings settings,
+      Backoff patience,
+      Consumer<String> notices) {
+    if (site.has(Site.Fact.TABLE_LOCKABLE)) {
+      Locks.requireExclusive(session, List.of(site.name().sql()), patience, notices);
+    }
+    return open(session, site, settings);
+  }
+
+  /**
+   * With {@code hidden}, the table is committed under another name, for other connections to see.
+   */
+  public static TargetTable create(
+      Session session, Site site, TableSettings given, NewTable design, boolean hidden) {
+    TableSettings settings = given.clone();
+    settings.map = design.map();
+    TableName name = hidden ? Scratch.newName(site.name().schema()) : site.name();
+    session.execute(design.ddl(name, settings.key));
+    if (hidden) {
+      Scratch.publish(session, name, session.preamble());
+    }
+    Site created = site.withName(name);
+    return new TargetTable(
+            site.name(),
+            created,
+            Catalog.read(session, created),
+            settings,
+            design.ddl(site.name(), settings.key))
+        .checked();
+  }
+
+  private TargetTable checked() {
+    if (settings.mode.usesKey() && !canStage()) {
+      throw new Failure(
+          "This --mode needs an ordinary table without rules, and the right to create temporary tables.",
+          "");
+    } else if (settings.mode == Mode.REPLACE && !isOrdinary()) {
+      throw new Failure(name + " is not an ordinary table, so it cannot be replaced.", "");
+    }
+    return this;
+  }
+
+  private boolean isOrdinary() {
+    return info.is(Trait.PLAIN) || info.is(Trait.PARTITIONED);
+  }
+
+  public boolean canStage() {
+    return site.has(Site.Fact.MAY_USE_TEMP) && isOrdinary() && !info.is(Trait.RULES);
+  }
+
+  public boolean replaces() {
+    return settings.mode == Mode.REPLACE;
+  }
+
+  public boolean isHidden() {
+    return !info.name().equals(name);
+  }
+
+  /** Gives a hidden table its name. No other transaction may hold a lock on it. */
+  public void reveal(Session session) {
+    session.execute(
+        "ALTER TABLE %s RENAME TO %s; COMMENT ON TABLE %s IS NULL"
+            .formatted(info.sql(), Sql.name(name.table()), name.sql()));
+  }
+
+  /** Returns the index by which rows are matched, or null if the mode matches none. */
+  public @Nullable Constraint key() {
+    if (!settings.mode.usesKey()) {
+      return null;
+    }
+    var matcher = new ColumnMatcher(info, settings, false);
+    List<String> wanted =
+        settings.key.stream().map(part -> matcher.named(part, "--key").name()).toList();
+    return MergeSql.keyOf(info, wanted);
+  }
+
+  /** Refuses an input that gives these columns, if it lacks the key. */
+  public static void requireKey(@Nullable Constraint key, String input, Set<String> columns) {
+    if (key != null && !columns.containsAll(key.columns())) {
+      throw new Failure(
+          input
+              + " lacks the key ("
+              + String.join(", ", key.columns())
+              + ") by which rows are matched.",
+          "Name another with --key.");
+    }
+  }
+
+  /** Stops a load that would store something by a guess at the time zone. */
+  public void requireZone(
+      Session session, TimeSettings time, Set<String> provided, Transform transform) {
+    List<String> filters = Stream.ofNullable(transform.filter()).toList();
+    time.requireKnownFor(
+        session, info, provided, transform.assignments(), filters, settings.mode == Mode.UPSERT);
+  }
+
+  /** Empties the table if the load replaces it. */
+  public void beforeRows(Session session) {
+    if (replaces()) {
+      Replacement.empty(session, info);
+    }
+  }
+
+  /** Refuses to replace the table with no rows. */
+  public void requireRows(long loaded) {
+    if (replaces()) {
+      Replacement.requireRows(loaded);
+    }
+  }
+
+  /** Says whether the committed rows call for new statistics. */
+  public boolean needsAnalyze(Counts counts) {
+    return Aftercare.needsAnalyze(info, counts, replaces());
+  }
+
+  public void analyze(Session session) {
+    Aftercare.analyze(session, info.renamed(name));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sluice.internal.text;
+
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.encode.Converter;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.Transform;
+import dev.sluice.internal.source.BatchEncoder;
+import dev.sluice.internal.source.BoundRecords;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Text inputs, each with its layout. */
+record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundRecords {
+  @Override
+  public Transform transform() {
+    return layouts.transform();
+  }
+
+  @Override
+  public void readAsText(Set<String> fields) {
+    layouts.readAsText(fields);
+  }
+
+  @Override
+  public List<Slot> slots() {
+    return layouts.of(0).slots();
+  }
+
+  @Override
+  public List<Provided> known() {
+    return layouts.known().stream()
+        .map(layout -> new Provided(layout.document().name(), layout.provided()))
+        .toList();
+  }
+
+  @Override
+  public Set<String> possible() {
+    return layouts.known().size() == inputs
+        ? layouts.provided()
+        : table.loadable().stream().map(Column::name).collect(Collectors.toSet());
+  }
+
+  @Override
+  public boolean isUniform() {
+    return layouts.isUniform();
+  }
+
+  @Override
+  public BatchEncoder encoder(Wire wire, int batchBytes) {
+    return new TextBatchEncoder(layouts, new Converter(layouts::of, wire, batchBytes));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.internal.text;
+
+import dev.sluice.internal.format.Block;
+import dev.sluice.internal.format.BlockReader;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.BatchReader;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.IntConsumer;
+
+/**
+ * Reads the documents one after another.
+ *
+ * @param binding binds each document in its turn, since a stream must not be opened before
+ */
+record TextReader(
+    List<Document> documents, BlockReader blocks, List<Span> committed, IntConsumer binding)
+    implements BatchReader {
+  @Override
+  public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
+    for (Document document : documents) {
+      binding.accept(document.index());
+      blocks.open(document, committed);
+      for (Block block = blocks.next(); block != null; block = blocks.next()) {
+        if (!receiver.accept(new TextBatch(block, document, blocks))) {
+          return;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void requireUnchanged() {
+    documents.forEach(Document::requireUnchanged);
+  }
+
+  @Override
+  public OptionalDouble fraction() {
+    long size = documents.stream().mapToLong(Document::size).sum();
+    return size > 0 && documents.stream().allMatch(document -> document.size() >= 0)
+        ? OptionalDouble.of(Math.min((double) blocks.consumed() / size, 1))
+        : OptionalDouble.empty();
+  }
+
+  @Override
+  public void close() {
+    blocks.close();
+  }
+}

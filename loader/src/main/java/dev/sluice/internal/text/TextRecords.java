@@ -1,0 +1,173 @@
+package dev.sluice.internal.text;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.create.NewTable;
+import dev.sluice.internal.create.Survey;
+import dev.sluice.internal.format.BlockReader;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.Span;
+import dev.sluice.internal.input.Input;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.mapping.Layouts;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.source.BatchReader;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.source.InputFacts;
+import dev.sluice.internal.source.Records;
+import dev.sluice.internal.source.RejectFormat;
+import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.ReadAhead;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.options.Commit;
+import dev.sluice.report.Batching;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Files and streams of delimited text or JSON. */
+public final class TextRecords implements Records {
+  private static final int USUAL_COMPRESSION = 4;
+
+  private final Supplier<List<Input>> inputs;
+  private final ReadSettings read;
+  private final RunSettings run;
+  private final List<Document> documents = new ArrayList<>();
+  private Consumer<String> notices = notice -> {};
+  private @Nullable NewTable design;
+
+  public TextRecords(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
+    this.inputs = inputs;
+    this.read = read;
+    this.run = run;
+  }
+
+  @Override
+  public void open(Runnable checkpoint, Consumer<String> listener) {
+    notices = listener;
+    Set<String> seen = new HashSet<>();
+    for (Input input : inputs.get()) {
+      if (input.identity() != null && !seen.add(input.identity())) {
+        throw new Failure(input.name() + " is given twice, which would load its rows twice.", "");
+      }
+      documents.add(new Document(documents.size(), input, read, checkpoint::run, isLive()));
+    }
+  }
+
+  /** Whether records are wanted as they come. */
+  private boolean isLive() {
+    return run.flushInterval != null || run.commit == Commit.BATCH;
+  }
+
+  @Override
+  public void awaitStart() {
+    documents.get(0).awaitStart();
+  }
+
+  @Override
+  public InputFacts facts() {
+    long bytes =
+        documents.stream()
+            .mapToLong(d -> d.size() * (d.encoding().compressed() ? USUAL_COMPRESSION : 1))
+            .sum();
+    boolean sized = documents.stream().allMatch(document -> document.size() >= 0);
+    boolean cutShort = read.limit < run.largeBytes / InputFacts.USUAL_RECORD_BYTES;
+    return new InputFacts(
+        documents.stream().allMatch(Document::isRereadable),
+        !cutShort && (!sized || bytes >= run.largeBytes),
+        sized ? bytes : -1);
+  }
+
+  @Override
+  public List<String> names() {
+    return documents.stream().map(Document::name).toList();
+  }
+
+  @Override
+  public List<String> identities() {
+    return documents.stream().map(Document::identity).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public @Nullable String timeZone() {
+    return read.timeZone;
+  }
+
+  @Override
+  public @Nullable String dateOrder() {
+    return read.dateOrder;
+  }
+
+  @Override
+  public RejectFormat rejectFormat() {
+    return new TextRejects(documents);
+  }
+
+  @Override
+  public NewTable design(TableSettings settings, Records.Pass pass) {
+    if (design == null) {
+      Compatibility.refuse(
+          run.flushInterval != null && !facts().rereadable(),
+          "--create reads the whole input first, so it cannot follow a stream with --flush-interval.");
+      var survey = new Survey(documents, settings, notices);
+      pass.run(batch -> survey.observe(((TextBatch) batch).block()));
+      design = survey.design();
+    }
+    return design;
+  }
+
+  @Override
+  public BoundRecords bind(TargetTable target, TimeSettings time) {
+    var context =
+        new Layouts.Context(
+            new Conventions.Context(time.dateOrder(), notices),
+            target.site().has(Site.Fact.MONEY_HAS_POINT),
+            ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
+    return new BoundText(
+        new Layouts(documents, target.info(), target.settings(), context),
+        documents.size(),
+        target.info());
+  }
+
+  @Override
+  public BatchReader reader(
+      Batching batching,
+      @Nullable Duration flushInterval,
+      List<Span> committed,
+      @Nullable BoundRecords bound) {
+    var limits =
+        new BlockReader.Limits(
+            batching.batchSize(),
+            batching.batchBytes(),
+            flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
+    return new TextReader(
+        documents,
+        new BlockReader(limits, read.limit),
+        committed,
+        index -> {
+          if (bound instanceof BoundText text) {
+            text.layouts().of(index);
+          }
+        });
+  }
+
+  @Override
+  public Span join(Span first, Span second) {
+    return first.followedBy(
+        second, TextSpans.join(documents.get(first.document()).dialect(), first, second));
+  }
+
+  @Override
+  public void close() {
+    documents.forEach(Document::close);
+  }
+}
