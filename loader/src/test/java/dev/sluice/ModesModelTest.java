@@ -84,12 +84,7 @@ class ModesModelTest extends LoadFixture {
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(model.values());
     assertThat(report.read()).isEqualTo(items.size());
     assertThat(rejected).isSorted().hasSize((int) report.rejected());
-    if (!mode.usesKey()) {
-      assertThat(rejected).isEqualTo(refused);
-    } else {
-      // A bad row that another supersedes may be counted as skipped instead.
-      assertThat(refused).containsAll(rejected);
-    }
+    assertThat(rejected).isEqualTo(refused);
   }
 
   private static List<Long> apply(Mode mode, List<Item> items, Map<Object, String> model) {

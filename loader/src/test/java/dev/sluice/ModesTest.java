@@ -102,10 +102,11 @@ class ModesTest extends LoadFixture {
   void anUpdateThatAPolicyHidesIsAnError() {
     db.execute(
         "CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 0), (2, 0); ALTER TABLE t ENABLE ROW LEVEL SECURITY;"
-            + " CREATE POLICY reads ON t FOR SELECT USING (true); CREATE POLICY writes ON t FOR UPDATE USING (id = 1)");
+            + " CREATE POLICY reads ON t FOR SELECT USING (true); CREATE POLICY writes ON t FOR UPDATE USING (id = 1);"
+            + " CREATE POLICY adds ON t FOR INSERT WITH CHECK (true)");
     DataSource role = role("GRANT ALL ON t TO %1$s");
     assertThat(failure(loader(role, text("id,v\n1,5\n2,5\n")).into(UPSERT)))
-        .hasMessageContaining("Row-level security");
+        .hasMessageContainingAll("line 3", "row-level security");
     assertThat(loader(role, text("id,v\n1,5\n2,0\n")).into(UPSERT).run().counts())
         .isEqualTo(new Counts(2, 0, 0, 0, 0, 1, 1));
   }

@@ -9,19 +9,21 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check, unique index or foreign key of a table.
+ * A check, unique index, exclusion constraint or foreign key of a table.
  *
  * @param columns every column that it reads; for a key, in key order
  * @param condition for a check, its expression; for an index, its predicate or "true"
- * @param keys for an index, each key expression with its collation
+ * @param keys for an index, each part of its key
+ * @param arbiter whether ON CONFLICT can match rows by it
  */
 public record Constraint(
     Kind kind,
     String name,
     List<String> columns,
     String condition,
-    List<String> keys,
+    List<KeyPart> keys,
     boolean nullsDistinct,
+    boolean arbiter,
     @Nullable Parent parent) {
 
   public enum Kind {
@@ -32,12 +34,28 @@ public record Constraint(
     COLLATED_CHECK,
     PRIMARY_KEY,
     UNIQUE,
+    EXCLUSION,
     FOREIGN_KEY
+  }
+
+  /**
+   * A column or expression of an index, and how its operator class compares it.
+   *
+   * @param sql the expression with its collation
+   * @param equality the operator, qualified
+   * @param type the type that the operator takes, or empty if it takes the value as it is
+   * @param usual whether sorting and grouping by that type find the same values equal
+   */
+  public record KeyPart(String sql, String equality, String type, boolean usual) {
+    public String cast(String value) {
+      return type.isEmpty() ? value : "CAST(" + value + " AS " + type + ")";
+    }
   }
 
   /**
    * The table that a foreign key refers to.
    *
+   * @param self whether it can hold the table's own rows, also as its parent or partition
    * @param from the table as a FROM item
    * @param matchFull whether a key must be all NULL or not at all
    * @param readable whether the role may read all of its rows
@@ -65,7 +83,7 @@ public record Constraint(
     return isUnique()
         && condition.equals("true")
         && keys.size() == columns.size()
-        && keys.stream().noneMatch(key -> key.startsWith("("));
+        && keys.stream().noneMatch(key -> key.sql().startsWith("("));
   }
 
   /** Returns the condition under which a foreign key of row {@code child} matches row "parent". */

@@ -6,24 +6,38 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Reads a table's unique indexes, checks and foreign keys. */
 final class ConstraintReader {
   private static final String UNIQUE_INDEXES =
       """
       SELECT indexrelid::regclass, (SELECT relname FROM pg_class WHERE oid = indexrelid) AS name, indisprimary,
+        indisunique, indimmediate AND NOT indisexclusion AS arbiter, parts.*,
         coalesce(pg_get_expr(indpred, indrelid), 'true') AS condition,
         coalesce(to_jsonb(i) ->> 'indnullsnotdistinct', 'false') = 'false' AS nulls_distinct,
-        ARRAY(SELECT CASE indkey[k] WHEN 0 THEN '(' || pg_get_indexdef(indexrelid, k + 1, false) || ')'
-                       ELSE pg_get_indexdef(indexrelid, k + 1, false) END
-                || CASE indcollation[k] WHEN 0 THEN '' ELSE ' COLLATE ' || indcollation[k]::regcollation END
-              FROM generate_series(0, indnkeyatts - 1) k) AS keys,
         ARRAY(SELECT attname::text FROM pg_attribute, array_position((indkey::int2[])[0:indnkeyatts - 1], attnum) AS place
               WHERE attrelid = indrelid AND (place IS NOT NULL OR (indexprs IS NOT NULL OR indpred IS NOT NULL)
                 AND attnum IN (SELECT refobjsubid FROM pg_depend
                                WHERE classid = 'pg_class'::regclass AND objid = indexrelid AND refobjid = indrelid))
               ORDER BY place) AS columns
-      FROM pg_index i WHERE indrelid = ?::oid AND indisunique AND indisvalid ORDER BY indisprimary DESC, indexrelid
+      FROM pg_index i, LATERAL (
+        SELECT array_agg(CASE indkey[k] WHEN 0 THEN '(' || pg_get_indexdef(indexrelid, k + 1, false) || ')'
+                           ELSE pg_get_indexdef(indexrelid, k + 1, false) END
+                 || CASE indcollation[k] WHEN 0 THEN '' ELSE ' COLLATE ' || indcollation[k]::regcollation END ORDER BY k) AS keys,
+          array_agg(coalesce((SELECT format('OPERATOR(%s.%s)', oprnamespace::regnamespace, oprname) FROM pg_operator
+                              WHERE oid = amopopr), 'OPERATOR(pg_catalog.=)') ORDER BY k) AS equalities,
+          array_agg(coalesce((SELECT format('%s.%I', typnamespace::regnamespace, typname) FROM pg_type WHERE typtype <> 'p'
+            AND oid = CASE c.opcintype WHEN 'anyenum'::regtype THEN (SELECT nullif(typbasetype, 0) FROM pg_type
+              JOIN pg_attribute ON atttypid = pg_type.oid WHERE attrelid = indrelid AND attnum = indkey[k])
+              ELSE c.opcintype END), '') ORDER BY k) AS types,
+          array_agg((c.opcdefault OR EXISTS (SELECT FROM pg_opclass d JOIN pg_amop e ON e.amopfamily = d.opcfamily
+                     WHERE d.opcdefault AND d.opcmethod = c.opcmethod AND e.amopopr = o.amopopr))::text ORDER BY k) AS usual
+        FROM generate_series(0, indnkeyatts - 1) k JOIN pg_opclass c ON c.oid = indclass[k]
+          LEFT JOIN pg_amop o ON amopfamily = opcfamily AND amoplefttype = opcintype AND amoprighttype = opcintype
+            AND amopstrategy = 3 AND amopmethod = (SELECT oid FROM pg_am WHERE amname = 'btree')) AS parts
+      WHERE indrelid = ?::oid AND (indisunique OR indisexclusion) AND indisvalid
+      ORDER BY indisprimary DESC, indimmediate DESC, indexrelid
       """;
 
   private static final String CHECKS_AND_FOREIGN_KEYS =
@@ -38,7 +52,9 @@ final class ConstraintReader {
               ORDER BY array_position(confkey, attnum)) AS parent_columns,
         ARRAY(SELECT (SELECT format('OPERATOR(%s.%s)', oprnamespace::regnamespace, oprname) FROM pg_operator WHERE oid = o)
               FROM unnest(conpfeqop) o) AS operators,
-        confrelid = conrelid AS self, confmatchtype = 'f' AS match_full,
+        confrelid = conrelid OR confrelid IN (SELECT relid FROM pg_partition_ancestors(conrelid))
+          OR conrelid IN (SELECT relid FROM pg_partition_ancestors(confrelid)) AS self,
+        confmatchtype = 'f' AS match_full,
         has_table_privilege(p.oid, 'SELECT') AND has_schema_privilege(p.relnamespace, 'USAGE')
           AND NOT row_security_active(p.oid) AS readable,
         has_any_column_privilege(p.oid, 'UPDATE') AS lockable
@@ -67,13 +83,28 @@ final class ConstraintReader {
   }
 
   private static Constraint uniqueIndex(ResultSet row) throws SQLException {
+    List<String> keys = Rows.strings(row, "keys");
+    List<String> equalities = Rows.strings(row, "equalities");
+    List<String> types = Rows.strings(row, "types");
+    List<String> usual = Rows.strings(row, "usual");
     return new Constraint(
-        row.getBoolean("indisprimary") ? Constraint.Kind.PRIMARY_KEY : Constraint.Kind.UNIQUE,
+        row.getBoolean("indisprimary")
+            ? Constraint.Kind.PRIMARY_KEY
+            : row.getBoolean("indisunique") ? Constraint.Kind.UNIQUE : Constraint.Kind.EXCLUSION,
         row.getString("name"),
         Rows.strings(row, "columns"),
         row.getString("condition"),
-        Rows.strings(row, "keys"),
+        IntStream.range(0, keys.size())
+            .mapToObj(
+                k ->
+                    new Constraint.KeyPart(
+                        keys.get(k),
+                        equalities.get(k),
+                        types.get(k),
+                        Boolean.parseBoolean(usual.get(k))))
+            .toList(),
         row.getBoolean("nulls_distinct"),
+        row.getBoolean("arbiter"),
         null);
   }
 
@@ -88,6 +119,7 @@ final class ConstraintReader {
         check ? row.getString("condition") : "true",
         List.of(),
         true,
+        false,
         check
             ? null
             : new Constraint.Parent(

@@ -146,6 +146,11 @@ public final class DbError extends SluiceException {
         || getCause() instanceof SQLTransientConnectionException;
   }
 
+  /** Says whether the load can go on, another way, once the statement is rolled back. */
+  public boolean isSurvivable() {
+    return !isConnectionLoss() && !is("57014");
+  }
+
   public boolean isLockConflict() {
     return is(LOCK_TIMEOUT) || is("40P01");
   }

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param staging what a staged row carries besides its values, or null
  */
 public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable Staging staging) {
+  /** Only an INSERT can pack columns. */
+  public Wire {
+    if (staging != null && staging.columns().size() > Staging.MOST_DIRECT_COLUMNS) {
+      method = Method.INSERT;
+    }
+  }
 
   /**
    * The bookkeeping columns of a staging table.
@@ -37,6 +43,9 @@ public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable
 
     public static final String ORIGINAL = "sluice_original";
     public static final int LINE_BITS = 40;
+
+    /** Leaves room among a table's 1,600 columns for the stage's own. Any more are packed. */
+    public static final int MOST_DIRECT_COLUMNS = 1590;
 
     public List<Column> bookkeeping() {
       List<Column> extra =

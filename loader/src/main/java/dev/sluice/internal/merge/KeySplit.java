@@ -1,5 +1,7 @@
 package dev.sluice.internal.merge;
 
+import static dev.sluice.internal.write.Builtins.sql;
+
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
@@ -23,12 +25,18 @@ public record KeySplit(List<String> key, List<String> exact) {
 
   /** Returns null if the key has no such column. */
   public static @Nullable KeySplit of(Session session, TableInfo table, Constraint key) {
+    if (!key.keys().stream().allMatch(Constraint.KeyPart::usual)) {
+      return null;
+    }
     boolean textIsExact =
         session.holds(
-            "getdatabaseencoding() = 'UTF8' AND NOT EXISTS (SELECT FROM pg_index JOIN pg_collation c"
-                + " ON c.oid = ANY (indcollation) WHERE NOT collisdeterministic AND indrelid = "
-                + table.oid()
-                + ")");
+            sql(
+                """
+                pg_catalog.getdatabaseencoding() {=} 'UTF8' AND NOT EXISTS (
+                  SELECT FROM pg_catalog.pg_index JOIN pg_catalog.pg_collation c ON c.oid {=} ANY (indcollation)
+                  WHERE NOT collisdeterministic AND indrelid {=} %s::pg_catalog.oid)
+                """,
+                table.oid()));
     List<String> columns =
         table.columns().stream()
             .filter(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.BadRecord;
@@ -11,32 +12,53 @@ import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
+import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Moves staged rows into the table with the outcome of applying them one by one in input order, but
  * as a set wherever that is sure to give the same.
+ *
+ * <p>It tries the shortcuts, then the plain statement, and at last goes row by row. Each try is
+ * under a savepoint, and is either of the whole stage or of what is left once the suspects are out.
  */
 public final class Merge {
-  private static final int MERGE_RETURNS_SINCE = 17;
+  private static final Logger LOG = LoggerFactory.getLogger(Merge.class);
   private static final String STAGE_STATISTICS = "20";
   private static final long WORK_MEMORY_KB = 128 * 1024;
   private static final long FEWEST_ROWS_TO_PLAN_FOR = 1000;
+
+  /** The shortcuts that a try takes. */
+  private record Way(boolean joins, Deferral deferral) {
+    static final Way PLAIN = new Way(false, Deferral.NONE);
+
+    boolean isPlain() {
+      return !joins && deferral.isNothing();
+    }
+  }
 
   private final Session session;
   private final Stage stage;
   private final MergeSql sql;
   private final TableInfo table;
+  private final @Nullable Constraint key;
+  private final Suspects suspects;
   private final long workMemoryKb;
   private final Consumer<String> phase;
+  private Consumer<String> notices = LOG::info;
+  private @Nullable OnConflictSql onConflict;
   private @Nullable StagedSifter sifter;
-  private boolean keysAreDistinct;
+  private boolean keysRepeat;
   private Counts counts = Counts.NONE;
 
   /** {@code merges} is how many run side by side, and so share the memory that one would take. */
@@ -46,13 +68,34 @@ public final class Merge {
     this.stage = stage;
     this.sql = sql;
     this.table = sql.table();
+    this.key = sql.key();
+    this.suspects = new Suspects(sql, stage);
     this.phase = phase;
   }
 
-  /** Merges in one go, and throws if any row is bad. */
+  /** Says whom to tell when a deferral gives way to another session. */
+  public Merge onNotice(Consumer<String> listener) {
+    notices = listener;
+    return this;
+  }
+
+  /** Merges all the rows, and throws if any is bad. */
   public Counts runWhole(long rows, Deferral deferral) {
+    if (key != null) {
+      run(rows, 0, deferral, false);
+      if (sifter != null) {
+        sifter.requireNoneRefused();
+        sifter.drop();
+      }
+      return counts;
+    }
+    // With no key, the role need not have the right to the sifter's temporary tables.
     prepare(rows);
-    return applyAsSet(rows, deferral);
+    Way shortcut = new Way(false, deferral);
+    return !shortcut.isPlain()
+            && attempt(DbError::isSurvivable, () -> applyAsSet(shortcut, rows)) == null
+        ? counts
+        : applyAsSet(Way.PLAIN, rows);
   }
 
   /**
@@ -66,17 +109,16 @@ public final class Merge {
       return Counts.NONE;
     }
     prepare(rows);
-    boolean predictable = !table.is(TableInfo.Trait.TRIGGERS);
-    // Where a key repeats, a bad row must not supersede a good one, so it has to be found first.
-    boolean hopeful =
-        predictable
-            ? !troubled && (sql.key() == null || (room == 0 && !keysRepeat()))
-            : !repeatsBuildUp() || !keysRepeat();
-    if ((hopeful && tryWhole(rows, deferral)) || (predictable && trySorted(rows, room, deferral))) {
-      return counts;
+    keysRepeat = key != null && repeats().exist();
+    Way shortcut = new Way(mayJoin(), deferral);
+    boolean merged =
+        (!shortcut.isPlain() && tryAsSet(shortcut, rows, room, troubled))
+            || tryAsSet(Way.PLAIN, rows, room, troubled);
+    if (!merged) {
+      sift(room);
     }
-    phase.accept("finding bad rows");
-    return sifter().apply(stage.name(), room);
+    retryOrphans(room);
+    return counts;
   }
 
   private void prepare(long rows) {
@@ -89,102 +131,186 @@ public final class Merge {
     table.constraints().stream()
         .filter(constraint -> !constraint.isCheck() && sql.hasAll(constraint.columns()) != null)
         .forEach(constraint -> keys.addAll(constraint.columns()));
+    keys.removeIf(stage.layout()::isPacked);
     session.setOnce(Map.of("jit", "off", "default_statistics_target", STAGE_STATISTICS));
     session.execute("ANALYZE " + stage.name() + " (" + Sql.names(keys) + ")");
   }
 
-  private boolean keysRepeat() {
-    keysAreDistinct =
-        session.number("SELECT count(*) FROM (" + repeatedKeys(true) + ") AS repeats") == 0;
-    return !keysAreDistinct;
+  private boolean mayJoin() {
+    return key != null
+        && new JoinSql(sql, key).isSafe()
+        && (sql.mode() == Mode.UPSERT
+            ? !(keysRepeat && repeats().varyInOtherKeys())
+            : suspects.seesEveryRule());
   }
 
-  private boolean tryWhole(long rows, Deferral deferral) {
-    return attempt(() -> counts = applyAsSet(rows, deferral));
+  private boolean tryAsSet(Way way, long rows, long room, boolean troubled) {
+    if (keysRepeat && !way.joins() && !onConflict().takesRepeats()) {
+      return false;
+    }
+    boolean sortable = !table.is(TableInfo.Trait.TRIGGERS) && (way.joins() || !keysRepeat);
+    // The table never sees a row that the join drops, so one that is bad has to be found first.
+    boolean dropsRows = way.joins() && (keysRepeat || sql.mode() != Mode.UPSERT);
+    boolean expectsBadRows = troubled || (key != null && room > 0);
+    if (!sortable || !(dropsRows || expectsBadRows)) {
+      DbError error =
+          attempt(
+              way.isPlain() ? DbError::isAboutARow : DbError::isSurvivable,
+              () -> applyAsSet(way, rows));
+      if (error == null) {
+        return true;
+      } else if (!error.isAboutARow() || (key != null && error.dependsOnOtherRows())) {
+        return false;
+      }
+    }
+    return sortable && trySorted(way, rows, room);
   }
 
-  private boolean trySorted(long rows, long room, Deferral deferral) {
+  /** Sorting is a shortcut too: a role may insert rows that it may not read, for one. */
+  private boolean trySorted(Way way, long rows, long room) {
     StagedSifter aside = sifter();
-    var suspects = new Suspects(sql, stage.name());
     return attempt(
-        () -> {
-          long invalid = aside.setAside(suspects.invalid());
-          counts = invalid == 0 ? Counts.NONE : aside.applySuspects(room);
-          if (invalid > room && table.refersToItself() && aside.refused() > room) {
-            // Going on would blame the rows that refer to the bad one.
-            return;
-          }
-          long conflicting =
-              aside.setAside(
-                  sql.key() == null
-                      ? suspects.conflicting(Deferral.isEmpty(session, table))
-                      : repeatsBuildUp()
-                          ? List.of(
-                              "ctid = ANY (ARRAY("
-                                  + repeatedKeys(true)
-                                  + " UNION "
-                                  + repeatedKeys(false)
-                                  + "))")
-                          : List.of());
-          counts = counts.plus(applyAsSet(rows - invalid - conflicting, deferral));
-          counts = counts.plus(conflicting == 0 ? Counts.NONE : aside.applySuspects(room));
-        });
+            DbError::isSurvivable,
+            () -> {
+              long invalid = withSameKeys(aside.setAside(suspects.invalid()));
+              Counts sifted = invalid == 0 ? Counts.NONE : aside.applySuspects(room);
+              if (invalid > room && table.refersToItself() && aside.refusedForGood() > room) {
+                // Going on would blame the rows that refer to the bad one.
+                return sifted;
+              }
+              long clashing = aside.setAside(clashing(way));
+              for (Constraint reference : suspects.selfReferences()) {
+                clashing += withSameKeys(aside.setOrphansAside(reference, suspects));
+              }
+              Counts set = applyAsSet(way, rows - invalid - clashing);
+              sifted = sifted.plus(clashing == 0 ? Counts.NONE : aside.applySuspects(room));
+              if (keysRepeat && sifted.loaded() > 0 && !sql.inOtherKeys().isEmpty()) {
+                throw unsure("rows that can clash on another key went in out of turn");
+              }
+              return set.plus(sifted);
+            })
+        == null;
   }
 
-  /** A role may insert rows that it may not read, and then only the row-by-row way is open. */
-  private boolean attempt(Runnable work) {
-    return session.attempt(error -> error.isAboutARow() || error.is("42501"), work) == null;
+  /** Rows with one key must be applied in order, so they all follow any that was set aside. */
+  private long withSameKeys(long setAside) {
+    return setAside == 0 || !keysRepeat
+        ? setAside
+        : setAside
+            + sifter()
+                .setAside(
+                    List.of(suspects.sharingKeyWith(StagedSifter.SUSPECTS, requireNonNull(key))));
   }
 
-  private Counts applyAsSet(long rows, Deferral planned) {
-    Constraint key = sql.key();
-    long superseded =
-        key == null || keysAreDistinct
-            ? 0
-            : session.execute(
-                "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
-                    .formatted(stage.name(), repeatedKeys(sql.mode() == Mode.UPSERT)));
-    boolean inOrder =
-        table.is(TableInfo.Trait.TRIGGERS)
-            || table.numbersRows(column -> "true".equals(sql.hasAll(List.of(column.name()))));
-    boolean oneJoin =
-        sql.mode() == Mode.UPSERT
-            && !inOrder
-            && !table.is(TableInfo.Trait.ROW_SECURITY)
-            && session.majorVersion() >= MERGE_RETURNS_SINCE;
-    String statement =
-        oneJoin ? sql.applyWithMerge(stage.name()) : sql.apply(stage.name(), inOrder);
-    long winners = rows - superseded;
+  private List<String> clashing(Way way) {
+    if (key == null) {
+      return suspects.clashing(session.holds("NOT EXISTS (SELECT FROM " + table.only() + ")"));
+    }
+    // A row that lacks a column leaves an earlier row's value in it, so it cannot just supersede
+    // it.
+    boolean inTurn = sql.hasAbsences() || !suspects.seesEveryRule() || !suspects.seesEveryParent();
+    return way.joins() && keysRepeat && sql.mode() == Mode.UPSERT && inTurn
+        ? List.of(suspects.repeated(key))
+        : List.of();
+  }
+
+  /** Adds the work's counts, or returns the error that undid it. */
+  private @Nullable DbError attempt(Predicate<DbError> expected, Supplier<Counts> work) {
+    Counts[] done = {Counts.NONE};
+    DbError error = session.attempt(expected, () -> done[0] = work.get());
+    if (error == null) {
+      counts = counts.plus(done[0]);
+    } else if (Deferral.gaveWay(error)) {
+      notices.accept(requireNonNull(error.getMessage()));
+    } else {
+      LOG.debug("Trying another way after: {}", error.describe());
+    }
+    return error;
+  }
+
+  private Counts applyAsSet(Way way, long rows) {
+    long superseded = way.joins() && keysRepeat ? repeats().supersede() : 0;
+    MergeStatement statement =
+        way.joins()
+            ? new JoinSql(sql, requireNonNull(key)).shortcut(stage.rows(), session.majorVersion())
+            : plain(stage.rows());
     Deferral deferral =
-        planned.fromStage(table, stage.name(), columns -> "true".equals(sql.hasAll(columns)));
+        way.deferral()
+            .fromStage(
+                table,
+                stage.name(),
+                columns ->
+                    sql.alwaysHas(columns) && columns.stream().noneMatch(stage.layout()::isPacked));
     deferral.begin(session);
-    Counts applied =
+    statement.before().forEach(query -> session.execute("SELECT " + query));
+    long[] figures =
         sql.mode() == Mode.UPSERT
             ? session
                 .query(
-                    statement,
-                    row -> sql.counts(winners, row.getLong(1), row.getLong(2), row.getLong(3)))
+                    statement.sql(),
+                    row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)})
                 .get(0)
-            : sql.counts(winners, session.execute(statement), 0, 0);
+            : new long[] {session.execute(statement.sql()), 0, 0};
+    if (way.joins() && figures[2] > 0) {
+      throw unsure("another session deleted a row or changed its key");
+    }
     deferral.finish(session, phase);
-    return applied.plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
+    return sql.counts(rows - superseded, figures[0], figures[1], figures[2])
+        .plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
+  }
+
+  /** Returns the error with which a shortcut has its own work undone. */
+  private static DbError unsure(String reason) {
+    return new DbError(new SQLException(reason, "40001"));
+  }
+
+  private void sift(long room) {
+    phase.accept("finding bad rows");
+    counts = counts.plus(sifter().apply(stage.name(), room));
   }
 
   /**
-   * A row that lacks a column leaves an earlier row's value in it, so it cannot simply supersede
-   * it.
+   * A row refused for lack of a parent in its own table may have gained it since. They are tried
+   * again as a set, which takes a chain in any order, and a cycle.
    */
-  private boolean repeatsBuildUp() {
-    return sql.mode() == Mode.UPSERT && sql.hasAbsences();
+  private void retryOrphans(long room) {
+    if (sifter == null || !table.refersToItself()) {
+      return;
+    }
+    keysRepeat = false;
+    long loaded = -1;
+    while (sifter.refusedForGood() <= room) {
+      long orphans = counts.loaded() > loaded ? sifter.restageOrphans() : 0;
+      if (orphans == 0) {
+        return;
+      }
+      loaded = counts.loaded();
+      prepare(orphans);
+      if (!trySorted(Way.PLAIN, orphans, room)) {
+        sift(room);
+      }
+    }
+    sifter.forgetOrphans();
   }
 
-  private String repeatedKeys(boolean lastWins) {
-    return MergeSql.repeats(stage.name(), requireNonNull(sql.key()), "true", lastWins);
+  private MergeStatement plain(String source) {
+    return key == null ? sql.append(source) : onConflict().statement(source);
+  }
+
+  private Repeats repeats() {
+    return new Repeats(session, stage, sql, requireNonNull(key));
+  }
+
+  private OnConflictSql onConflict() {
+    if (onConflict == null) {
+      onConflict = new OnConflictSql(session, sql, requireNonNull(key));
+    }
+    return onConflict;
   }
 
   private StagedSifter sifter() {
     if (sifter == null) {
-      sifter = new StagedSifter(session, stage, sql);
+      sifter = new StagedSifter(session, stage, sql, this::plain);
     }
     return sifter;
   }
@@ -200,6 +326,6 @@ public final class Merge {
     if (sifter != null) {
       sifter.drop();
     }
-    session.execute("DROP TABLE " + stage.name());
+    stage.drop(session);
   }
 }

@@ -1,8 +1,10 @@
 package dev.sluice.internal.merge;
 
+import static dev.sluice.internal.write.Builtins.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
@@ -17,35 +19,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The statements that move staged rows into the table.
- *
- * <p>An upsert is an UPDATE and an INSERT under one snapshot, not ON CONFLICT: that is faster, and
- * it does not hold a row that will only be updated to the NOT NULL of columns that the input lacks.
- */
+/** What a merge is to do, and the parts of SQL that all its statements share. */
 public final class MergeSql {
+  private static final String FLAGS = "s." + Staging.ABSENT;
+
   private final TableInfo table;
   private final Mode mode;
   private final @Nullable Constraint key;
   private final List<Column> columns;
+  private final Set<String> given;
 
-  /** For each column that some rows lack, the condition under which the row "s" lacks it. */
-  private final Map<String, String> absences;
+  /** For each of the columns that some rows lack, the place of its flag, from 1. */
+  private final Map<String, Integer> absences;
 
-  public MergeSql(
+  MergeSql(
       TableInfo table,
       Mode mode,
       @Nullable Constraint key,
       List<Column> columns,
-      Map<String, String> absences) {
+      Map<String, Integer> absences) {
     this.table = table;
     this.mode = mode;
     this.key = key;
     this.columns = columns;
+    this.given = columns.stream().map(Column::name).collect(toSet());
     this.absences = absences;
   }
 
@@ -95,187 +95,138 @@ public final class MergeSql {
 
   /** Returns the condition under which row "s" has all these columns, or null if no row has. */
   @Nullable String hasAll(List<String> names) {
-    if (!columns.stream().map(Column::name).toList().containsAll(names)) {
+    if (!given.containsAll(names)) {
       return null;
     }
     return Stream.concat(
             Stream.of("true"),
-            names.stream().filter(absences::containsKey).map(name -> "NOT " + absences.get(name)))
+            names.stream().filter(absences::containsKey).map(name -> "NOT " + lacks(name, FLAGS)))
         .collect(joining(" AND "));
   }
 
-  /** Returns the condition under which the index compares a row with others at all. */
-  static String isIndexed(Constraint index) {
-    Stream<String> notNull =
-        index.nullsDistinct()
-            ? index.keys().stream().map(part -> "(" + part + ") IS DISTINCT FROM NULL")
-            : Stream.empty();
-    return Stream.concat(Stream.of("(" + index.condition() + ")"), notNull)
-        .collect(joining(" AND "));
+  boolean alwaysHas(List<String> names) {
+    return given.containsAll(names) && names.stream().noneMatch(absences::containsKey);
   }
 
-  /**
-   * Returns a query for the place of every row of the stage that is not the first, or last, with
-   * its key.
-   */
-  static String repeats(String stage, Constraint index, String only, boolean lastWins) {
-    return "SELECT ctid FROM (SELECT ctid, row_number() OVER (PARTITION BY %s ORDER BY %s%s) AS n FROM %s AS s WHERE %s AND %s) AS ranked WHERE n > 1"
-        .formatted(
-            String.join(", ", index.keys()),
-            Staging.ORDINAL,
-            lastWins ? " DESC" : "",
-            stage,
-            isIndexed(index),
-            only);
+  /** Says whether the server numbers new rows, so that their order shows. */
+  boolean numbersRows() {
+    return table.numbersRows(column -> alwaysHas(List.of(column.name())));
   }
 
-  /** Returns the condition under which rows "t" and "s" have the same key. */
-  static String sameKey(Constraint index) {
-    return IntStream.range(0, index.keys().size())
-        .mapToObj(
-            part -> {
-              String name = Sql.name(index.columns().get(part));
-              String equal = "t." + name + " = s." + index.keys().get(part);
-              return index.nullsDistinct()
-                  ? equal
-                  : "(%1$s OR t.%2$s IS NULL AND s.%2$s IS NULL)".formatted(equal, name);
-            })
-        .collect(joining(" AND "));
+  /** Returns the columns that an existing row takes from the input. */
+  List<Column> changing() {
+    return columns.stream()
+        .filter(column -> mode == Mode.UPSERT && column.access() == Column.Access.FULL)
+        .filter(column -> !requireNonNull(key).columns().contains(column.name()))
+        .toList();
   }
 
-  /** Returns an INSERT; for an upsert, a query for the rows inserted, updated and found. */
-  String apply(String source, boolean inOrder) {
-    String exists =
-        key == null
-            ? ""
-            : "EXISTS (SELECT FROM %s AS t WHERE %s)".formatted(table.only(), sameKey(key));
-    String insert =
-        "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT %s FROM %s AS s%s%s"
-            .formatted(
-                table.sql(),
-                columnList(),
-                insertedValues(),
-                source,
-                key == null ? "" : " WHERE NOT " + exists,
-                inOrder ? " ORDER BY s." + Staging.ORDINAL : "");
-    if (mode != Mode.UPSERT) {
-      return insert;
-    }
-    // A policy can hide a row from the UPDATE alone. That row must not pass for unchanged.
-    String same =
-        "EXISTS (SELECT FROM %s AS t WHERE %s AND NOT %s)"
-            .formatted(
-                table.only(),
-                sameKey(requireNonNull(key)),
-                changing().isEmpty() ? "false" : differs());
-    String found =
-        table.is(TableInfo.Trait.ROW_SECURITY)
-            ? "(SELECT count(*) FROM updated) + (SELECT count(*) FROM %s AS s WHERE %s)"
-                .formatted(source, same)
-            : table.maySuppressRows()
-                ? "(SELECT count(*) FROM %s AS s WHERE %s)".formatted(source, exists)
-                : "-1";
-    return "WITH updated AS (%s), inserted AS (%s RETURNING 1) SELECT (SELECT count(*) FROM inserted), (SELECT count(*) FROM updated), %s"
-        .formatted(update(source, requireNonNull(key)), insert, found);
+  /** Returns the input's and the generated columns on which rows with different keys can clash. */
+  List<Column> inOtherKeys() {
+    List<String> own = requireNonNull(key).columns();
+    Set<String> names =
+        table.constraints().stream()
+            .filter(index -> index.isUnique() || index.kind() == Constraint.Kind.EXCLUSION)
+            .flatMap(index -> index.columns().stream())
+            .filter(name -> !own.contains(name))
+            .collect(toSet());
+    return table.columns().stream()
+        .filter(column -> names.contains(column.name()))
+        .filter(column -> column.generated() || given.contains(column.name()))
+        .toList();
   }
 
-  /**
-   * Returns the same upsert with one join instead of two. It keeps no order, and needs PostgreSQL
-   * 17.
-   */
-  String applyWithMerge(String source) {
-    return """
-        WITH merged AS (MERGE INTO %s AS t USING %s AS s ON %s %s
-          WHEN NOT MATCHED THEN INSERT %s OVERRIDING SYSTEM VALUE VALUES (%s) RETURNING merge_action() = 'INSERT' AS added)
-        SELECT count(*) FILTER (WHERE added), count(*) FILTER (WHERE NOT added), -1 FROM merged
-        """
-        .formatted(
-            table.only(),
-            source,
-            sameKey(requireNonNull(key)),
-            changing().isEmpty()
-                ? ""
-                : "WHEN MATCHED AND " + differs() + " THEN UPDATE SET " + assignments(),
-            columnList(),
-            insertedValues());
+  /** Returns the lock that keeps a present row as the merge needs it. */
+  String rowLock() {
+    return mode == Mode.UPSERT ? "NO KEY UPDATE" : "KEY SHARE";
   }
 
-  private String columnList() {
+  /** Returns the statement for rows that are matched by no key. */
+  MergeStatement append(String source) {
+    boolean inOrder = table.is(TableInfo.Trait.TRIGGERS) || numbersRows();
+    return new MergeStatement(
+        List.of(), insertFrom(source) + (inOrder ? " ORDER BY s." + Staging.ORDINAL : ""));
+  }
+
+  /** Returns an INSERT of the rows "s", to which a WHERE can be added. */
+  String insertFrom(String source) {
+    return "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT %s FROM %s AS s"
+        .formatted(table.sql(), columnList(columns), insertedValues(), source);
+  }
+
+  static String columnList(List<Column> columns) {
     return columns.isEmpty()
         ? ""
         : "(" + Sql.names(columns.stream().map(Column::name).toList()) + ")";
   }
 
-  private String insertedValues() {
-    return columns.stream()
-        .map(column -> value(column, requireNonNullElse(column.defaultSql(), "NULL")))
-        .collect(joining(", "));
+  String insertedValues() {
+    return columns.stream().map(column -> value(column, defaultOf(column))).collect(joining(", "));
   }
 
-  private String update(String source, Constraint index) {
-    return changing().isEmpty()
-        ? "SELECT WHERE false"
-        : "UPDATE %s AS t SET %s FROM %s AS s WHERE %s AND %s RETURNING 1"
-            .formatted(table.only(), assignments(), source, sameKey(index), differs());
+  /**
+   * The catalog leaves out the cast to the column's type, without which a CASE might pick another.
+   */
+  static String defaultOf(Column column) {
+    return cast(requireNonNullElse(column.defaultSql(), "NULL"), column);
   }
 
-  private List<Column> changing() {
-    return columns.stream()
-        .filter(
-            column ->
-                !requireNonNull(key).columns().contains(column.name())
-                    && column.access() == Column.Access.FULL)
-        .toList();
-  }
-
-  private String assignments() {
+  String assignments(Function<Column, String> value) {
     return changing().stream()
-        .map(column -> Sql.name(column.name()) + " = " + value(column, stored(column)))
+        .map(column -> Sql.name(column.name()) + " = " + value.apply(column))
         .collect(joining(", "));
   }
 
   /**
-   * Rows are compared by their stored bytes: that works for every type, and tells 1.0 from 1.00.
+   * Returns the condition under which these values change row "t". They are compared by their
+   * stored bytes: that works for every type, and tells 1.0 from 1.00.
    */
-  private String differs() {
-    return "record_image_ne(%s, %s)"
-        .formatted(
-            row(changing(), MergeSql::stored),
-            row(changing(), column -> value(column, stored(column))));
+  static String differs(List<Column> columns, Function<Column, String> value) {
+    return columns.isEmpty()
+        ? "false"
+        : "pg_catalog.record_image_ne(%s, %s)"
+            .formatted(row(columns, MergeSql::stored), row(columns, value));
   }
 
-  private static String stored(Column column) {
+  static String stored(Column column) {
     return "t." + Sql.name(column.name());
   }
 
-  private static String row(List<Column> columns, Function<Column, String> value) {
+  static String row(List<Column> columns, Function<Column, String> value) {
     return columns.stream()
-        .map(column -> "CAST(" + value.apply(column) + " AS " + column.type().names().bare() + ")")
+        .map(column -> cast(value.apply(column), column))
         .collect(joining(", ", "ROW(", ")"));
   }
 
-  private String value(Column column, String whenAbsent) {
-    String staged = "s." + Sql.name(column.name());
-    String absent = absences.get(column.name());
-    return absent == null
-        ? staged
-        : "CASE WHEN %s THEN %s ELSE %s END".formatted(absent, whenAbsent, staged);
+  private static String cast(String value, Column column) {
+    return "CAST(" + value + " AS " + column.type().names().bare() + ")";
   }
 
-  /** Sorts {@code rows} staged rows by the three figures of {@link #apply}. */
-  Counts counts(long rows, long inserted, long updated, long found) {
-    long unchanged =
-        mode != Mode.UPSERT ? 0 : found < 0 ? rows - inserted - updated : found - updated;
-    long loaded = Math.min(inserted + updated + unchanged, rows);
-    if (mode == Mode.UPSERT && loaded < rows && !table.maySuppressRows()) {
+  /** Returns the column's value in row "s". */
+  String value(Column column, String whenAbsent) {
+    return unlessAbsent(column, FLAGS, "s." + Sql.name(column.name()), whenAbsent);
+  }
+
+  String unlessAbsent(Column column, String flags, String value, String whenAbsent) {
+    return absences.containsKey(column.name())
+        ? "CASE WHEN %s THEN %s ELSE %s END"
+            .formatted(lacks(column.name(), flags), whenAbsent, value)
+        : value;
+  }
+
+  private String lacks(String column, String flags) {
+    return sql(
+        "(pg_catalog.substr(%s, %s, 1) {=} '1')", flags, requireNonNull(absences.get(column)));
+  }
+
+  /** Sorts {@code rows} staged rows by the three counts of a {@link MergeStatement}. */
+  Counts counts(long rows, long inserted, long updated, long missed) {
+    if (missed > 0 && !table.maySuppressRows()) {
       throw new Failure(
-          "Row-level security keeps this role from updating "
-              + Words.count(rows - loaded, "row")
-              + " of "
-              + table.name()
-              + ".",
-          "");
+          "This role could not update " + Words.count(missed, "row") + " of " + table.name() + ".",
+          table.is(TableInfo.Trait.ROW_SECURITY) ? "Row-level security may hide them." : "");
     }
-    return new Counts(loaded, 0, 0, 0, rows - loaded, updated, unchanged);
+    long loaded = mode == Mode.UPSERT ? rows - missed : inserted;
+    return new Counts(loaded, 0, 0, 0, rows - loaded, updated, loaded - inserted - updated);
   }
 }

@@ -1,13 +1,16 @@
 package dev.sluice.internal.merge;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.write.StageLayout;
 import dev.sluice.options.Mode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,23 +21,70 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that holds a load's rows, with their places in the input, until they are merged. */
 public record Stage(String name, Staging staging) {
+  private static final String REST_TYPE = "pg_temp." + StageLayout.REST;
+
   public static Stage temporary(Staging staging) {
     return new Stage("pg_temp.sluice_stage", staging);
   }
 
-  /** A row that lacks a column holds NULL there, which a domain could refuse. */
   public void create(Session session, String kind) {
-    String columns =
-        Stream.concat(staging.columns().stream(), staging.bookkeeping().stream())
-            .map(
-                column ->
-                    Sql.name(column.name())
-                        + " "
-                        + (staging.sparse()
-                            ? column.type().names().base()
-                            : column.type().names().declared()))
-            .collect(joining(", "));
-    session.execute("CREATE " + kind + " TABLE " + name + " (" + columns + ")");
+    StageLayout layout = layout();
+    List<String> columns = new ArrayList<>(definitions(layout.direct()));
+    for (Column column : staging.bookkeeping()) {
+      String type = column.type().names().base();
+      columns.add(column.name() + (type.matches("text|bytea") ? " pg_catalog." : " ") + type);
+    }
+    if (!layout.packed().isEmpty()) {
+      if (!name.startsWith("pg_temp.")) {
+        throw new Failure(
+            "A stage that other processes write to takes at most "
+                + Words.count(Staging.MOST_DIRECT_COLUMNS, "column")
+                + ".",
+            "");
+      }
+      session.execute(
+          "CREATE TYPE %s AS (%s)"
+              .formatted(REST_TYPE, String.join(", ", definitions(layout.packed()))));
+      columns.add(StageLayout.REST + " " + REST_TYPE);
+    }
+    session.execute("CREATE " + kind + " TABLE " + name + " (" + String.join(", ", columns) + ")");
+  }
+
+  /** A row that lacks a column holds NULL there, which a domain could refuse. */
+  private List<String> definitions(List<Column> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                Sql.name(column.name())
+                    + " "
+                    + (staging.sparse()
+                        ? column.type().names().base()
+                        : column.type().names().declared()))
+        .toList();
+  }
+
+  StageLayout layout() {
+    return StageLayout.of(staging);
+  }
+
+  /** Returns the staged rows as a FROM item, with their ctid. */
+  String rows() {
+    return layout().unpacked(name);
+  }
+
+  /** Returns the list of the stage's own columns. */
+  String storedColumns() {
+    StageLayout layout = layout();
+    return Sql.names(
+            Stream.concat(layout.direct().stream(), staging.bookkeeping().stream())
+                .map(Column::name)
+                .toList())
+        + (layout.packed().isEmpty() ? "" : ", " + StageLayout.REST);
+  }
+
+  void drop(Session session) {
+    session.execute(
+        "DROP TABLE " + name + (layout().packed().isEmpty() ? "" : "; DROP TYPE " + REST_TYPE));
   }
 
   /** Returns the merge of the columns that any row has. */
@@ -46,20 +96,23 @@ public record Stage(String name, Staging staging) {
     String[] seen =
         session
             .query(
-                "SELECT coalesce(bit_and(flags)::text, ''), coalesce(bit_or(flags)::text, '') FROM (SELECT %s::bit(%s) AS flags FROM %s) AS s"
+                """
+                SELECT pg_catalog.bit_and(flags), pg_catalog.bit_or(flags)
+                FROM (SELECT %s::bit(%s) AS flags FROM %s) AS s
+                """
                     .formatted(Staging.ABSENT, Integer.toString(all.size()), name),
-                row -> new String[] {row.getString(1), row.getString(2)})
+                row -> new String[] {requireNonNullElse(row.getString(1), ""), row.getString(2)})
             .get(0);
     List<Column> present = new ArrayList<>();
-    Map<String, String> absences = new HashMap<>();
+    Map<String, Integer> absences = new HashMap<>();
     for (int flag = 0; flag < seen[0].length(); flag++) {
-      if (seen[0].charAt(flag) == '0') {
-        present.add(all.get(flag));
-      }
-      if (seen[1].charAt(flag) == '1') {
-        absences.put(
-            all.get(flag).name(),
-            "(substr(s.%s, %s, 1) = '1')".formatted(Staging.ABSENT, Integer.toString(flag + 1)));
+      Column column = all.get(flag);
+      // ON CONFLICT needs a column to insert, and the key's default is as good as leaving it out.
+      if (seen[0].charAt(flag) == '0' || (key != null && key.columns().contains(column.name()))) {
+        present.add(column);
+        if (seen[1].charAt(flag) == '1') {
+          absences.put(column.name(), flag + 1);
+        }
       }
     }
     return new MergeSql(table, mode, key, present, absences);

@@ -1,96 +1,87 @@
 package dev.sluice.internal.merge;
 
+import static dev.sluice.internal.write.Builtins.sql;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Fault;
-import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Constraint;
-import dev.sluice.internal.catalog.Rows;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.write.Verdicts;
-import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import dev.sluice.report.Reject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
-/**
- * Applies staged rows in input order and keeps the reasons for those that fail. The loop runs on
- * the server, so a bad row costs no round trip. Its window of rows doubles while they pass, and
- * halves.
- */
+/** Keeps the staged rows that are tried one by one, and the reasons for those that fail. */
 final class StagedSifter {
-  private static final String SUSPECTS = "pg_temp.sluice_suspects";
-  private static final String NUMBERED = "pg_temp.sluice_numbered";
-  private static final String REFUSED = "pg_temp.sluice_refused";
+  static final String SUSPECTS = "pg_temp.sluice_suspects";
+  static final String NUMBERED = "pg_temp.sluice_numbered";
+  static final String REFUSED = "pg_temp.sluice_refused";
+
+  /** The refused rows that may yet gain their parent in the table itself. */
+  private static final String ORPHANS = "pg_temp.sluice_orphans";
+
   private static final int FETCH_ROWS = 256;
-  private static final String LOOP =
-      """
-      DECLARE
-        sluice_from bigint := 1; sluice_to bigint; sluice_window bigint := 1; sluice_errors bigint := 0;
-        sluice_a bigint; sluice_b bigint := 0; sluice_c bigint := 0; sluice_sums bigint[] := '{0,0,0}';
-        sluice_detail text; sluice_column text; sluice_constraint text;
-      BEGIN
-        WHILE sluice_from <= %1$s AND sluice_errors <= %2$s LOOP
-          sluice_to := least(sluice_from + sluice_window, %1$s + 1);
-          %3$s
-          BEGIN
-            %4$s;
-            sluice_sums := ARRAY[sluice_sums[1] + sluice_a, sluice_sums[2] + sluice_b, sluice_sums[3] + sluice_c];
-            sluice_window := 2 * (sluice_to - sluice_from);
-            sluice_from := sluice_to;
-          EXCEPTION WHEN data_exception OR integrity_constraint_violation OR raise_exception OR SQLSTATE '54000' THEN
-            IF SQLSTATE = '2200H' THEN RAISE; END IF;
-            sluice_window := greatest((sluice_to - sluice_from) / 2, 1);
-            IF sluice_to - sluice_from = 1 THEN
-              GET STACKED DIAGNOSTICS sluice_detail = PG_EXCEPTION_DETAIL, sluice_column = COLUMN_NAME,
-                sluice_constraint = CONSTRAINT_NAME;
-              INSERT INTO %5$s SELECT %6$s, SQLSTATE, SQLERRM, sluice_detail, sluice_column, sluice_constraint
-                FROM %7$s WHERE sluice_n = sluice_from;
-              sluice_errors := sluice_errors + 1;
-              sluice_from := sluice_to;
-            END IF;
-          END;
-        END LOOP;
-        PERFORM set_config('sluice.sifted', (sluice_sums || (sluice_from - 1 - sluice_errors))::text, true);
-      END
-      """;
 
   private final Session session;
   private final Stage stage;
   private final MergeSql merge;
-  private final String identity;
+  private final Function<String, MergeStatement> statementFor;
+  private final SiftingLoop loop;
 
-  StagedSifter(Session session, Stage stage, MergeSql merge) {
+  StagedSifter(
+      Session session, Stage stage, MergeSql merge, Function<String, MergeStatement> statementFor) {
     this.session = session;
     this.stage = stage;
     this.merge = merge;
-    identity =
-        Staging.ORDINAL
-            + ", "
-            + Staging.PLACE
-            + ", "
-            + (stage.staging().keepsOriginals() ? Staging.ORIGINAL : "''::bytea");
+    this.statementFor = statementFor;
+    loop = new SiftingLoop(session, merge);
+    if (merge.table().refersToItself()) {
+      session.executeWithNext("CREATE TABLE %s (LIKE %s)".formatted(ORPHANS, stage.name()));
+    }
     session.execute(
-        "CREATE TABLE %s (LIKE %s); CREATE TABLE %s (ordinal bigint, place bigint, original bytea, state text, message text, detail text, col text, con text)"
+        """
+        CREATE TABLE %s (LIKE %s);
+        CREATE TABLE %s (ordinal bigint, place bigint, original pg_catalog.bytea, state varchar,
+          message varchar, detail varchar, hint varchar, col varchar, con varchar, orphan boolean)
+        """
             .formatted(SUSPECTS, stage.name(), REFUSED));
   }
 
-  /** Takes the rows that meet any of the conditions out of the stage, and returns how many. */
-  long setAside(List<String> conditions) {
-    return conditions.stream()
+  /** Takes the rows whose ctid the queries give out of the stage, and returns how many. */
+  long setAside(List<String> queries) {
+    return queries.stream()
         .mapToLong(
-            condition ->
+            query ->
                 session.execute(
-                    "WITH moved AS (DELETE FROM %s AS s WHERE %s RETURNING s.*) INSERT INTO %s TABLE moved"
-                        .formatted(stage.name(), condition, SUSPECTS)))
+                    sql(
+                        "WITH moved AS (DELETE FROM %s WHERE ctid {=} ANY (ARRAY(%s)) RETURNING *) INSERT INTO %s TABLE moved",
+                        stage.name(), query, SUSPECTS)))
         .sum();
+  }
+
+  /** Takes out the rows that lack their parent by this key, and their descendants. */
+  long setOrphansAside(Constraint reference, Suspects suspects) {
+    session.execute(
+        "CREATE INDEX ON %s (%s)"
+            .formatted(
+                stage.name(),
+                reference.columns().stream().map(stage.layout()::stored).collect(joining(", "))));
+    // Where most rows have one parent, the planner would scan the stage for each row's children.
+    String before = session.text("SHOW enable_seqscan");
+    session.setOnce(Map.of("enable_seqscan", "off"));
+    long orphans = setAside(List.of(suspects.orphanLine(reference)));
+    session.setOnce(Map.of("enable_seqscan", before));
+    return orphans;
   }
 
   /** Applies the rows set aside, stopping after one error more than {@code room}. */
@@ -98,96 +89,98 @@ final class StagedSifter {
     return apply(SUSPECTS, room);
   }
 
-  /** Applies every row of a table, and leaves it empty. */
+  /** Applies every row of a table of the stage's layout, and leaves it empty. */
   Counts apply(String source, long room) {
-    boolean selfReferring = merge.table().refersToItself();
-    Counts counts = Counts.NONE;
-    while (true) {
-      Counts pass = pass(source, selfReferring ? Long.MAX_VALUE : room);
-      counts = counts.plus(pass);
-      // A row refused for lack of a parent may have gained it since.
-      boolean again =
-          selfReferring
-              && pass.loaded() > 0
-              && session.execute(
-                      "WITH retried AS (DELETE FROM %s WHERE state = '23503' AND ordinal IN (SELECT %s FROM %s) RETURNING ordinal) INSERT INTO %s SELECT %s FROM %s WHERE %s IN (TABLE retried)"
-                          .formatted(
-                              REFUSED,
-                              Staging.ORDINAL,
-                              NUMBERED,
-                              source,
-                              stagedColumns(),
-                              NUMBERED,
-                              Staging.ORDINAL))
-                  > 0;
-      session.execute("DROP TABLE " + NUMBERED);
-      if (!again) {
-        return counts;
-      }
+    long rows = number(source);
+    String current =
+        "(SELECT * FROM %s AS s WHERE %s)"
+            .formatted(stage.layout().unpacked(NUMBERED), SiftingLoop.CURRENT_ROWS);
+    String identity =
+        String.join(
+            ", ",
+            Staging.ORDINAL,
+            Staging.PLACE,
+            stage.staging().keepsOriginals() ? Staging.ORIGINAL : "''::pg_catalog.bytea");
+    Counts counts = loop.run(statementFor.apply(current), identity, rows, room);
+    if (merge.table().refersToItself()) {
+      keepOrphans();
     }
+    session.execute("DROP TABLE " + NUMBERED);
+    return counts;
   }
 
-  private String stagedColumns() {
-    return Sql.names(
-        Stream.concat(stage.staging().columns().stream(), stage.staging().bookkeeping().stream())
-            .map(Column::name)
-            .toList());
-  }
-
-  private Counts pass(String source, long room) {
+  /** Gives each row its number in input order, and that of the row before it with the same key. */
+  private long number(String source) {
     Constraint key = merge.key();
     String previous =
         key == null
-            ? ""
-            : ", CASE WHEN %s THEN lag(sluice_n) OVER (PARTITION BY %s ORDER BY sluice_n) END AS sluice_previous"
-                .formatted(MergeSql.isIndexed(key), String.join(", ", key.keys()));
+            ? "NULL::bigint"
+            : "CASE WHEN %s THEN pg_catalog.lag(sluice_n) OVER (%s ORDER BY sluice_n) END"
+                .formatted(Keys.isIndexed(key), Keys.partition(key));
     long rows =
         session.execute(
-            "CREATE TABLE %s AS SELECT *%s FROM (SELECT *, row_number() OVER (ORDER BY %s) AS sluice_n FROM %s) AS s"
-                .formatted(NUMBERED, previous, Staging.ORDINAL, source));
-    if (rows == 0) {
-      return Counts.NONE;
-    }
+            """
+            CREATE TABLE %s AS SELECT %s, sluice_n, %s AS sluice_previous
+              FROM (SELECT *, pg_catalog.row_number() OVER (ORDER BY %s) AS sluice_n FROM %s AS s) AS s
+              ORDER BY sluice_n
+            """
+                .formatted(
+                    NUMBERED,
+                    stage.storedColumns(),
+                    previous,
+                    Staging.ORDINAL,
+                    stage.layout().unpacked(source)));
     session.execute(
         "CREATE UNIQUE INDEX ON %1$s (sluice_n); ANALYZE %1$s (sluice_n); TRUNCATE %2$s"
             .formatted(NUMBERED, source));
-    // One statement cannot apply two rows with the same key in order.
-    String endBeforeRepeat =
-        key == null
-            ? ""
-            : "sluice_to := coalesce((SELECT min(sluice_n) FROM %s WHERE sluice_n > sluice_from AND sluice_n < sluice_to AND sluice_previous >= sluice_from), sluice_to);"
-                .formatted(NUMBERED);
-    String statement =
-        merge.apply(
-                "(SELECT * FROM "
-                    + NUMBERED
-                    + " WHERE sluice_n >= sluice_from AND sluice_n < sluice_to)",
-                true)
-            + (merge.mode() == Mode.UPSERT
-                ? " INTO sluice_a, sluice_b, sluice_c"
-                : "; GET DIAGNOSTICS sluice_a = ROW_COUNT");
-    String loop =
-        LOOP.formatted(
-            Long.toString(rows),
-            Long.toString(room),
-            endBeforeRepeat,
-            statement,
-            REFUSED,
-            identity,
-            NUMBERED);
-    List<Long> sums =
-        session
-            .query(
-                "DO "
-                    + Sql.literal(loop)
-                    + "; SELECT current_setting('sluice.sifted')::bigint[] AS sums",
-                row -> Rows.longs(row, "sums"))
-            .get(0);
-    return merge.counts(sums.get(3), sums.get(0), sums.get(1), sums.get(2));
+    return rows;
   }
 
-  long refused() {
-    return session.number("SELECT count(*) FROM " + REFUSED);
+  /** A row that a later one with its key has followed stays refused, or it would overwrite that. */
+  private void keepOrphans() {
+    session.execute(
+        sql(
+            """
+            ANALYZE %1$s (ordinal, orphan);
+            INSERT INTO %2$s SELECT %3$s FROM %4$s AS s
+            WHERE EXISTS (SELECT FROM %1$s AS r WHERE r.orphan AND r.ordinal {=} s.%5$s)
+              AND NOT EXISTS (SELECT FROM %4$s AS later WHERE later.sluice_previous {=} s.sluice_n)
+            """,
+            REFUSED, ORPHANS, stage.storedColumns(), NUMBERED, Staging.ORDINAL));
+  }
+
+  /** Makes the rows that may yet gain their parent the stage's only ones, and returns how many. */
+  long restageOrphans() {
+    return session.execute(
+        sql(
+            """
+            TRUNCATE %1$s; ANALYZE %2$s (%4$s);
+            DELETE FROM %3$s AS r USING %2$s AS s WHERE r.ordinal {=} s.%4$s;
+            WITH moved AS (DELETE FROM %2$s RETURNING *) INSERT INTO %1$s TABLE moved
+            """,
+            stage.name(), ORPHANS, REFUSED, Staging.ORDINAL));
+  }
+
+  /** Takes back the verdicts that were not final, when other rows have ended the merge. */
+  void forgetOrphans() {
+    session.execute("DELETE FROM " + REFUSED + " WHERE orphan");
+  }
+
+  /** Returns how many rows were refused for a reason that no other row can mend. */
+  long refusedForGood() {
+    return session.number("SELECT pg_catalog.count(*) FROM " + REFUSED + " WHERE NOT orphan");
+  }
+
+  /** Throws the error of the first refused row, if there is one. */
+  void requireNoneRefused() {
+    List<DbError.Verdict> first =
+        session.query("TABLE " + REFUSED + " ORDER BY ordinal LIMIT 1", StagedSifter::verdict);
+    if (!first.isEmpty()) {
+      DbError.Verdict verdict = first.get(0);
+      throw new DbError(
+          new SQLException(
+              Words.sentence(verdict.message()) + verdict.explanation(), verdict.state()));
+    }
   }
 
   /** Passes on the refused records in input order. */
@@ -207,15 +200,7 @@ final class StagedSifter {
   private BadRecord badRecord(ResultSet row, IntFunction<String> fileNames) throws SQLException {
     long place = row.getLong("place");
     int document = (int) (place >>> Staging.LINE_BITS);
-    var verdict =
-        new DbError.Verdict(
-            row.getString("state"),
-            row.getString("message"),
-            row.getString("detail"),
-            "",
-            row.getString("col"),
-            row.getString("con"));
-    Fault fault = Verdicts.ofRow(verdict, merge.table());
+    Fault fault = Verdicts.ofRow(verdict(row), merge.table());
     Reject reject = fault.at(fileNames.apply(document), place & ((1L << Staging.LINE_BITS) - 1));
     return new BadRecord(
         document,
@@ -225,7 +210,19 @@ final class StagedSifter {
         merge.key() == null ? fault.wayOut() : "");
   }
 
+  private static DbError.Verdict verdict(ResultSet row) throws SQLException {
+    return new DbError.Verdict(
+        row.getString("state"),
+        row.getString("message"),
+        row.getString("detail"),
+        row.getString("hint"),
+        row.getString("col"),
+        row.getString("con"));
+  }
+
   void drop() {
-    session.execute("DROP TABLE " + SUSPECTS + ", " + REFUSED);
+    session.execute(
+        "DROP TABLE %s, %s%s"
+            .formatted(SUSPECTS, REFUSED, merge.table().refersToItself() ? ", " + ORPHANS : ""));
   }
 }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.PgType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * The statements that take a run of rows as one array for each slot. Values are cast only to their
@@ -53,7 +55,7 @@ public final class InsertSql {
   public String source() {
     String arrays =
         shape.slots().stream()
-            .map(slot -> "unnest(?) AS " + Sql.name(slot.name()))
+            .map(slot -> "pg_catalog.unnest(?) AS " + Sql.name(slot.name()))
             .collect(joining(", "));
     String casts =
         shape.slots().stream()
@@ -68,11 +70,15 @@ public final class InsertSql {
   }
 
   public String insert() {
+    Staging staging = destination.wire().staging();
+    UnaryOperator<String> target = staging == null ? Sql::name : StageLayout.of(staging)::target;
     Map<String, String> values = values();
     return "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT %s%s"
         .formatted(
             destination.table(),
-            values.isEmpty() ? "" : "(" + Sql.names(values.keySet()) + ")",
+            values.isEmpty()
+                ? ""
+                : values.keySet().stream().map(target).collect(joining(", ", "(", ")")),
             String.join(", ", values.values()),
             source());
   }
@@ -89,15 +95,15 @@ public final class InsertSql {
       return name;
     }
     String call =
-        (type.element() == null ? "interval_in" : "array_in")
-            + "(textout("
+        (type.element() == null ? "pg_catalog.interval_in" : "pg_catalog.array_in")
+            + "(pg_catalog.textout("
             + name
             + "), "
             + scalar.oids().base()
             + ", "
             + type.modifier()
             + ")";
-    return type.element() == null ? call : call + "::text";
+    return type.element() == null ? call : call + "::pg_catalog.text";
   }
 
   /** The line break ends any comment. */

@@ -35,7 +35,9 @@ final class InsertWriter implements RowWriter {
         arrays.run(session, sql, rows, sql.insert(), PreparedStatement::executeLargeUpdate);
     long kept = destination.transform().filter() == null ? sent : stored;
     if (kept < sent && destination.maySuppressRows()) {
-      kept = arrays.run(session, sql, rows, "SELECT count(*)" + sql.source(), InsertWriter::count);
+      kept =
+          arrays.run(
+              session, sql, rows, "SELECT pg_catalog.count(*)" + sql.source(), InsertWriter::count);
     }
     counts = counts.plus(destination.account(sent, sent - kept, stored));
   }

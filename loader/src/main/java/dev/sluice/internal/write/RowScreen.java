@@ -4,16 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.Shape;
 import dev.sluice.internal.mapping.Slot;
 import java.sql.ResultSet;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,37 +25,16 @@ import java.util.stream.IntStream;
  * they read. A load whose bad rows break nothing else can then stay parallel.
  */
 public final class RowScreen {
-  private record Rule(List<String> columns, String broken, String state, String complaint) {}
-
   private final Destination destination;
-  private final List<Rule> rules = new ArrayList<>();
+  private final List<RowRule> rules;
 
   public RowScreen(TableInfo table, Destination destination) {
     this.destination = destination;
     // Where a row can still change on its way, only the table itself can judge it.
-    if (table.maySuppressRows() || !destination.transform().isEmpty()) {
-      return;
-    }
-    for (Column column : table.columns()) {
-      if (column.notNull()) {
-        rules.add(
-            new Rule(
-                List.of(column.name()),
-                Sql.name(column.name()) + " IS NOT DISTINCT FROM NULL",
-                "23502",
-                "violates the not-null constraint."));
-      }
-    }
-    for (Constraint check : table.constraints()) {
-      if (check.kind() == Constraint.Kind.CHECK && !check.columns().isEmpty()) {
-        rules.add(
-            new Rule(
-                check.columns(),
-                "NOT (" + check.condition() + ")",
-                "23514",
-                "violates the check constraint " + Words.quoted(check.name()) + "."));
-      }
-    }
+    rules =
+        table.maySuppressRows() || !destination.transform().isEmpty()
+            ? List.of()
+            : RowRule.of(table).stream().filter(RowRule::isExact).toList();
   }
 
   /** Returns the fault of each bad row that it can find, by the row's index. */
@@ -70,7 +48,7 @@ public final class RowScreen {
               lender.lend(
                   session ->
                       session.attempt(
-                          Screen::isSurvivable,
+                          DbError::isSurvivable,
                           () ->
                               ask(
                                   session,
@@ -91,7 +69,8 @@ public final class RowScreen {
             .map(Slot::name)
             .filter(name -> !rows.shape().defaulted().contains(name))
             .collect(Collectors.toSet());
-    List<Rule> asked = rules.stream().filter(rule -> usable.containsAll(rule.columns())).toList();
+    List<RowRule> asked =
+        rules.stream().filter(rule -> usable.containsAll(rule.columns())).toList();
     if (asked.isEmpty()) {
       return;
     }
@@ -114,7 +93,7 @@ public final class RowScreen {
                         + "]")
             .collect(joining("", "CASE", " END"));
     String query =
-        "SELECT n, verdict[1]::int, verdict[2] FROM (SELECT row_number() OVER () AS n, "
+        "SELECT n, verdict[1]::int, verdict[2] FROM (SELECT pg_catalog.row_number() OVER () AS n, "
             + Sql.forPreparing(verdict)
             + " AS verdict"
             + sql.source()
@@ -128,20 +107,28 @@ public final class RowScreen {
             statement -> {
               ResultSet row = statement.executeQuery();
               while (row.next()) {
-                Rule rule = asked.get(row.getInt(2));
-                String message =
-                    (rule.state().equals("23502") ? "NULL" : Words.quoted(row.getString(3)))
-                        + " "
-                        + rule.complaint();
                 faults.put(
                     rows.from() + row.getInt(1) - 1,
-                    new Fault(rule.state(), String.join(", ", rule.columns()), message, ""));
+                    fault(asked.get(row.getInt(2)), row.getString(3)));
               }
               return faults;
             });
   }
 
-  private static String shown(Rule rule) {
-    return "concat_ws(', ', " + Sql.names(rule.columns()) + ")";
+  private static String shown(RowRule rule) {
+    return "pg_catalog.concat_ws(', ', " + Sql.names(rule.columns()) + ")";
+  }
+
+  private static Fault fault(RowRule rule, String values) {
+    Constraint check = rule.check();
+    String columns = String.join(", ", rule.columns());
+    return check == null
+        ? new Fault("23502", columns, "NULL violates the not-null constraint.", "")
+        : new Fault(
+            "23514",
+            columns,
+            "%s violates the check constraint %s."
+                .formatted(Words.quoted(values), Words.quoted(check.name())),
+            "");
   }
 }

@@ -1,6 +1,9 @@
 package dev.sluice.internal.write;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
@@ -27,26 +30,35 @@ public final class Screen {
   private static final int LONGEST_REMEMBERED = 64;
   private static final Verdict GOOD = new Verdict("", "");
   private static final String SOFT =
-      "SELECT n, sql_error_code, message FROM unnest(?::text[]) WITH ORDINALITY AS v (value, n),"
-          + " pg_input_error_info(value, ?) WHERE message IS NOT NULL";
+      """
+      SELECT n, sql_error_code, message, hint
+      FROM pg_catalog.unnest(?::pg_catalog.text[]) WITH ORDINALITY AS v (value, n),
+        pg_catalog.pg_input_error_info(value, ?)
+      WHERE message IS NOT NULL
+      """;
   private static final String TRAPPING =
       """
-      DECLARE candidate text; n int := 0; verdicts text[] := '{}';
+      DECLARE candidate pg_catalog.text; hint pg_catalog.text; n int := 0; verdicts pg_catalog.text[] := '{}';
       BEGIN
-        FOREACH candidate IN ARRAY current_setting('sluice.screen')::text[] LOOP
-          n := n + 1;
+        FOREACH candidate IN ARRAY pg_catalog.current_setting('sluice.screen')::pg_catalog.text[] LOOP
+          n := n {+} 1;
           BEGIN
             DECLARE typed %s := candidate; BEGIN END;
-          EXCEPTION WHEN data_exception OR integrity_constraint_violation OR program_limit_exceeded THEN
-            verdicts := array_append(verdicts, SQLSTATE || n || ' ' || SQLERRM);
+          EXCEPTION WHEN OTHERS OR assert_failure THEN
+            IF SQLSTATE {~} %s IS FALSE THEN RAISE; END IF;
+            GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
+            verdicts := pg_catalog.array_append(verdicts, ARRAY[n::pg_catalog.text, SQLSTATE, SQLERRM, hint]::pg_catalog.text);
           END;
         END LOOP;
-        PERFORM set_config('sluice.screen', verdicts::text, true);
+        PERFORM pg_catalog.set_config('sluice.screen', verdicts::pg_catalog.text, true);
       END
       """;
   private static final String TRAPPED =
-      "SELECT split_part(substr(v, 6), ' ', 1)::int, left(v, 5), substr(v, strpos(v, ' ') + 1)"
-          + " FROM unnest(current_setting('sluice.screen')::text[]) AS v";
+      """
+      SELECT v[1]::int, v[2], v[3], v[4]
+      FROM pg_catalog.unnest(pg_catalog.current_setting('sluice.screen')::pg_catalog.text[]) AS one,
+        CAST(one AS pg_catalog.text[]) AS v
+      """;
 
   /** Lends a session that has no statement open. */
   public interface Lender {
@@ -91,11 +103,6 @@ public final class Screen {
     return faults;
   }
 
-  /** A question that fails leaves the verdict to the table, unless the load itself is over. */
-  static boolean isSurvivable(DbError error) {
-    return !error.isConnectionLoss() && !error.is("57014");
-  }
-
   private static Question questionOf(Doubt doubt) {
     Slot slot = doubt.slot();
     return new Question(
@@ -110,10 +117,10 @@ public final class Screen {
     boolean answered =
         (session.majorVersion() >= SOFT_ERRORS_SINCE
                 && session.attempt(
-                        Screen::isSurvivable, () -> askSoftly(session, type, values, bad))
+                        DbError::isSurvivable, () -> askSoftly(session, type, values, bad))
                     == null)
             || session.attempt(
-                    Screen::isSurvivable, () -> askByTrapping(session, type, values, bad))
+                    DbError::isSurvivable, () -> askByTrapping(session, type, values, bad))
                 == null;
     for (int index = 0; answered && index < values.size(); index++) {
       var question = new Question(type, values.get(index));
@@ -133,14 +140,16 @@ public final class Screen {
   private static void askByTrapping(
       Session session, String type, List<String> values, Map<Integer, Verdict> bad) {
     session.prepared(
-        "SELECT set_config('sluice.screen', ?::text[]::text, true) IS NULL",
+        "SELECT pg_catalog.set_config('sluice.screen', ?::pg_catalog.text[]::pg_catalog.text, true) IS NULL",
         List.<Object>of((Object) values.toArray(String[]::new)),
         row -> true);
-    session.query(
-        "DO " + Sql.literal(TRAPPING.formatted(type)) + "; " + TRAPPED, row -> collect(row, bad));
+    String block = Builtins.sql(TRAPPING, type, Sql.literal(DbError.ROW_STATES));
+    session.query("DO " + Sql.literal(block) + "; " + TRAPPED, row -> collect(row, bad));
   }
 
   private static boolean collect(ResultSet row, Map<Integer, Verdict> bad) throws SQLException {
-    return bad.put(row.getInt(1), new Verdict(row.getString(2), row.getString(3))) == null;
+    String message =
+        Words.sentence(row.getString(3)) + " " + requireNonNullElse(row.getString(4), "");
+    return bad.put(row.getInt(1), new Verdict(row.getString(2), message.strip())) == null;
   }
 }

@@ -1,0 +1,62 @@
+package dev.sluice.internal.merge;
+
+import static dev.sluice.internal.write.Builtins.sql;
+
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.options.Mode;
+import java.util.List;
+
+/** The staged rows whose key another staged row has. */
+record Repeats(Session session, Stage stage, MergeSql merge, Constraint key) {
+  boolean exist() {
+    return session.number("SELECT pg_catalog.count(*) FROM (" + losers() + ") AS repeats") > 0;
+  }
+
+  /** Says whether a row that loses holds a unique value, for a while, that the winner does not. */
+  boolean varyInOtherKeys() {
+    List<Column> columns = merge.changing().stream().filter(merge.inOtherKeys()::contains).toList();
+    return !columns.isEmpty()
+        && session.holds(
+            sql(
+                """
+                EXISTS (SELECT FROM (SELECT pg_catalog.record_image_ne(%1$s, pg_catalog.lag(%1$s) OVER (%2$s)) AS varies
+                  FROM %3$s AS s WHERE %4$s) AS s WHERE varies)
+                """,
+                MergeSql.row(columns, column -> Sql.name(column.name())),
+                Keys.partition(key),
+                stage.rows(),
+                Keys.isIndexed(key)));
+  }
+
+  /** Deletes all but the row that wins for each key, and returns how many. */
+  long supersede() {
+    if (merge.mode() == Mode.UPSERT && merge.numbersRows()) {
+      // A new key is numbered where it first appears, so the winner takes that place.
+      return session.number(
+          sql(
+              """
+              WITH ranked AS (SELECT ctid AS place, pg_catalog.row_number() OVER w AS n, pg_catalog.min(%2$s) OVER (%3$s) AS first
+                  FROM %4$s AS s WHERE %5$s WINDOW w AS (%3$s ORDER BY %2$s DESC)),
+                moved AS (UPDATE %1$s AS s SET %2$s = ranked.first FROM ranked
+                  WHERE s.ctid {=} ranked.place AND ranked.n {=} 1 AND s.%2$s {>} ranked.first),
+                lost AS (DELETE FROM %1$s WHERE ctid {=} ANY (ARRAY(SELECT place FROM ranked WHERE n {>} 1)) RETURNING 1)
+              SELECT pg_catalog.count(*) FROM lost
+              """,
+              stage.name(),
+              Staging.ORDINAL,
+              Keys.partition(key),
+              stage.rows(),
+              Keys.isIndexed(key)));
+    }
+    return session.execute(
+        sql("DELETE FROM %s WHERE ctid {=} ANY (ARRAY(%s))", stage.name(), losers()));
+  }
+
+  private String losers() {
+    return Keys.repeats(stage.rows(), key, "true", merge.mode() == Mode.UPSERT);
+  }
+}
