@@ -3,11 +3,13 @@ package dev.sluice.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.testing.PgBouncer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
@@ -58,7 +60,7 @@ final class ConnectionCapTest extends ClusterTest {
   void aPoolerIsLeftWithNoLock() throws Exception {
     db.execute("CREATE TABLE t (id bigint)");
     try (var bouncer = PgBouncer.start(db, 4)) {
-      DataSource pooler = db.dataSourceVia(bouncer.port());
+      DataSource pooler = source(db.uriVia(bouncer.port()));
       try (Connection first = new ConnectionSlots(pooler, "a", 1).await(() -> false)) {
         var tries = new AtomicInteger();
         assertThatThrownBy(
@@ -80,6 +82,11 @@ final class ConnectionCapTest extends ClusterTest {
     }
   }
 
+  /** The jar under test has its own copy of the driver. */
+  private static DataSource source(String uri) {
+    return ConnectionSettings.resolve(uri, Map.of()).dataSource();
+  }
+
   private static long number(Statement sql, String query) throws SQLException {
     try (ResultSet row = sql.executeQuery(query)) {
       row.next();
@@ -90,9 +97,9 @@ final class ConnectionCapTest extends ClusterTest {
   @Test
   void aWaitingTaskCanBeCancelledAndAnotherWriteIsNotHeldUp() throws Exception {
     var tries = new AtomicInteger();
-    try (Connection first = new ConnectionSlots(db.dataSource(), "a", 1).await(() -> false);
-        Connection other = new ConnectionSlots(db.dataSource(), "b", 1).await(() -> false)) {
-      var second = new ConnectionSlots(db.dataSource(), "a", 1);
+    try (Connection first = new ConnectionSlots(source(db.uri()), "a", 1).await(() -> false);
+        Connection other = new ConnectionSlots(source(db.uri()), "b", 1).await(() -> false)) {
+      var second = new ConnectionSlots(source(db.uri()), "a", 1);
 
       assertThatThrownBy(() -> second.await(() -> tries.incrementAndGet() > 2))
           .isInstanceOf(InterruptedException.class);
@@ -107,7 +114,8 @@ final class ConnectionCapTest extends ClusterTest {
     var tries = new AtomicInteger();
 
     try (Connection connection =
-        new ConnectionSlots(db.dataSourceAs(role, role), "a", 1)
+        new ConnectionSlots(
+                source(db.uri().replaceFirst("//[^@]*@", "//" + role + ":" + role + "@")), "a", 1)
             .await(
                 () -> {
                   if (tries.incrementAndGet() == 2) {
