@@ -24,6 +24,16 @@ final class Backlog {
 
   private final List<Block> unfinished = new ArrayList<>();
   private Rest rest = Rest.NONE;
+  private volatile Predicate<Block> passedOver = block -> false;
+
+  void onPassingOver(Predicate<Block> visitor) {
+    passedOver = visitor;
+  }
+
+  /** Shows committed records in their turn, and says whether more of them are wanted. */
+  boolean showPassedOver(Block block) {
+    return forEachUnfinished(passedOver) && passedOver.test(block);
+  }
 
   void continueWith(Rest next) {
     window.lock();
@@ -55,7 +65,7 @@ final class Backlog {
   }
 
   /** Returns false if the visitor did. */
-  synchronized boolean forEachUnfinished(Predicate<Block> visitor) {
+  private synchronized boolean forEachUnfinished(Predicate<Block> visitor) {
     return unfinished.stream().allMatch(visitor);
   }
 }

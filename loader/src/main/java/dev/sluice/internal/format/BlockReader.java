@@ -305,7 +305,7 @@ public final class BlockReader implements Closeable {
         block.setOrigin(current.here());
         detach(current.window(), block);
         check.accept(ByteBuffer.wrap(block.bytes(), 0, block.length()));
-        wanted = block.count() > 0 && current.document().showPassedOver(block);
+        wanted = block.count() > 0 && current.document().backlog().showPassedOver(block);
       }
     } catch (Fault e) {
       // The checksum says whether the input has changed.

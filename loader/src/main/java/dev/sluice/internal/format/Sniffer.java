@@ -268,7 +268,7 @@ final class Sniffer {
     List<Row> rows = sample.rows().stream().filter(row -> row.cells().size() > 1).toList();
     if (rows.isEmpty()
         || !rows.get(0).text().contains(" ")
-        || rows.get(0).cells().stream().anyMatch(cell -> cell.matches("\\s*[-\\d.]*"))) {
+        || rows.get(0).cells().stream().anyMatch(cell -> cell.isBlank() || Sample.isValue(cell))) {
       return false;
     }
     return rows.stream()

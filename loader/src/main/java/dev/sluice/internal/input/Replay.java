@@ -1,0 +1,129 @@
+package dev.sluice.internal.input;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Words;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an input from its start, as often as it allows. A file is opened anew. A stream keeps its
+ * first bytes here until it is read, and can be read again only from a copy.
+ */
+public final class Replay implements Closeable {
+  private final Input original;
+  private final ReadSettings settings;
+  private final Window.Checkpoint checkpoint;
+  private volatile @Nullable Input copy;
+  private @Nullable Spool spool;
+  private @Nullable Window unread;
+  private Encoding encoding = Encoding.PLAIN;
+  private boolean spent;
+
+  public Replay(Input original, ReadSettings settings, Window.Checkpoint checkpoint) {
+    this.original = original;
+    this.settings = settings;
+    this.checkpoint = checkpoint;
+  }
+
+  /** Returns the size as stored, or -1. */
+  public long size() {
+    return requireNonNullElse(copy, original).size();
+  }
+
+  public boolean isRereadable() {
+    return copy != null || original.rereadable();
+  }
+
+  /** Known after a {@link #peek}. */
+  public Encoding encoding() {
+    return encoding;
+  }
+
+  /** Shows the first bytes, as many as {@code fill} reads, without using them up. */
+  public synchronized <R> R peek(Consumer<Window> fill, Function<Window, R> look) {
+    Window held = unread;
+    if (held != null) {
+      return look.apply(held);
+    }
+    Window head = open();
+    try {
+      fill.accept(head);
+      encoding = copy == null ? head.encoding() : encoding;
+      if (!isRereadable() && head.ended()) {
+        byte[] all =
+            Arrays.copyOfRange(head.bytes(), head.start(), head.start() + head.available());
+        copy =
+            new Input(original.name(), null, all.length, true, () -> new ByteArrayInputStream(all));
+      }
+      unread = isRereadable() ? null : head;
+      return look.apply(head);
+    } finally {
+      if (unread == null) {
+        head.close();
+      }
+    }
+  }
+
+  /** Opens the input after the lines that are to be skipped. The caller closes the window. */
+  public synchronized Window open() {
+    Window held = unread;
+    Input stored = copy;
+    if (held != null) {
+      unread = null;
+      return held;
+    } else if (stored != null) {
+      Window window = Window.open(stored, null, checkpoint);
+      window.advance(0, settings.skipLines);
+      return window;
+    } else if (spent) {
+      throw new IllegalStateException(original.name() + " cannot be read twice.");
+    }
+    spent = !original.rereadable();
+    Window window = Window.open(original, settings.encoding, checkpoint);
+    try {
+      window.skipLines(settings.skipLines);
+    } catch (RuntimeException e) {
+      window.close();
+      throw e;
+    }
+    return window;
+  }
+
+  /** Stores a stream in a temporary file, after a {@link #peek}. */
+  public synchronized void makeRereadable() {
+    if (isRereadable()) {
+      return;
+    }
+    try (Window stream = open()) {
+      var stored = new Spool(null);
+      spool = stored;
+      stream.transferTo(stored.appender());
+      copy = new Input(original.name(), null, stored.size(), true, stored::open);
+    } catch (IOException e) {
+      throw new Failure(
+          "Cannot keep a temporary copy of "
+              + original.name()
+              + ": "
+              + Words.sentence(String.valueOf(e.getMessage())),
+          "Give the input as a file, or set java.io.tmpdir to a folder with more room.",
+          e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (unread != null) {
+      unread.close();
+    }
+    if (spool != null) {
+      spool.close();
+    }
+  }
+}
