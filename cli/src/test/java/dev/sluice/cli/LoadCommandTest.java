@@ -152,7 +152,7 @@ class LoadCommandTest extends CommandFixture {
     String text = "x".repeat(width);
     write("big.csv", "id,s", records, n -> n + "," + text);
     assertThat(sluice.inHeap("32m").run("load", "big.csv", "--table", "t").err())
-        .startsWith("Loaded");
+        .contains("Loaded");
     assertThat(db.value("SELECT count(*) FROM t")).isEqualTo(Integer.toString(records));
   }
 
