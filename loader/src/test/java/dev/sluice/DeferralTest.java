@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
@@ -9,6 +10,7 @@ import dev.sluice.report.LoadReport;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,11 +84,11 @@ class DeferralTest extends LoadFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"'0,3,orphan',false", "'7,1,twice',false", "'7,1,twice',true"})
-  void aViolationFoundLateHasItsLine(String bad, boolean streamed) {
+  @CsvSource({"'0,3,orphan',false,t_p_fkey", "'7,1,twice',false,t_pkey", "'7,1,twice',true,t_pkey"})
+  void aViolationFoundLateHasItsLine(String bad, boolean streamed, String constraint) {
     List<String> before = db.rows(SCHEMA);
     Supplier<Loader> loader = () -> loader(streamed ? stream(LARGE + bad) : text(LARGE + bad));
-    assertThat(failure(loader.get())).hasMessageContaining("line 80,002");
+    assertThat(failure(loader.get())).hasMessageContainingAll("line 80,002", constraint);
     LoadReport report = lenient(loader.get()).run();
     assertThat(report.counts()).isEqualTo(new Counts(80_000, 1, 0, 0, 0, 0, 0));
     assertThat(report.plan().orElseThrow().defersIndexes()).isTrue();
@@ -104,7 +106,7 @@ class DeferralTest extends LoadFixture {
     assertThat(reason(loader(owner, text("id,p\n0,2\n")).into(T.defer(Defer.ALL)).run()))
         .contains("1 foreign key checked");
     assertThat(failure(loader(owner, text("id,p\n-1,3\n")).into(T.defer(Defer.ALL))))
-        .hasMessageContaining("line 2");
+        .hasMessageContainingAll("line 2", "t_p_fkey");
     assertThat(notices).anyMatch(notice -> notice.matches("Deferring locks .*t.* and p .*"));
     assertThat(db.rows(SCHEMA)).isEqualTo(before);
   }
@@ -117,9 +119,10 @@ class DeferralTest extends LoadFixture {
     db.execute(
         "ALTER TABLE t DROP CONSTRAINT t_p_fkey; INSERT INTO t VALUES (0, 99); ALTER TABLE t ADD FOREIGN KEY (p) REFERENCES p NOT VALID");
     Table table = T.mode(mode);
-    failure(loader(LARGE + "-1,3,orphan").into(table.before("SAVEPOINT mine")));
+    assertThat(failure(loader(LARGE + "-1,3,orphan").into(table.before("SAVEPOINT mine"))))
+        .hasMessageContainingAll("line 80,002", "t_p_fkey");
     assertThat(failure(loader(LARGE.replace("\n70000,1,", "\n70000,3,")).into(table)))
-        .hasMessageContaining("line 70,001");
+        .hasMessageContainingAll("line 70,001", "t_p_fkey");
     LoadReport report = loader(LARGE).into(table).workers(3).run();
     assertThat(reason(report))
         .contains(
@@ -137,28 +140,34 @@ class DeferralTest extends LoadFixture {
     assertThat(rows()).containsExactly("1|1|seen");
   }
 
+  /** Loads a good row and a bad one, and runs the work when only the commit is left to do. */
+  private LoadReport loadAndBeforeTheCommit(Runnable work) {
+    var done = new AtomicBoolean();
+    LoadReport report =
+        asLarge(loader("id,p,s\n1,2," + "x".repeat(2000) + "\nbad,2,\n"))
+            .workers(1)
+            .maxErrors(1)
+            .onReject(
+                reject -> {
+                  if (!done.getAndSet(true)) {
+                    work.run();
+                  }
+                })
+            .run();
+    assertThat(done).isTrue();
+    return report;
+  }
+
   @Test
-  void aWriterOfTheReferencedTableIsNotBlockedAndCannotMakeAnOrphan() throws Exception {
-    db.execute(
-        "ALTER TABLE t ADD CHECK (id < 80000 OR pg_advisory_xact_lock_shared(1) IS NOT NULL)");
-    try (Connection gate = holding("SELECT pg_advisory_xact_lock(1)")) {
-      var load = inBackground(() -> failure(loader(LARGE.replace("\n5,1,", "\n5,2,"))));
-      awaitLockWaiter();
-      db.execute(
-          "SET lock_timeout = '10s'; INSERT INTO p VALUES (3); UPDATE p SET id = id WHERE id = 1");
-      // A delete must look at t, and so waits for the load; the load then finds its parent gone or
-      // locked.
-      var delete =
-          inBackground(
-              () ->
-                  org.assertj.core.api.Assertions.catchThrowable(
-                      () -> db.execute("DELETE FROM p WHERE id = 2")));
-      awaitTrue(
-          "count(*) = 2 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'");
-      gate.rollback();
-      load.handle((refused, loaded) -> true).get();
-      delete.get();
-    }
-    assertThat(db.value("SELECT count(*) FROM t WHERE p NOT IN (TABLE p)")).isEqualTo("0");
+  void aWriterOfTheReferencedTableIsNotBlockedAndCannotMakeAnOrphan() {
+    db.execute("INSERT INTO t VALUES (0, 1)");
+    LoadReport report =
+        loadAndBeforeTheCommit(
+            () -> {
+              db.execute("INSERT INTO p VALUES (3); UPDATE p SET id = id");
+              assertThatThrownBy(() -> db.execute("SET lock_timeout = 1; DELETE FROM p WHERE id = 2"))
+                  .hasStackTraceContaining("lock timeout");
+            });
+    assertThat(reason(report)).contains("1 foreign key checked");
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal.db;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.db.Interrupter.Exchange;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -33,6 +34,7 @@ public abstract sealed class Channel permits Session {
 
   final Connection connection;
   final PGConnection driver;
+  final Connector connector;
   private final List<String> held = new ArrayList<>();
   private @Nullable Handle handle;
   private long quickestNanos = Long.MAX_VALUE;
@@ -40,9 +42,11 @@ public abstract sealed class Channel permits Session {
   private volatile long busySince;
   private volatile boolean halted;
   private volatile @Nullable String severedBecause;
+  private volatile @Nullable LockWatcher watcher;
 
-  Channel(Connection connection) throws SQLException {
+  Channel(Connection connection, Connector connector) throws SQLException {
     this.connection = connection;
+    this.connector = connector;
     driver = connection.unwrap(PGConnection.class);
   }
 
@@ -58,12 +62,19 @@ public abstract sealed class Channel permits Session {
   /** Runs one exchange with the server, where the watchdog can see it. */
   public <R> R call(Call<R> call) {
     sendHeld();
+    return exchange(Exchange.WORK, call);
+  }
+
+  private <R> R exchange(Exchange kind, Call<R> call) {
     busySince = System.nanoTime() | 1;
     try {
       if (halted) {
         throw new SQLException("The load was stopped.", "57014");
       }
-      return call.on(connection);
+      LockWatcher watching = watcher;
+      return watching == null
+          ? call.on(connection)
+          : watching.interrupter.run(kind, connection, call);
     } catch (SQLException e) {
       String reason = severedBecause;
       throw new DbError(reason == null ? e : new SQLException(reason, "08006", e));
@@ -101,7 +112,8 @@ public abstract sealed class Channel permits Session {
     String all = String.join("; ", held);
     held.clear();
     LOG.debug("{}", all);
-    return call(
+    return exchange(
+        watcher == null ? Exchange.WORK : Exchange.of(all),
         c -> {
           try (Statement statement = c.createStatement()) {
             statement.setEscapeProcessing(false);
@@ -155,26 +167,54 @@ public abstract sealed class Channel permits Session {
 
   public CopyIn startCopy(String sql) {
     LOG.debug("{}", sql);
-    CopyIn started = call(c -> driver.getCopyAPI().copyIn(sql));
-    copy = started;
-    return started;
+    return call(c -> opened(driver.getCopyAPI().copyIn(sql)));
   }
 
   public CopyOut startCopyOut(String sql) {
-    CopyOut started = call(c -> driver.getCopyAPI().copyOut(sql));
+    return call(c -> opened(driver.getCopyAPI().copyOut(sql)));
+  }
+
+  private <C extends CopyOperation> C opened(C started) {
     copy = started;
     return started;
   }
 
   void cancelCopy() {
+    if (copy != null) {
+      exchange(Exchange.CANCEL_COPY, c -> endOpenCopy());
+    }
+  }
+
+  /** Returns whether there was one. */
+  private boolean endOpenCopy() throws SQLException {
     CopyOperation open = copy;
     copy = null;
-    if (open != null && open.isActive()) {
-      call(
-          c -> {
-            open.cancelCopy();
-            return open;
-          });
+    if (open == null || !open.isActive()) {
+      return false;
+    }
+    open.cancelCopy();
+    return true;
+  }
+
+  /** Ends the watch that there is, and begins this one. */
+  void watchWith(@Nullable LockWatcher next) {
+    LockWatcher last = watcher;
+    if (last != null) {
+      last.stop();
+    }
+    watcher = next;
+  }
+
+  /** Fails the innermost transaction between two exchanges, when a cancel would be ignored. */
+  void abortWork() {
+    try {
+      if (!endOpenCopy()) {
+        try (Statement statement = connection.createStatement()) {
+          statement.execute("SELECT pg_catalog.pg_cancel_backend(pg_catalog.pg_backend_pid())");
+        }
+      }
+    } catch (SQLException e) {
+      LOG.debug("Aborted the transaction", e);
     }
   }
 
@@ -211,6 +251,7 @@ public abstract sealed class Channel permits Session {
 
   /** Lets the last statements through, but none that was held back. */
   void prepareToClose() {
+    watchWith(null);
     halted = false;
     held.clear();
   }

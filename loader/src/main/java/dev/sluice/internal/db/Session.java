@@ -48,9 +48,9 @@ public final class Session extends Channel implements AutoCloseable {
   private volatile boolean watched = true;
   private volatile boolean leftToServer;
 
-  private Session(Connection connection, boolean owned, Sessions registry) throws SQLException {
-    super(connection);
-    this.owned = owned;
+  private Session(Connection connection, Connector connector, Sessions registry) throws SQLException {
+    super(connection, connector);
+    this.owned = !connector.isSingle();
     this.registry = registry;
     wasAutoCommit = connection.getAutoCommit();
     connection.setAutoCommit(false);
@@ -63,7 +63,7 @@ public final class Session extends Channel implements AutoCloseable {
   static Session open(Connection connection, Connector connector, Sessions registry)
       throws SQLException {
     try {
-      return new Session(connection, !connector.isSingle(), registry);
+      return new Session(connection, connector, registry);
     } catch (SQLException e) {
       if (!connector.isSingle()) {
         connection.close();

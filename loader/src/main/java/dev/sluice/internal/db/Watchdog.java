@@ -1,19 +1,19 @@
 package dev.sluice.internal.db;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.base.Words;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import java.net.SocketAddress;
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,12 +30,15 @@ final class Watchdog {
   private static final long LOOK_EVERY_NANOS = 3_000_000_000L;
   private static final String ACTIVITY =
       """
-      SELECT a.state = 'active' AND a.wait_event_type IS DISTINCT FROM 'Client' OR coalesce(a.state, 'disabled') = 'disabled',
-        (SELECT string_agg(%s, ' and ')
-         FROM pg_stat_activity b WHERE b.pid = ANY (pg_blocking_pids(a.pid)) AND b.pid <> ALL (?))
-      FROM pg_stat_activity a WHERE a.pid = ?
-      """
-          .formatted(Backend.DESCRIPTION);
+      SELECT %s,
+        a.pid IS NOT NULL AND (a.state = 'active' AND a.wait_event_type IS DISTINCT FROM 'Client'
+          OR coalesce(a.state, 'disabled') = 'disabled'),
+        (SELECT pg_catalog.string_agg(%s, ' and ') FROM pg_catalog.pg_stat_activity b
+         WHERE b.pid = ANY (pg_catalog.pg_blocking_pids(a.pid)) AND b.pid <> ALL ('{%s}'))
+      FROM (SELECT) AS always LEFT JOIN pg_catalog.pg_stat_activity a ON a.pid = %s
+      """;
+
+  private record Activity(String server, boolean working, @Nullable String lockHolder) {}
 
   private final Connector connector;
   private final Set<Session> sessions;
@@ -105,55 +108,58 @@ final class Watchdog {
   }
 
   private void look(List<Session> slow) {
-    boolean connected = false;
-    try (Connection connection = connector.connect()) {
-      connected = true;
-      connection.setNetworkTimeout(
-          Runnable::run, (int) TimeUnit.NANOSECONDS.toMillis(silenceNanos / 4));
-      connection.setAutoCommit(true);
+    Duration patience = Duration.ofNanos(silenceNanos / 5);
+    Set<Session> unjudged = new HashSet<>(slow);
+    try (SideConnection side = SideConnection.open(connector, sessions, patience)) {
       for (Session session : slow) {
-        if (isWorking(connection, session)) {
-          lastSignOfLife.put(session, System.nanoTime());
+        if (judge(side, session)) {
+          unjudged.remove(session);
         }
       }
     } catch (SQLException e) {
       LOG.debug("Could not ask the server about a slow session", e);
-      // A full server, pool or pooler is no sign of a dead one.
-      boolean poolFull = e instanceof SQLTransientConnectionException && e.getCause() == null;
-      for (Session session : slow) {
-        if (poolFull || "53300".equals(e.getSQLState()) || (connected && session.isPooled())) {
-          lastSignOfLife.put(session, System.nanoTime());
-        }
+    }
+    // A full server, pool or pooler, or a password that has expired, is no sign of a dead server.
+    Map<SocketAddress, Boolean> answered = new HashMap<>();
+    for (Session session : unjudged) {
+      Ping ping = Ping.of(session.driver);
+      if (ping != null
+          && answered.computeIfAbsent(ping.address(), address -> ping.isAnswered(patience))) {
+        lastSignOfLife.put(session, System.nanoTime());
       }
     }
   }
 
-  private boolean isWorking(Connection connection, Session session) throws SQLException {
+  /** Returns false if the side connection leads to another address, and so can tell nothing. */
+  private boolean judge(SideConnection side, Session session) throws SQLException {
     Backend backend = session.backend();
     if (backend == null) {
-      return false;
+      return side.sharesAddressWith(session);
     }
-    int[] ours =
+    String ours =
         sessions.stream()
             .map(Session::backend)
-            .filter(Objects::nonNull)
-            .mapToInt(Backend::pid)
-            .toArray();
-    try (PreparedStatement statement = connection.prepareStatement(ACTIVITY)) {
-      statement.setObject(1, ours);
-      statement.setInt(2, backend.pid());
-      try (ResultSet row = statement.executeQuery()) {
-        if (!row.next()) {
-          return false;
-        }
-        String holder = row.getString(2);
-        if (holder != null) {
-          lockHolder = holder;
-          notices.accept("Waiting for a lock held by " + holder + ".");
-        }
-        return row.getBoolean(1);
-      }
+            .filter(other -> other != null && other.server().equals(backend.server()))
+            .map(other -> Integer.toString(other.pid()))
+            .collect(joining(","));
+    Activity activity =
+        side.query(
+                ACTIVITY.formatted(
+                    Backend.SERVER, Backend.DESCRIPTION, ours, Integer.toString(backend.pid())),
+                row -> new Activity(row.getString(1), row.getBoolean(2), row.getString(3)))
+            .get(0);
+    if (!activity.server().equals(backend.server())) {
+      // If another server has taken over the address, it would answer a ping too.
+      return side.sharesAddressWith(session);
     }
+    if (activity.lockHolder() != null) {
+      lockHolder = activity.lockHolder();
+      notices.accept("Waiting for a lock held by " + lockHolder + ".");
+    }
+    if (activity.working()) {
+      lastSignOfLife.put(session, System.nanoTime());
+    }
+    return true;
   }
 
   void stop() {

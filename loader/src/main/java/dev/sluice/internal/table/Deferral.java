@@ -6,6 +6,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.LockWatcher;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.options.Defer;
@@ -19,70 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds indexes, and checks foreign keys, once after the rows instead of for each. It all happens
- * inside the load's transaction and under an exclusive lock, so a crash leaves the table as it was.
+ * inside the load's transaction, so a crash leaves the table as it was. After any error between
+ * {@link #begin} and the commit, the caller rolls back and loads with {@link #NONE}.
  */
 public final class Deferral {
-  public static final Deferral NONE = new Deferral(List.of(), List.of(), ForeignKeyCheck.NONE);
-
-  /** Indexes that nothing depends on, with the statements that bring back every property. */
-  private static final String INDEXES =
-      """
-      SELECT CASE WHEN k.oid IS NULL THEN format('DROP INDEX %s', i.indexrelid::regclass)
-               ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', i.indrelid::regclass, k.conname) END AS drop,
-        concat_ws('; ', pg_get_indexdef(i.indexrelid),
-          CASE WHEN k.oid IS NOT NULL THEN format('ALTER TABLE %s ADD CONSTRAINT %I %s USING INDEX %I %s %s',
-            i.indrelid::regclass, k.conname, CASE k.contype WHEN 'p' THEN 'PRIMARY KEY' ELSE 'UNIQUE' END, c.relname,
-            CASE WHEN k.condeferrable THEN 'DEFERRABLE' END, CASE WHEN k.condeferred THEN 'INITIALLY DEFERRED' END) END,
-          'COMMENT ON INDEX ' || i.indexrelid::regclass || ' IS ' || quote_literal(obj_description(c.oid, 'pg_class')),
-          'COMMENT ON CONSTRAINT ' || quote_ident(k.conname) || ' ON ' || i.indrelid::regclass || ' IS '
-            || quote_literal(obj_description(k.oid, 'pg_constraint')),
-          CASE WHEN i.indisclustered THEN format('ALTER TABLE %s CLUSTER ON %I', i.indrelid::regclass, c.relname) END,
-          CASE WHEN i.indisreplident
-            THEN format('ALTER TABLE %s REPLICA IDENTITY USING INDEX %I', i.indrelid::regclass, c.relname) END,
-          (SELECT string_agg(format('ALTER INDEX %s ALTER COLUMN %s SET STATISTICS %s', i.indexrelid::regclass, attnum, attstattarget), '; ')
-           FROM pg_attribute WHERE attrelid = c.oid AND attstattarget >= 0)) AS restore,
-        coalesce(s.spcname, '') AS tablespace,
-        i.indisvalid AND NOT i.indisexclusion AND has_schema_privilege(c.relnamespace, 'CREATE')
-          AND (s.oid IS NULL OR has_tablespace_privilege(s.oid, 'CREATE'))
-          AND NOT EXISTS (SELECT FROM pg_depend d WHERE d.deptype <> 'i'
-            AND ((d.refclassid = 'pg_class'::regclass AND d.refobjid = c.oid)
-              OR (d.refclassid = 'pg_constraint'::regclass AND d.refobjid = k.oid)))
-          AND NOT EXISTS (SELECT FROM pg_depend d
-            WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype IN ('e', 'x')) AS droppable,
-        i.indimmediate AS immediate
-      FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-        LEFT JOIN pg_constraint k ON k.conindid = c.oid AND k.conrelid = i.indrelid AND k.contype IN ('p', 'u')
-        LEFT JOIN pg_tablespace s ON s.oid = c.reltablespace
-      WHERE i.indrelid = ?::oid ORDER BY i.indexrelid
-      """;
-
-  private static final String FOREIGN_KEYS =
-      """
-      SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS drop,
-        concat_ws('; ', format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(k.oid)),
-          'COMMENT ON CONSTRAINT ' || quote_ident(conname) || ' ON ' || conrelid::regclass || ' IS '
-            || quote_literal(obj_description(k.oid, 'pg_constraint'))) AS restore,
-        '' AS tablespace, true AS immediate, confrelid::regclass::text AS parent,
-        convalidated AND has_table_privilege(confrelid, 'REFERENCES') AND has_table_privilege(confrelid, 'UPDATE, DELETE, TRUNCATE')
-          AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = k.oid AND tgenabled <> 'O')
-          AND NOT EXISTS (SELECT FROM pg_constraint WHERE conparentid = k.oid) AS droppable
-      FROM pg_constraint k WHERE conrelid = ?::oid AND contype = 'f' ORDER BY k.oid
-      """;
+  public static final Deferral NONE =
+      new Deferral(List.of(), List.of(), ForeignKeyCheck.NONE, null);
 
   private static final long BUILD_MEMORY_KB = 256 * 1024;
-
-  private record Dropped(
-      String drop,
-      String restore,
-      String tablespace,
-      boolean droppable,
-      boolean immediate,
-      String parent) {}
-
-  /**
-   * Scanning a table for the load's own rows pays while it is at most this many times the input.
-   */
-  private static final int LARGEST_TABLE_TO_SCAN = 8;
 
   /**
    * The size of a load.
@@ -92,21 +37,28 @@ public final class Deferral {
    */
   public record Size(boolean large, long bytes) {}
 
-  private final List<Dropped> indexes;
-  private final List<Dropped> droppedKeys;
+  private final List<Rebuildable> indexes;
+  private final List<Rebuildable> droppedKeys;
   private final ForeignKeyCheck check;
 
-  private Deferral(List<Dropped> indexes, List<Dropped> droppedKeys, ForeignKeyCheck check) {
+  /** The lock for {@link #begin} to take, unless the load holds all that it needs. */
+  private final @Nullable YieldingLock lock;
+
+  private Deferral(
+      List<Rebuildable> indexes,
+      List<Rebuildable> droppedKeys,
+      ForeignKeyCheck check,
+      @Nullable YieldingLock lock) {
     this.indexes = indexes;
     this.droppedKeys = droppedKeys;
     this.check = check;
+    this.lock = lock;
   }
 
   /**
-   * Decides what to defer, and takes the locks for it. By default, a table that turns out to be in
-   * use keeps its indexes.
+   * Decides what to defer. It takes locks only for a deferral that the user asked for.
    *
-   * @param patience how to wait for a lock that the user asked for; null to take no lock at all
+   * @param patience how to wait for those; null to take none
    */
   public static Deferral choose(
       Session session,
@@ -119,114 +71,105 @@ public final class Deferral {
     boolean asked = settings.defer == Defer.INDEXES || settings.defer == Defer.ALL;
     if (settings.defer == Defer.NONE || !table.is(Trait.CONSTRAINED) || !(asked || size.large())) {
       return NONE;
-    } else if (!suits(site, table, settings.defer)) {
+    } else if (!isOrdinaryAndOwned(table)) {
       if (asked) {
         notices.accept("Nothing is deferred: that takes an ordinary table that this role owns.");
       }
       return NONE;
+    } else if (!asked) {
+      return automatic(session, site, table, settings, size);
     }
-    Deferral deferral = find(session, site, table, settings, size, true);
-    if (asked && deferral.isExclusive()) {
-      notices.accept(
-          "Deferring locks "
-              + String.join(" and ", deferral.locks(table))
-              + " against all readers and writers until the load ends.");
-    }
-    if (patience == null || !deferral.isExclusive()) {
-      return deferral;
-    } else if (asked) {
-      Locks.requireExclusive(session, deferral.locks(table), patience, notices);
+    Deferral deferral = asked(session, site, table, settings, size);
+    if (!deferral.isExclusive()) {
       return deferral;
     }
-    boolean locked =
-        settings.mode == Mode.REPLACE
-            || Locks.lockIf(session, table.sql(), () -> isEmpty(session, table));
-    return locked ? deferral : find(session, site, table, settings, size, false);
+    List<String> tables =
+        Stream.concat(Stream.of(table.sql()), deferral.droppedKeys.stream().map(Rebuildable::name))
+            .distinct()
+            .toList();
+    notices.accept(
+        "Deferring locks "
+            + String.join(" and ", tables)
+            + " against all readers and writers until the load ends.");
+    if (patience == null) {
+      return deferral;
+    }
+    Locks.requireExclusive(session, tables, patience, notices);
+    // Others could still change the indexes while it waited.
+    return asked(session, site, table, settings, size);
   }
 
-  /**
-   * Says whether the table is of a kind, and the role has the rights, for anything to be deferred.
-   */
-  private static boolean suits(Site site, TableInfo table, Defer defer) {
-    // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
-    boolean watched = table.is(Trait.TRIGGERS) || site.has(Site.Fact.EVENT_TRIGGERS);
+  private static boolean isOrdinaryAndOwned(TableInfo table) {
     return table.is(Trait.PLAIN)
         && table.is(Trait.OWNED)
-        && Stream.of(Trait.INHERITED, Trait.DISTRIBUTED, Trait.ROW_SECURITY).noneMatch(table::is)
-        && !(watched && defer == Defer.AUTO);
+        && Stream.of(Trait.INHERITED, Trait.DISTRIBUTED, Trait.ROW_SECURITY).noneMatch(table::is);
+  }
+
+  /** Defers only what nobody can tell from a plain load. */
+  private static Deferral automatic(
+      Session session, Site site, TableInfo table, TableSettings settings, Size size) {
+    // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
+    if (table.is(Trait.TRIGGERS) || site.has(Site.Fact.EVENT_TRIGGERS) || settings.transforms()) {
+      return NONE;
+    }
+    DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
+    if (!facts.code().plain() || !facts.roomToSort()) {
+      return NONE;
+    }
+    List<Rebuildable> indexes =
+        facts.empty() && facts.mayDropIndexes()
+            ? Rebuildable.indexes(session, table).stream().filter(index -> index.builtIn() && !index.identifiesPublishedRows()).toList()
+            : List.of();
+    YieldingLock lock = null;
+    if (!indexes.isEmpty() && !facts.locked()) {
+      lock = new YieldingLock(table, facts.code().sequences());
+      if (!facts.noStandby() || !lock.isLikelyToBeHad(session)) {
+        lock = null;
+        indexes = List.of();
+      }
+    }
+    boolean repays = facts.empty() || settings.mode.usesKey() || facts.quickToScan();
+    ForeignKeyCheck check =
+        repays && facts.maySilenceTriggers(indexes)
+            ? ForeignKeyCheck.of(session, site, table, settings.mode, facts.empty())
+            : ForeignKeyCheck.NONE;
+    return new Deferral(indexes, List.of(), check, lock);
+  }
+
+  private static Deferral asked(
+      Session session, Site site, TableInfo table, TableSettings settings, Size size) {
+    DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
+    List<Rebuildable> indexes =
+        facts.mayDropIndexes() ? Rebuildable.indexes(session, table) : List.of();
+    if (settings.defer == Defer.INDEXES) {
+      return new Deferral(indexes, List.of(), ForeignKeyCheck.NONE, null);
+    }
+    ForeignKeyCheck check =
+        !settings.transforms() && facts.maySilenceTriggers(indexes)
+            ? ForeignKeyCheck.of(session, site, table, settings.mode, facts.empty())
+            : ForeignKeyCheck.NONE;
+    // An update may have to cascade through a key from the table to itself.
+    List<Rebuildable> keys =
+        check.keys().isEmpty()
+            ? Rebuildable.foreignKeys(session, table).stream()
+                .filter(key -> settings.mode != Mode.UPSERT || key.relation() != table.oid())
+                .toList()
+            : List.of();
+    return new Deferral(indexes, keys, check, null);
   }
 
   public static boolean isEmpty(Session session, TableInfo table) {
     return session.holds("NOT EXISTS (SELECT FROM " + table.only() + ")");
   }
 
-  private static Deferral find(
-      Session session,
-      Site site,
-      TableInfo table,
-      TableSettings settings,
-      Size size,
-      boolean mayLock) {
-    Defer defer = settings.defer;
-    boolean empty = settings.mode == Mode.REPLACE || isEmpty(session, table);
-    boolean drops = mayLock && !settings.mode.usesKey() && (empty || defer != Defer.AUTO);
-    List<Dropped> indexes = list(session, INDEXES, table, false);
-    // A deferrable index is rechecked by a trigger too.
-    boolean silences =
-        defer != Defer.INDEXES
-            && ForeignKeyCheck.isPossible(site, table, settings.mode)
-            && indexes.stream().allMatch(index -> index.immediate() || (drops && index.droppable()))
-            && (empty
-                || defer == Defer.ALL
-                || settings.mode.usesKey()
-                || session.holds(
-                    "pg_relation_size("
-                        + table.oid()
-                        + ") <= "
-                        + LARGEST_TABLE_TO_SCAN * size.bytes()));
-    List<Dropped> keys =
-        defer == Defer.ALL && !silences ? list(session, FOREIGN_KEYS, table, true) : List.of();
-    return new Deferral(
-        indexes.stream().filter(index -> drops && index.droppable()).toList(),
-        keys.stream().filter(Dropped::droppable).toList(),
-        !silences
-            ? ForeignKeyCheck.NONE
-            : empty ? ForeignKeyCheck.ofWholeTable(table) : ForeignKeyCheck.ofOwnRows(table));
+  /** Says whether the error only asks for the ordinary way. Its message is a notice for the user. */
+  public static boolean gaveWay(DbError error) {
+    return LockWatcher.gaveWay(error);
   }
 
   /** Returns this for rows that come from a stage, which has or lacks each key's columns. */
   public Deferral fromStage(TableInfo table, String stage, Predicate<List<String>> hasColumns) {
-    if (check.equals(ForeignKeyCheck.ofWholeTable(table))) {
-      return this;
-    }
-    boolean staged = check.keys().stream().allMatch(key -> hasColumns.test(key.columns()));
-    return new Deferral(
-        indexes,
-        droppedKeys,
-        staged ? new ForeignKeyCheck(check.keys(), stage) : ForeignKeyCheck.NONE);
-  }
-
-  private static List<Dropped> list(Session session, String sql, TableInfo table, boolean keys) {
-    return session.select(
-        sql,
-        results ->
-            results.next(
-                row ->
-                    new Dropped(
-                        row.getString("drop"),
-                        row.getString("restore"),
-                        row.getString("tablespace"),
-                        row.getBoolean("droppable"),
-                        row.getBoolean("immediate"),
-                        keys ? row.getString("parent") : "")),
-        table.oid());
-  }
-
-  /**
-   * Says whether the error only asks for the ordinary way. Its message is a notice for the user.
-   */
-  public static boolean gaveWay(DbError error) {
-    return error.is("55S01");
+    return new Deferral(indexes, droppedKeys, check.fromStage(stage, hasColumns), lock);
   }
 
   public boolean isNothing() {
@@ -238,13 +181,6 @@ public final class Deferral {
     return !indexes.isEmpty() || !droppedKeys.isEmpty();
   }
 
-  /** Returns the tables that must be locked exclusively. */
-  private List<String> locks(TableInfo table) {
-    return Stream.concat(Stream.of(table.sql()), droppedKeys.stream().map(Dropped::parent))
-        .distinct()
-        .toList();
-  }
-
   public String describe() {
     int keys = droppedKeys.size() + check.keys().size();
     String built = indexes.size() + (indexes.size() == 1 ? " index" : " indexes") + " built";
@@ -253,10 +189,17 @@ public final class Deferral {
         + " after the rows";
   }
 
+  /** From here to the commit, any statement of the session may fail by {@linkplain #gaveWay}. */
   public void begin(Session session) {
+    if (lock != null) {
+      lock.take(session, indexes);
+    }
     Stream.concat(droppedKeys.stream(), indexes.stream())
-        .forEach(object -> session.execute(object.drop()));
+        .forEach(object -> session.executeWithNext(object.drop()));
     check.silence(session);
+    if (isExclusive()) {
+      session.sendHeld();
+    }
   }
 
   /** Throws a {@link DbError} about a row, with no line, if the rows break a constraint. */
@@ -268,7 +211,10 @@ public final class Deferral {
     if (!isExclusive()) {
       return;
     }
-    session.raiseMemory("maintenance_work_mem", BUILD_MEMORY_KB);
+    // Other access methods may take it all as shared memory, of which a container has little.
+    if (indexes.stream().allMatch(Rebuildable::builtIn)) {
+      session.raiseMemory("maintenance_work_mem", BUILD_MEMORY_KB);
+    }
     // A table with trigger events still pending cannot be altered.
     session.checkConstraintsNow();
     for (int index = 0; index < indexes.size(); index++) {
@@ -276,9 +222,13 @@ public final class Deferral {
       session.setOnce(Map.of("default_tablespace", indexes.get(index).tablespace()));
       session.execute(indexes.get(index).restore());
     }
-    for (Dropped key : droppedKeys) {
+    for (Rebuildable key : droppedKeys) {
       phase.accept("checking foreign keys");
       session.execute(key.restore());
+    }
+    if (lock != null) {
+      Locks.waitAsUsual(session);
+      session.sendHeld();
     }
   }
 }

@@ -1,47 +1,112 @@
 package dev.sluice.internal.table;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.options.Mode;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Checks foreign keys once for all rows, in place of the trigger that checks each. It takes no lock
  * that the trigger would not: only a key-share lock on each parent row.
+ *
+ * @param rows a FROM item with the rows to check
+ * @param wholeTable whether those are all that the table has
  */
-record ForeignKeyCheck(List<Constraint> keys, String rows) {
-  static final ForeignKeyCheck NONE = new ForeignKeyCheck(List.of(), "");
+record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
+  static final ForeignKeyCheck NONE = new ForeignKeyCheck(List.of(), "", true);
 
-  /** Replica mode silences every trigger, so there must be none that has any other job. */
-  static boolean isPossible(Site site, TableInfo table, Mode mode) {
-    return site.has(Site.Fact.MAY_SILENCE_TRIGGERS)
-        && table.is(Trait.PLAIN)
-        && table.is(Trait.OWNED)
-        && Stream.of(
-                Trait.TRIGGERS, Trait.RULES, Trait.INHERITED, Trait.DISTRIBUTED, Trait.ROW_SECURITY)
-            .noneMatch(table::is)
-        && !(mode == Mode.UPSERT && (table.is(Trait.REFERENCED) || table.refersToItself()))
-        && table.foreignKeys().stream().allMatch(key -> requireNonNull(key.parent()).lockable());
+  /**
+   * A foreign key.
+   *
+   * @param needsParent the condition under which a row must have a parent
+   * @param parent the referenced table as a FROM item
+   * @param match the condition under which the rows "child" and "parent" belong together
+   * @param plain whether a join is known to give the trigger's verdict, and the role may make it
+   */
+  record Key(
+      String name,
+      List<String> columns,
+      String needsParent,
+      String parent,
+      String match,
+      boolean plain) {}
+
+  /** Lists the keys that are checked when a row arrives. Built-in objects' OIDs are below 16384. */
+  private static final String KEYS =
+      """
+      SELECT conname, array_agg(c.attname::text ORDER BY place),
+        string_agg(format('%I IS NOT NULL', c.attname), CASE confmatchtype WHEN 'f' THEN ' OR ' ELSE ' AND ' END),
+        format('%s%s.%I', CASE t.relkind WHEN 'r' THEN 'ONLY ' END, t.relnamespace::regnamespace, t.relname),
+        string_agg(format('parent.%I OPERATOR(pg_catalog.=) child.%I', p.attname, c.attname), ' AND '),
+        bool_and(o.oid < 16384 AND o.oprname = '='
+          AND (c.atttypid = p.atttypid AND c.atttypid < 16384
+            OR types <@ '{int2, int4, int8}' OR types <@ '{text, varchar}')
+          AND c.attcollation = p.attcollation
+          AND NOT EXISTS (SELECT FROM pg_collation WHERE oid = c.attcollation AND NOT collisdeterministic)
+          AND NOT EXISTS (SELECT FROM pg_index WHERE indexrelid = conindid AND indisexclusion)
+          AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = k.oid AND tgenabled <> 'O')
+          AND has_schema_privilege(t.relnamespace, 'USAGE') AND has_table_privilege(t.oid, 'SELECT')
+          AND has_any_column_privilege(t.oid, 'UPDATE') AND NOT row_security_active(t.oid))
+      FROM pg_constraint k JOIN pg_class t ON t.oid = confrelid
+        CROSS JOIN generate_subscripts(conkey, 1) AS place
+        JOIN pg_attribute c ON c.attrelid = conrelid AND c.attnum = conkey[place]
+        JOIN pg_attribute p ON p.attrelid = confrelid AND p.attnum = confkey[place]
+        JOIN pg_operator o ON o.oid = conpfeqop[place],
+        LATERAL (SELECT ARRAY[c.atttypid, p.atttypid]::regtype[]) AS pair (types)
+      WHERE conrelid = ?::oid AND contype = 'f'
+        AND EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = k.oid AND tgrelid = conrelid AND tgtype & 4 <> 0)
+      GROUP BY k.oid, conname, t.relkind, t.relnamespace, t.relname ORDER BY k.oid
+      """;
+
+  /**
+   * Returns the check of the table's keys, or {@link #NONE} unless every one of them is plain.
+   * Replica mode silences all triggers, so the caller sees to it that the rows run no user code.
+   */
+  static ForeignKeyCheck of(Session session, Site site, TableInfo table, Mode mode, boolean empty) {
+    boolean possible =
+        site.has(Site.Fact.MAY_SILENCE_TRIGGERS)
+            && !table.foreignKeys().isEmpty()
+            && Stream.of(Trait.TRIGGERS, Trait.RULES).noneMatch(table::is)
+            && !(mode == Mode.UPSERT && (table.is(Trait.REFERENCED) || table.refersToItself()));
+    List<Key> keys =
+        possible
+            ? SystemPath.select(session, KEYS, results -> results.next(ForeignKeyCheck::key), table.oid())
+            : List.of();
+    // The rows of this transaction, its savepoints and any later one.
+    String own = "(SELECT * FROM " + table.only() + " WHERE pg_catalog.age(xmin) <= 0) AS own";
+    return keys.isEmpty() || !keys.stream().allMatch(Key::plain)
+        ? NONE
+        : new ForeignKeyCheck(keys, empty ? table.only() : own, empty);
   }
 
-  static ForeignKeyCheck ofWholeTable(TableInfo table) {
-    return new ForeignKeyCheck(table.foreignKeys(), table.only());
+  private static Key key(ResultSet row) throws SQLException {
+    return new Key(
+        row.getString(1),
+        List.of((String[]) row.getArray(2).getArray()),
+        row.getString(3),
+        row.getString(4),
+        row.getString(5),
+        row.getBoolean(6));
   }
 
-  /** Takes the rows of this transaction, its savepoints and any later one. */
-  static ForeignKeyCheck ofOwnRows(TableInfo table) {
-    return new ForeignKeyCheck(
-        table.foreignKeys(), "(SELECT * FROM " + table.only() + " WHERE age(xmin) <= 0) AS own");
+  /** Returns this for rows that come from a stage, which has or lacks each key's columns. */
+  ForeignKeyCheck fromStage(String stage, Predicate<List<String>> hasColumns) {
+    if (wholeTable) {
+      return this;
+    }
+    return keys.stream().map(Key::columns).allMatch(hasColumns)
+        ? new ForeignKeyCheck(keys, stage, false)
+        : NONE;
   }
 
   void silence(Session session) {
@@ -53,19 +118,15 @@ record ForeignKeyCheck(List<Constraint> keys, String rows) {
   /** Throws a {@link DbError} about a row, with no line, if any row lacks its parent. */
   void run(Session session) {
     session.setOnce(Map.of("session_replication_role", "origin"));
-    for (Constraint key : keys) {
+    for (Key key : keys) {
       String orphans =
           """
           (WITH child AS MATERIALIZED (SELECT DISTINCT %s FROM %s WHERE %s)
-           SELECT (SELECT count(*) FROM child)
-             <> (SELECT count(*) FROM (SELECT FROM child JOIN %s AS parent ON %s FOR KEY SHARE OF parent) AS found))
+           SELECT (SELECT pg_catalog.count(*) FROM child)
+             <> (SELECT pg_catalog.count(*) FROM (SELECT FROM child JOIN %s AS parent ON %s FOR KEY SHARE OF parent) AS found))
           """
               .formatted(
-                  Sql.names(key.columns()),
-                  rows,
-                  key.needsParent(),
-                  requireNonNull(key.parent()).from(),
-                  key.references("child"));
+                  Sql.names(key.columns()), rows, key.needsParent(), key.parent(), key.match());
       if (session.holds(orphans)) {
         throw new DbError(
             new SQLException(

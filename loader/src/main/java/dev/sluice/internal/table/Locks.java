@@ -3,14 +3,15 @@ package dev.sluice.internal.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Backend;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -18,18 +19,20 @@ import java.util.function.Consumer;
  */
 public final class Locks {
   /** Just past the usual deadlock_timeout, at which the server makes autovacuum give way. */
-  private static final String ONE_TRY_MILLIS = "1200";
+  private static final Duration ONE_TRY = Duration.ofMillis(1200);
+
+  private static final Duration MOMENT = Duration.ofMillis(300);
+  private static final String IN_THIS_DATABASE =
+      "database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database())";
 
   private Locks() {}
 
   private static boolean tryExclusive(Session session, String tables) {
-    Map<String, String> usual =
-        Map.of("lock_timeout", session.settings().getOrDefault("lock_timeout", "0"));
     Runnable lock =
         () -> {
-          session.setOnce(Map.of("lock_timeout", ONE_TRY_MILLIS));
+          waitAtMost(session, ONE_TRY);
           session.execute("LOCK TABLE " + tables + " IN ACCESS EXCLUSIVE MODE");
-          session.setOnce(usual);
+          waitAsUsual(session);
         };
     return session.attempt(DbError::isLockConflict, lock) == null;
   }
@@ -55,21 +58,45 @@ public final class Locks {
     } while (!tryExclusive(session, list));
   }
 
-  /** Tries once for the lock, and keeps it only if the condition then holds. */
-  static boolean lockIf(Session session, String table, BooleanSupplier condition) {
-    session.execute("SAVEPOINT sluice_lock");
-    boolean kept = tryExclusive(session, table) && condition.getAsBoolean();
-    session.execute((kept ? "" : "ROLLBACK TO sluice_lock; ") + "RELEASE sluice_lock");
-    return kept;
+  /** Says whether no other session holds a lock on the table, now or within a moment. */
+  static boolean becomesFree(Session session, TableInfo table) {
+    var moment = new Backoff(MOMENT, () -> {});
+    while (session.holds(isLocked(table, "pid IS DISTINCT FROM pg_catalog.pg_backend_pid()"))) {
+      if (!moment.pause()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the condition that the session's transaction has the table to itself already. */
+  static String isOurs(TableInfo table) {
+    return isLocked(table, "pid = pg_catalog.pg_backend_pid() AND mode = 'AccessExclusiveLock'");
+  }
+
+  private static String isLocked(TableInfo table, String how) {
+    return "EXISTS (SELECT FROM pg_catalog.pg_locks WHERE relation = '%s' AND %s AND %s)"
+        .formatted(Long.toString(table.oid()), IN_THIS_DATABASE, how);
+  }
+
+  /** Until {@link #waitAsUsual}, a statement fails if it has waited this long for a lock. */
+  static void waitAtMost(Session session, Duration time) {
+    session.setOnce(Map.of("lock_timeout", Long.toString(time.toMillis())));
+  }
+
+  static void waitAsUsual(Session session) {
+    session.setOnce(Map.of("lock_timeout", session.settings().getOrDefault("lock_timeout", "0")));
   }
 
   /** Describes the sessions that hold any lock on the table, or is empty. */
   private static String holders(Session session, String table) {
     return session.text(
         """
-        SELECT string_agg(DISTINCT %s, ' and ') FROM pg_locks l JOIN pg_stat_activity b USING (pid)
-        WHERE l.granted AND l.relation = %s::regclass AND b.datname = current_database() AND pid <> pg_backend_pid()
+        SELECT pg_catalog.string_agg(DISTINCT %s, ' and ')
+        FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity b USING (pid)
+        WHERE l.granted AND l.relation = %s::pg_catalog.regclass::pg_catalog.oid AND %s
+          AND pid <> pg_catalog.pg_backend_pid()
         """
-            .formatted(Backend.DESCRIPTION, Sql.literal(table)));
+            .formatted(Backend.DESCRIPTION, Sql.literal(table), IN_THIS_DATABASE));
   }
 }

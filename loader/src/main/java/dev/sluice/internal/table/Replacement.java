@@ -8,12 +8,22 @@ import dev.sluice.internal.db.Session;
 public final class Replacement {
   private static final String REFERRERS =
       """
-      SELECT conrelid::regclass::text,
-        (SELECT string_agg(quote_ident(attname) || ' IS NOT NULL', ' AND ') FROM pg_attribute
+      SELECT conrelid::pg_catalog.regclass,
+        (SELECT pg_catalog.string_agg(pg_catalog.quote_ident(attname) || ' IS NOT NULL', ' AND ') FROM pg_catalog.pg_attribute
          WHERE attrelid = conrelid AND attnum = ANY (conkey)),
-        has_table_privilege(conrelid, 'SELECT') AND NOT row_security_active(conrelid)
-      FROM pg_constraint, (SELECT %1$s::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(%1$s)) AS tree) AS own
-      WHERE confrelid = ANY (tree) AND conrelid <> ALL (tree)
+        pg_catalog.has_table_privilege(conrelid, 'SELECT') AND NOT pg_catalog.row_security_active(conrelid)
+      FROM pg_catalog.pg_constraint WHERE confrelid IN (%1$s) AND conrelid NOT IN (%1$s)
+      """;
+
+  /** The triggers and rules that run on DELETE or TRUNCATE, and whether the rows can be read. */
+  private static final String HOOKS =
+      """
+      SELECT pg_catalog.string_agg(DISTINCT hook, ' or ' ORDER BY hook), pg_catalog.has_any_column_privilege(%2$s, 'SELECT')
+      FROM (SELECT pg_catalog.format('the trigger %%I', tgname) FROM pg_catalog.pg_trigger
+          WHERE tgrelid IN (%1$s) AND NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 40 <> 0
+        UNION ALL SELECT pg_catalog.format('the rule %%I', rulename) FROM pg_catalog.pg_rewrite
+          WHERE ev_class = %2$s AND ev_type = '4') AS hooks (hook)
+      HAVING pg_catalog.count(*) > 0
       """;
 
   private Replacement() {}
@@ -29,17 +39,56 @@ public final class Replacement {
 
   /** The caller holds an exclusive lock, so nothing can begin to refer to a row meanwhile. */
   public static void empty(Session session, TableInfo table) {
-    if (!table.is(TableInfo.Trait.REFERENCED)) {
+    if (table.is(TableInfo.Trait.ROW_SECURITY)) {
+      throw new Failure(
+          table.name() + " cannot be replaced, because row security may hide rows from this role.",
+          "Use a role that bypasses it, or append with --before to DELETE the rows that this one sees.");
+    } else if (table.is(TableInfo.Trait.REFERENCED)) {
+      requireNoReferringRows(session, table);
+      // TRUNCATE refuses a referenced table even when nothing refers to a row.
+      session.execute("DELETE FROM " + table.only());
+    } else {
       session.execute("TRUNCATE " + table.only());
-      return;
     }
+    requireNoRowsKept(session, table);
+  }
+
+  private static String oid(TableInfo table) {
+    return "'" + table.oid() + "'::pg_catalog.oid";
+  }
+
+  /** Returns a query for the OIDs of the table and its partitions. */
+  private static String tree(TableInfo table) {
+    return "SELECT %1$s UNION SELECT relid::pg_catalog.oid FROM pg_catalog.pg_partition_tree(%1$s)"
+        .formatted(oid(table));
+  }
+
+  private static void requireNoRowsKept(Session session, TableInfo table) {
+    record Hooks(String names, boolean readable) {}
+    // A role that may not read the rows can still tell that a truncated table has none.
+    String takesNoSpace =
+        "NOT EXISTS (SELECT FROM (%s) AS tree (oid) WHERE pg_catalog.pg_relation_size(oid) > 0)"
+            .formatted(tree(table));
+    for (Hooks hooks :
+        session.query(
+            HOOKS.formatted(tree(table), oid(table)),
+            row -> new Hooks(row.getString(1), row.getBoolean(2)))) {
+      if (!(hooks.readable() ? Deferral.isEmpty(session, table) : session.holds(takesNoSpace))) {
+        throw new Failure(
+            "%s cannot be replaced, because %s %s rows in it when it is emptied."
+                .formatted(table.name(), hooks.names(), hooks.readable() ? "keeps" : "may keep"),
+            "Use --mode upsert, or disable that first.");
+      }
+    }
+  }
+
+  private static void requireNoReferringRows(Session session, TableInfo table) {
     record Referrer(String table, String refers, boolean visible) {}
     for (Referrer other :
         session.query(
-            REFERRERS.formatted(Long.toString(table.oid())),
+            REFERRERS.formatted(tree(table)),
             row -> new Referrer(row.getString(1), row.getString(2), row.getBoolean(3)))) {
       if (!other.visible()
-          || table.is(TableInfo.Trait.ROW_SECURITY)
           || session.holds(
               "EXISTS (SELECT FROM " + other.table() + " WHERE " + other.refers() + ")")) {
         throw new Failure(
@@ -48,7 +97,5 @@ public final class Replacement {
             "Use --mode upsert, or empty " + other.table() + " first.");
       }
     }
-    // TRUNCATE refuses a referenced table even when nothing refers to a row.
-    session.execute("DELETE FROM " + table.only());
   }
 }
