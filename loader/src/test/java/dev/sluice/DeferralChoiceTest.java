@@ -28,8 +28,7 @@ class DeferralChoiceTest extends LoadFixture {
   private record Case(String sql, String deferred) {}
 
   private static String deferred(LoadReport report) {
-    return reason(report)
-        .replaceAll(".*?(\\d+ (?:index|foreign key).*) after the rows.*|.*", "$1");
+    return reason(report).replaceAll(".*?(\\d+ (?:index|foreign key).*) after the rows.*|.*", "$1");
   }
 
   private LoadReport load(String csv, Table table) {
@@ -58,9 +57,13 @@ class DeferralChoiceTest extends LoadFixture {
     assertEach(
         TABLES,
         "p\n1\n",
-        adding("serial CHECK (c > 0), ADD d timestamptz DEFAULT now(), ADD e uuid DEFAULT gen_random_uuid()", BOTH),
+        adding(
+            "serial CHECK (c > 0), ADD d timestamptz DEFAULT now(), ADD e uuid DEFAULT gen_random_uuid()",
+            BOTH),
         adding("int GENERATED ALWAYS AS (p * 2) STORED", BOTH),
-        new Case("CREATE DOMAIN d AS int CHECK (VALUE > 0); CREATE TYPE e AS ENUM (); ALTER TABLE t ADD c d[], ADD e e", BOTH),
+        new Case(
+            "CREATE DOMAIN d AS int CHECK (VALUE > 0); CREATE TYPE e AS ENUM (); ALTER TABLE t ADD c d[], ADD e e",
+            BOTH),
         new Case("CREATE EXTENSION citext; ALTER TABLE t ADD c citext CHECK (c <> 'x')", BOTH));
   }
 
@@ -77,10 +80,14 @@ class DeferralChoiceTest extends LoadFixture {
         adding("text DEFAULT current_setting('session_replication_role')", NOTHING),
         new Case("CREATE INDEX ON t (f(p))", NOTHING),
         new Case("CREATE INDEX ON t (p) WHERE f(p) > 0", NOTHING),
-        new Case("CREATE OPERATOR ! (function = f, rightarg = int); ALTER TABLE t ADD CHECK ((!p) > 0)", NOTHING),
+        new Case(
+            "CREATE OPERATOR ! (function = f, rightarg = int); ALTER TABLE t ADD CHECK ((!p) > 0)",
+            NOTHING),
         new Case("CREATE DOMAIN d AS int DEFAULT f(1); ALTER TABLE t ADD c d", NOTHING),
         new Case(domain + "ALTER TABLE t ADD CHECK (p::d > 0)", NOTHING),
-        new Case(domain + "CREATE DOMAIN e AS d; CREATE TYPE r AS (x e); ALTER TABLE t ADD c r[]", NOTHING),
+        new Case(
+            domain + "CREATE DOMAIN e AS d; CREATE TYPE r AS (x e); ALTER TABLE t ADD c r[]",
+            NOTHING),
         new Case(
             """
             CREATE FUNCTION cmp(int, int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT $1 - $2';
@@ -119,7 +126,8 @@ class DeferralChoiceTest extends LoadFixture {
     recreate(TABLES);
     try (Connection only = db.dataSource().getConnection()) {
       assertThat(List.of(T, T.mode(Mode.REPLACE), T.before("TRUNCATE t")))
-          .map(table -> deferred(asLarge(Loader.using(only).from(text("p\n1\n"))).into(table).run()))
+          .map(
+              table -> deferred(asLarge(Loader.using(only).from(text("p\n1\n"))).into(table).run()))
           .containsExactly(KEY, BOTH, BOTH);
     }
   }
@@ -178,7 +186,8 @@ class DeferralChoiceTest extends LoadFixture {
           "id,at\n\"[1,2)\",\"[4,9)\"\n");
     } else {
       assertOrphanIsRefused(
-          BLIND + "CREATE TABLE p (c text PRIMARY KEY); INSERT INTO p VALUES ('de'); CREATE TABLE t (c text COLLATE blind REFERENCES p)",
+          BLIND
+              + "CREATE TABLE p (c text PRIMARY KEY); INSERT INTO p VALUES ('de'); CREATE TABLE t (c text COLLATE blind REFERENCES p)",
           "c\nde\nDE\n");
     }
   }

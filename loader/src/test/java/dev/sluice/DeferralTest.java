@@ -9,8 +9,10 @@ import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +26,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeferralTest extends LoadFixture {
   private static final String LARGE =
       "id,p,s\n" + lines(1, 80_000, n -> n + ",1," + "x".repeat(100) + n);
+  private static final String STAGING =
+      """
+      EXISTS (SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE datname = current_database() AND classid = 'pg_namespace'::regclass AND objid <> 'public'::regnamespace)
+      """;
   private static final String SCHEMA =
       """
       SELECT concat_ws(' ', pg_get_indexdef(indexrelid), indisvalid, indisclustered, indisreplident, obj_description(indexrelid),
@@ -140,34 +147,92 @@ class DeferralTest extends LoadFixture {
     assertThat(rows()).containsExactly("1|1|seen");
   }
 
-  /** Loads a good row and a bad one, and runs the work when only the commit is left to do. */
-  private LoadReport loadAndBeforeTheCommit(Runnable work) {
+  /** Runs the work once the condition holds: the load asks at the latest just before it commits. */
+  private LoadReport loadMeeting(Loader loader, String condition, Runnable work) {
     var done = new AtomicBoolean();
-    LoadReport report =
-        asLarge(loader("id,p,s\n1,2," + "x".repeat(2000) + "\nbad,2,\n"))
-            .workers(1)
-            .maxErrors(1)
-            .onReject(
-                reject -> {
-                  if (!done.getAndSet(true)) {
-                    work.run();
-                  }
-                })
-            .run();
+    BooleanSupplier neverCancel =
+        () -> {
+          synchronized (done) {
+            if (!done.get() && db.value("SELECT " + condition).equals("t")) {
+              done.set(true);
+              work.run();
+            }
+          }
+          return false;
+        };
+    LoadReport report = asLarge(loader).workers(1).cancelWhen(neverCancel).run();
     assertThat(done).isTrue();
     return report;
+  }
+
+  private static String locked(String table, String mode) {
+    return """
+        EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
+          WHERE datname = current_database() AND relation = '%s'::regclass AND mode = '%s')
+        """
+        .formatted(table, mode);
   }
 
   @Test
   void aWriterOfTheReferencedTableIsNotBlockedAndCannotMakeAnOrphan() {
     db.execute("INSERT INTO t VALUES (0, 1)");
     LoadReport report =
-        loadAndBeforeTheCommit(
+        loadMeeting(
+            loader("id,p,s\n1,2," + "x".repeat(2000)),
+            "(SELECT xmax <> 0 FROM p WHERE id = 2)",
             () -> {
               db.execute("INSERT INTO p VALUES (3); UPDATE p SET id = id");
-              assertThatThrownBy(() -> db.execute("SET lock_timeout = 1; DELETE FROM p WHERE id = 2"))
+              assertThatThrownBy(
+                      () -> db.execute("SET lock_timeout = 1; DELETE FROM p WHERE id = 2"))
                   .hasStackTraceContaining("lock timeout");
             });
     assertThat(reason(report)).contains("1 foreign key checked");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aReaderGetsInAndTheLoadStartsAgainUnseen(boolean staged) {
+    db.execute("ALTER TABLE t ALTER id ADD GENERATED ALWAYS AS IDENTITY");
+    String before = indexes();
+    Loader loader =
+        staged ? lenient(loader("p,s\n1,a\n2,b\n3,orphan\n")) : loader("p,s\n1,a\n2,b\n");
+    // The second try of a load with an orphan is the staged one.
+    String condition = locked("t", "AccessExclusiveLock") + (staged ? " AND " + STAGING : "");
+    loadMeeting(loader, condition, () -> assertThat(rows()).isEmpty());
+    assertThat(notices).anyMatch(notice -> notice.startsWith("Another session needs public.t"));
+    // Trying the orphan takes a value, deferral or not.
+    assertThat(db.rows("SELECT " + (staged ? "rank() OVER (ORDER BY id)" : "id") + ", p, s FROM t"))
+        .containsExactly("1|1|a", "2|2|b");
+    assertThat(indexes()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anApplicationThatLocksAParentAndAddsAChildMeetsNoDeadlock(boolean streamed)
+      throws SQLException {
+    try (Connection application =
+            holding("SET deadlock_timeout = '100ms'; SELECT FROM p WHERE id = 1 FOR UPDATE");
+        Statement statement = application.createStatement()) {
+      var load = inBackground(() -> loader(streamed ? stream(LARGE) : text(LARGE)).run());
+      awaitLockWaiter();
+      statement.execute("INSERT INTO t VALUES (0, 1)");
+      application.commit();
+      assertThat(load.join().loaded()).isEqualTo(80_000);
+    }
+    assertThat(db.value("SELECT count(*) FROM t")).isEqualTo("80001");
+  }
+
+  @Test
+  void anIndexThatWasAskedToBeDeferredAndCannotBeBuiltStays() {
+    db.execute(
+        """
+        CREATE FUNCTION f(int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+          AS $$BEGIN RETURN $1 / (current_query() NOT LIKE '%CREATE INDEX%')::int; EXCEPTION WHEN division_by_zero THEN RAISE out_of_memory; END$$;
+        CREATE INDEX ON t (f(id))
+        """);
+    String before = indexes();
+    loader("id,p\n1,1\n").into(T.defer(Defer.INDEXES)).run();
+    assertThat(rows()).containsExactly("1|1|∅");
+    assertThat(indexes()).isEqualTo(before);
   }
 }

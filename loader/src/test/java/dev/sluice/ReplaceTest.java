@@ -47,7 +47,8 @@ class ReplaceTest extends LoadFixture {
 
   @ParameterizedTest
   @CsvSource({
-    REFERRER + "CREATE TRIGGER keep BEFORE DELETE ON t FOR EACH ROW EXECUTE FUNCTION skip(),trigger",
+    REFERRER
+        + "CREATE TRIGGER keep BEFORE DELETE ON t FOR EACH ROW EXECUTE FUNCTION skip(),trigger",
     REFERRER + "CREATE RULE keep AS ON DELETE TO t DO INSTEAD NOTHING,rule",
     REFILL + ",trigger"
   })

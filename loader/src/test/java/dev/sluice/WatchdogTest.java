@@ -103,7 +103,8 @@ class WatchdogTest extends LoadFixture {
   private void assertGivesUp(Loader loader, Runnable fault) {
     db.execute("DROP TABLE t;" + SLOW.replace("2", "600"));
     var load = inBackground(() -> failure(loader));
-    db.await("EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
+    db.await(
+        "EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
     fault.run();
     assertThat(load.join()).hasMessageContaining("has not answered");
   }

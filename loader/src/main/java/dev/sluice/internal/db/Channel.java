@@ -196,6 +196,10 @@ public abstract sealed class Channel permits Session {
     return true;
   }
 
+  @Nullable LockWatcher watcher() {
+    return watcher;
+  }
+
   /** Ends the watch that there is, and begins this one. */
   void watchWith(@Nullable LockWatcher next) {
     LockWatcher last = watcher;

@@ -66,7 +66,9 @@ final class Interrupter {
   /** Returns the error to throw for one that an exchange met. */
   private synchronized SQLException explain(SQLException error) {
     SQLException reason = pending;
-    if (reason == null || underWay == Exchange.CANCEL_COPY || !CANCELLED_OR_ABORTED.contains(String.valueOf(error.getSQLState()))) {
+    if (reason == null
+        || underWay == Exchange.CANCEL_COPY
+        || !CANCELLED_OR_ABORTED.contains(String.valueOf(error.getSQLState()))) {
       return error;
     }
     pending = null;

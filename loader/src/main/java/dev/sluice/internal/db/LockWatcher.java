@@ -100,6 +100,16 @@ public final class LockWatcher {
     }
   }
 
+  /** Ends the session's watch, if it has one, and throws if it has had to give way by now. */
+  public static void end(Session holder) {
+    LockWatcher watcher = holder.watcher();
+    if (watcher != null) {
+      watcher.stop();
+      holder.call(connection -> connection);
+      holder.watchWith(null);
+    }
+  }
+
   /** Returns the error of giving way. The reason is a sentence without its full stop. */
   public static SQLException givingWay(String reason) {
     return new SQLException(

@@ -44,11 +44,13 @@ public final class Session extends Channel implements AutoCloseable {
   private String onClosing = "";
   private boolean inTransaction;
   private boolean closed;
+  private long attempts;
   private volatile @Nullable Backend backend;
   private volatile boolean watched = true;
   private volatile boolean leftToServer;
 
-  private Session(Connection connection, Connector connector, Sessions registry) throws SQLException {
+  private Session(Connection connection, Connector connector, Sessions registry)
+      throws SQLException {
     super(connection, connector);
     this.owned = !connector.isSingle();
     this.registry = registry;
@@ -326,17 +328,19 @@ public final class Session extends Channel implements AutoCloseable {
    * Runs the work under a savepoint, and returns the error that undid it, if it is one to expect.
    */
   public @Nullable DbError attempt(Predicate<DbError> expected, Runnable work) {
-    execute("SAVEPOINT sluice");
+    // An inner attempt that throws leaves its savepoint, which must not stand in for this one.
+    String savepoint = "sluice_" + ++attempts;
+    execute("SAVEPOINT " + savepoint);
     try {
       work.run();
-      execute("RELEASE sluice");
+      execute("RELEASE " + savepoint);
       return null;
     } catch (DbError e) {
       if (!expected.test(e)) {
         throw e;
       }
       cancelCopy();
-      execute("ROLLBACK TO sluice; RELEASE sluice");
+      execute("ROLLBACK TO " + savepoint + "; RELEASE " + savepoint);
       return e;
     }
   }

@@ -3,6 +3,7 @@ package dev.sluice.internal.lane;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Plan;
 import dev.sluice.internal.plan.Precaution;
 import dev.sluice.internal.table.Deferral;
@@ -22,7 +23,8 @@ public record StagedLanding(
     Deferral deferral,
     Plan plan,
     List<String> inputs,
-    Consumer<String> phase)
+    Consumer<String> phase,
+    Consumer<String> notices)
     implements Landing {
   @Override
   public void begin(Session session) {
@@ -34,11 +36,13 @@ public record StagedLanding(
   public Counts finish(Session session, Counts sent, long room, LateRejects late) {
     Merge merge =
         new Merge(
-            session,
-            stage,
-            stage.mergeInto(session, target.info(), target.settings().mode, target.key()),
-            plan.connections(),
-            phase);
+                session,
+                stage,
+                stage.mergeInto(session, target.info(), target.settings().mode, target.key()),
+                plan.connections(),
+                phase)
+            .onNotice(notices)
+            .readOnce(!plan.facts().has(Fact.REREADABLE));
     boolean troubled =
         plan.facts().takes(Precaution.STAGE) || plan.facts().takes(Precaution.SAVEPOINTS);
     Counts merged = merge.run(sent.loaded(), room, deferral, troubled);

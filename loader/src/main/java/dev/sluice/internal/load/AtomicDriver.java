@@ -22,6 +22,7 @@ import dev.sluice.internal.plan.Plan;
 import dev.sluice.internal.plan.Setback;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.write.StatementSplit;
 import dev.sluice.options.Method;
 import dev.sluice.report.Counts;
@@ -115,6 +116,8 @@ final class AtomicDriver implements AutoCloseable {
   private Setback setbackOf(DbError error) {
     if (error.isAboutARow()) {
       return allSent ? Setback.CONFLICT : EncodingStep.setbackOf(error, attempt.table());
+    } else if (Deferral.gaveWay(error)) {
+      return Setback.GAVE_WAY;
     } else if (error.isLockConflict()) {
       return Setback.BLOCKED;
     }

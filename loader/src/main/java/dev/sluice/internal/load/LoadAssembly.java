@@ -101,7 +101,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         stage == null
             ? new DirectLanding(deferral, job.meters::phase)
             : new StagedLanding(
-                stage, target, deferral, plan, job.records.names(), job.meters::phase),
+                stage, target, deferral, plan, job.records.names(), job.meters::phase, job::notice),
         split,
         SequenceCatchUp.of(lead, table, bound.possible()),
         new Reusables<>(() -> bound.encoder(wire, batching.batchBytes())));

@@ -59,6 +59,7 @@ public final class Merge {
   private @Nullable OnConflictSql onConflict;
   private @Nullable StagedSifter sifter;
   private boolean keysRepeat;
+  private boolean readOnce;
   private Counts counts = Counts.NONE;
 
   /** {@code merges} is how many run side by side, and so share the memory that one would take. */
@@ -76,6 +77,12 @@ public final class Merge {
   /** Says whom to tell when a deferral gives way to another session. */
   public Merge onNotice(Consumer<String> listener) {
     notices = listener;
+    return this;
+  }
+
+  /** Says whether the stage has the only copy of the rows, so that the load cannot start again. */
+  public Merge readOnce(boolean only) {
+    readOnce = only;
     return this;
   }
 
@@ -217,7 +224,15 @@ public final class Merge {
   /** Adds the work's counts, or returns the error that undid it. */
   private @Nullable DbError attempt(Predicate<DbError> expected, Supplier<Counts> work) {
     Counts[] done = {Counts.NONE};
-    DbError error = session.attempt(expected, () -> done[0] = work.get());
+    DbError error =
+        session.attempt(
+            expected,
+            () -> {
+              done[0] = work.get();
+              if (readOnce) {
+                Deferral.stopGivingWay(session);
+              }
+            });
     if (error == null) {
       counts = counts.plus(done[0]);
     } else if (Deferral.gaveWay(error)) {

@@ -22,6 +22,8 @@ public final class Escalation {
   private static List<Precaution> remedies(Plan plan, Setback setback) {
     if (setback == Setback.NOT_LOCATED) {
       return List.of(Precaution.LOCATED, stricter(plan));
+    } else if (setback == Setback.GAVE_WAY && plan.facts().has(Fact.REREADABLE)) {
+      return List.of(Precaution.NO_DEFERRAL);
     } else if (plan.errors() != Plan.Errors.BY_RETRYING) {
       return List.of();
     }
@@ -39,7 +41,7 @@ public final class Escalation {
       case UNREADABLE_KEY -> List.of(Precaution.ONE_CONNECTION);
       case BLOCKED -> parallel ? List.of(stricter(plan)) : plainly;
       case EXHAUSTED -> parallel ? List.of(Precaution.ONE_CONNECTION) : plainly;
-      case REFUSED -> plainly;
+      case REFUSED, GAVE_WAY -> plainly;
     };
   }
 

@@ -16,6 +16,8 @@ public enum Setback {
   UNREADABLE_KEY,
   /** A wait for a lock ended it. The load's own connections can wait for each other. */
   BLOCKED,
+  /** A deferral gave up its lock for another session. */
+  GAVE_WAY,
   /** The server ran out of locks, memory or another resource. */
   EXHAUSTED,
   /** The server refused it for any other reason. */

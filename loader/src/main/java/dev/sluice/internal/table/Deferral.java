@@ -118,7 +118,9 @@ public final class Deferral {
     }
     List<Rebuildable> indexes =
         facts.empty() && facts.mayDropIndexes()
-            ? Rebuildable.indexes(session, table).stream().filter(index -> index.builtIn() && !index.identifiesPublishedRows()).toList()
+            ? Rebuildable.indexes(session, table).stream()
+                .filter(index -> index.builtIn() && !index.identifiesPublishedRows())
+                .toList()
             : List.of();
     YieldingLock lock = null;
     if (!indexes.isEmpty() && !facts.locked()) {
@@ -162,9 +164,16 @@ public final class Deferral {
     return session.holds("NOT EXISTS (SELECT FROM " + table.only() + ")");
   }
 
-  /** Says whether the error only asks for the ordinary way. Its message is a notice for the user. */
+  /**
+   * Says whether the error only asks for the ordinary way. Its message is a notice for the user.
+   */
   public static boolean gaveWay(DbError error) {
     return LockWatcher.gaveWay(error);
+  }
+
+  /** Keeps the lock until the commit, for a load that could not start again from here on. */
+  public static void stopGivingWay(Session session) {
+    LockWatcher.end(session);
   }
 
   /** Returns this for rows that come from a stage, which has or lacks each key's columns. */

@@ -59,7 +59,8 @@ record DeferralFacts(
                     code,
                     replacing || row.getBoolean("empty"),
                     replacing || row.getBoolean("locked"),
-                    // While the checks of the deleted rows are pending, the table cannot be altered.
+                    // While the checks of the deleted rows are pending, the table cannot be
+                    // altered.
                     !mode.usesKey() && !(replacing && row.getBoolean("checked_late")),
                     row.getBoolean("no_standby"),
                     row.getLong("temp_bytes") < 0 || row.getLong("temp_bytes") >= sortBytes,

@@ -80,7 +80,8 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
             && !(mode == Mode.UPSERT && (table.is(Trait.REFERENCED) || table.refersToItself()));
     List<Key> keys =
         possible
-            ? SystemPath.select(session, KEYS, results -> results.next(ForeignKeyCheck::key), table.oid())
+            ? SystemPath.select(
+                session, KEYS, results -> results.next(ForeignKeyCheck::key), table.oid())
             : List.of();
     // The rows of this transaction, its savepoints and any later one.
     String own = "(SELECT * FROM " + table.only() + " WHERE pg_catalog.age(xmin) <= 0) AS own";

@@ -13,7 +13,13 @@ import java.util.List;
  * @param identifiesPublishedRows whether logical decoding takes the rows' key from it
  */
 record Rebuildable(
-    long relation, String name, String drop, String restore, String tablespace, boolean builtIn, boolean identifiesPublishedRows) {
+    long relation,
+    String name,
+    String drop,
+    String restore,
+    String tablespace,
+    boolean builtIn,
+    boolean identifiesPublishedRows) {
   private static final String INDEXES =
       """
       SELECT c.oid, index_name,
@@ -90,7 +96,8 @@ record Rebuildable(
                         row.getString(3),
                         row.getString(4),
                         row.getString(5),
-                        row.getBoolean(6), row.getBoolean(7))),
+                        row.getBoolean(6),
+                        row.getBoolean(7))),
         table.oid());
   }
 }

@@ -80,7 +80,8 @@ record RowCode(boolean plain, List<UsedSequence> sequences) {
   private record Row(boolean plain, @Nullable UsedSequence sequence) {}
 
   static RowCode of(Session session, TableInfo table) {
-    List<Row> rows = SystemPath.select(session, QUERY, results -> results.next(RowCode::row), table.oid());
+    List<Row> rows =
+        SystemPath.select(session, QUERY, results -> results.next(RowCode::row), table.oid());
     return new RowCode(
         rows.get(0).plain(),
         rows.stream()

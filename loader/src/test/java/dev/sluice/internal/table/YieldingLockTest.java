@@ -154,7 +154,8 @@ class YieldingLockTest {
     var reader =
         inBackground(
             () -> {
-              db.await("EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
+              db.await(
+                  "EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
               db.execute("TABLE t");
             });
     assertGivesWay("Another session needs", () -> session.execute("SELECT pg_sleep(600)"));
@@ -268,6 +269,7 @@ class YieldingLockTest {
     assertGivesWay("No second connection", () -> before.begin(session));
     session.close();
     db.await("EXISTS (TABLE pg_stat_replication)");
-    assertThat(choose(db.dataSource()).describe()).isEqualTo("1 foreign key checked after the rows");
+    assertThat(choose(db.dataSource()).describe())
+        .isEqualTo("1 foreign key checked after the rows");
   }
 }
