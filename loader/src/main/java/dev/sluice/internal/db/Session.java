@@ -33,7 +33,7 @@ public final class Session extends Channel implements AutoCloseable {
 
   /** Rows that are reported as loaded must outlast a crash. */
   private static final String DURABLY =
-      "SELECT pg_catalog.set_config('synchronous_commit', 'local', true) WHERE pg_catalog.current_setting('synchronous_commit') = 'off'; ";
+      "SELECT pg_catalog.set_config('synchronous_commit', 'local', true) WHERE pg_catalog.current_setting('synchronous_commit') OPERATOR(pg_catalog.=) 'off'; ";
 
   private final boolean owned;
   private final boolean wasAutoCommit;

@@ -50,9 +50,10 @@ final class RowShaper {
         staging == null
             ? List.of()
             : staging.bookkeeping().stream().map(column -> Slot.of(column, -1)).toList();
+    List<String> names = staged.stream().map(Column::name).toList();
     flagOf =
         layout.slots().stream()
-            .mapToInt(slot -> slot.column() == null ? -1 : staged.indexOf(slot.column()))
+            .mapToInt(slot -> slot.column() == null ? -1 : names.indexOf(slot.name()))
             .toArray();
     absentFlags = new byte[staged.size()];
     for (int flag = 0; flag < absentFlags.length; flag++) {

@@ -45,39 +45,48 @@ final class JoinSql {
 
   MergeStatement shortcut(String source, int serverVersion) {
     boolean inOrder = merge.numbersRows();
-    String matches = Keys.same(key, "t") + " AND " + keepsOtherKeys() + " AND " + isSettled();
+    String matches = Keys.same(key, "t") + " AND " + isSettled();
     return new MergeStatement(
         List.of(),
         merge.mode() == Mode.UPSERT && !inOrder && serverVersion >= MERGE_RETURNS_SINCE
             ? withMerge(source, matches)
-            : statement(source, matches, inOrder));
+            : statement(source, matches, changesSafely(), inOrder));
   }
 
   /** Returns the merge of rows whose matches are locked, for a key that ON CONFLICT refuses. */
   String ofLockedRows(String source) {
-    return statement(source, Keys.same(key, "t"), true);
+    return statement(source, Keys.same(key, "t"), differs(merge.changing(), "t"), true);
   }
 
-  /** Whether a unique value may pass from one row to another depends on their order. */
-  private String keepsOtherKeys() {
-    return "NOT "
-        + differs(merge.changing().stream().filter(merge.inOtherKeys()::contains).toList());
+  /**
+   * Whether a unique value may pass from one row to another depends on their order, so a change to
+   * one ends the shortcut, by a division by zero.
+   */
+  private String changesSafely() {
+    List<Column> unique = merge.changingInOtherKeys();
+    return unique.isEmpty()
+        ? differs(merge.changing(), "t")
+        : sql(
+            "CASE WHEN %s THEN (1 {/} (NOT %s)::int) {=} 1 END",
+            differs(merge.changing(), "t"), differs(unique, "t"));
   }
 
   /**
    * An update waits for whoever is deleting or changing its row. A row that is left as it is must
    * wait too, which takes a lock; but only one with an xmax can have such a session at work on it.
+   * That row is fetched again, so that the join need not carry every row's values.
    */
   private String isSettled() {
+    String again =
+        sql(
+            "SELECT FROM %s AS again WHERE again.ctid {=} t.ctid AND %s",
+            table.only(), Keys.same(key, "again"));
     return sql(
-        """
-        CASE WHEN t.xmax {=} '0' THEN true WHEN %s THEN true
-          ELSE EXISTS (SELECT FROM %s AS held WHERE held.ctid {=} t.ctid AND %s FOR %s) END
-        """,
-        differs(merge.changing()), table.only(), Keys.same(key, "held"), merge.rowLock());
+        "CASE WHEN t.xmax {=} '0' THEN true WHEN EXISTS (%1$s AND %2$s OFFSET 0) THEN true ELSE EXISTS (%1$s FOR %3$s) END",
+        again, differs(merge.changing(), "again"), merge.rowLock());
   }
 
-  private String statement(String source, String matches, boolean inOrder) {
+  private String statement(String source, String matches, String changes, boolean inOrder) {
     String order = inOrder ? " ORDER BY s." + Staging.ORDINAL : "";
     if (merge.mode() != Mode.UPSERT) {
       return "%s WHERE NOT EXISTS (SELECT FROM %s AS t WHERE %s)%s"
@@ -100,13 +109,7 @@ final class JoinSql {
           (SELECT pg_catalog.count(*) AS n FROM inserted) AS i,
           (SELECT pg_catalog.count(*) AS n FROM pending) AS p
         """,
-        source,
-        table.only(),
-        matches,
-        differs(merge.changing()),
-        update,
-        merge.insertFrom("pending"),
-        order);
+        source, table.only(), matches, changes, update, merge.insertFrom("pending"), order);
   }
 
   /** One join instead of two, in no order. */
@@ -124,16 +127,17 @@ final class JoinSql {
         merge.changing().isEmpty()
             ? ""
             : "WHEN MATCHED AND %s THEN UPDATE SET %s"
-                .formatted(differs(merge.changing()), merge.assignments(this::updated)),
+                .formatted(changesSafely(), merge.assignments(this::updated)),
         MergeSql.columnList(merge.columns()),
         merge.insertedValues());
   }
 
-  private String differs(List<Column> columns) {
-    return MergeSql.differs(columns, this::updated);
+  private String differs(List<Column> columns, String row) {
+    return MergeSql.differs(
+        columns, row, column -> merge.value(column, MergeSql.stored(row, column)));
   }
 
   private String updated(Column column) {
-    return merge.value(column, MergeSql.stored(column));
+    return merge.value(column, MergeSql.stored("t", column));
   }
 }

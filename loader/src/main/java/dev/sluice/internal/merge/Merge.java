@@ -166,7 +166,9 @@ public final class Merge {
               () -> applyAsSet(way, rows));
       if (error == null) {
         return true;
-      } else if (!error.isAboutARow() || (key != null && error.dependsOnOtherRows())) {
+      } else if (!error.isAboutARow()
+          || way.joins()
+          || (key != null && error.dependsOnOtherRows())) {
         return false;
       }
     }

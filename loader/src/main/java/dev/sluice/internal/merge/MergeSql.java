@@ -104,6 +104,10 @@ public final class MergeSql {
         .collect(joining(" AND "));
   }
 
+  boolean mayHave(Column column) {
+    return given.contains(column.name());
+  }
+
   boolean alwaysHas(List<String> names) {
     return given.containsAll(names) && names.stream().noneMatch(absences::containsKey);
   }
@@ -134,6 +138,10 @@ public final class MergeSql {
         .filter(column -> names.contains(column.name()))
         .filter(column -> column.generated() || given.contains(column.name()))
         .toList();
+  }
+
+  List<Column> changingInOtherKeys() {
+    return changing().stream().filter(inOtherKeys()::contains).toList();
   }
 
   /** Returns the lock that keeps a present row as the merge needs it. */
@@ -178,18 +186,18 @@ public final class MergeSql {
   }
 
   /**
-   * Returns the condition under which these values change row "t". They are compared by their
+   * Returns the condition under which these values change a stored row. They are compared by their
    * stored bytes: that works for every type, and tells 1.0 from 1.00.
    */
-  static String differs(List<Column> columns, Function<Column, String> value) {
+  static String differs(List<Column> columns, String stored, Function<Column, String> value) {
     return columns.isEmpty()
         ? "false"
         : "pg_catalog.record_image_ne(%s, %s)"
-            .formatted(row(columns, MergeSql::stored), row(columns, value));
+            .formatted(row(columns, column -> stored(stored, column)), row(columns, value));
   }
 
-  static String stored(Column column) {
-    return "t." + Sql.name(column.name());
+  static String stored(String row, Column column) {
+    return row + "." + Sql.name(column.name());
   }
 
   static String row(List<Column> columns, Function<Column, String> value) {

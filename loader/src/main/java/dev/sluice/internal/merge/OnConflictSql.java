@@ -14,7 +14,6 @@ import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.options.Mode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The plain way to merge by key: INSERT ... ON CONFLICT, in input order.
@@ -56,7 +55,7 @@ final class OnConflictSql {
   private final Constraint key;
   private final Facts facts;
   private final boolean local;
-  private final List<Column> filled;
+  private final List<String> filled;
 
   OnConflictSql(Session session, MergeSql merge, Constraint key) {
     this.merge = merge;
@@ -79,6 +78,7 @@ final class OnConflictSql {
             .filter(column -> !key.columns().contains(column.name()))
             .filter(column -> !merge.alwaysHas(List.of(column.name())))
             .filter(column -> facts.fillable().contains(column.name()) && needsFilling(column))
+            .map(Column::name)
             .toList();
   }
 
@@ -94,7 +94,7 @@ final class OnConflictSql {
             || table.columns().stream().anyMatch(Column::generated);
     return required
         || (!facts.rewrites() && (mayBeJudged || column.isNumbered()))
-        || (!local && merge.columns().contains(column));
+        || (!local && merge.mayHave(column));
   }
 
   /** Says whether one statement applies rows with the same key in order. */
@@ -134,16 +134,15 @@ final class OnConflictSql {
 
   private String insert(String source) {
     List<Column> columns =
-        Stream.concat(merge.columns().stream(), filled.stream()).distinct().toList();
+        table.columns().stream()
+            .filter(column -> merge.mayHave(column) || filled.contains(column.name()))
+            .toList();
     String present =
         filled.isEmpty()
             ? ""
             : " LEFT JOIN (SELECT true AS sluice_found, %s, %s FROM %s) AS t ON %s"
                 .formatted(
-                    Sql.names(key.columns()),
-                    Sql.names(filled.stream().map(Column::name).toList()),
-                    table.only(),
-                    Keys.same(key, "t"));
+                    Sql.names(key.columns()), Sql.names(filled), table.only(), Keys.same(key, "t"));
     String rows =
         "SELECT %s%s FROM %s AS s%s ORDER BY s.%s"
             .formatted(
@@ -166,11 +165,11 @@ final class OnConflictSql {
 
   private String proposed(Column column) {
     String omitted =
-        filled.contains(column)
+        filled.contains(column.name())
             ? "CASE WHEN t.sluice_found THEN %s ELSE %s END"
-                .formatted(MergeSql.stored(column), MergeSql.defaultOf(column))
+                .formatted(MergeSql.stored("t", column), MergeSql.defaultOf(column))
             : MergeSql.defaultOf(column);
-    return merge.columns().contains(column) ? merge.value(column, omitted) : omitted;
+    return merge.mayHave(column) ? merge.value(column, omitted) : omitted;
   }
 
   /**
@@ -185,7 +184,7 @@ final class OnConflictSql {
     if (merge.changing().isEmpty()) {
       return "NOTHING";
     }
-    String differs = MergeSql.differs(merge.changing(), this::updated);
+    String differs = MergeSql.differs(merge.changing(), "t", this::updated);
     return "UPDATE SET %s WHERE %s"
         .formatted(
             merge.assignments(this::updated),
@@ -203,7 +202,7 @@ final class OnConflictSql {
             column,
             "pg_catalog.current_setting('sluice.absent')",
             excluded,
-            MergeSql.stored(column))
+            MergeSql.stored("t", column))
         : excluded;
   }
 

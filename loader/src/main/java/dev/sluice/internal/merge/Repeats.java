@@ -18,7 +18,7 @@ record Repeats(Session session, Stage stage, MergeSql merge, Constraint key) {
 
   /** Says whether a row that loses holds a unique value, for a while, that the winner does not. */
   boolean varyInOtherKeys() {
-    List<Column> columns = merge.changing().stream().filter(merge.inOtherKeys()::contains).toList();
+    List<Column> columns = merge.changingInOtherKeys();
     return !columns.isEmpty()
         && session.holds(
             sql(
