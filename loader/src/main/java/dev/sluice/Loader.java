@@ -3,8 +3,10 @@ package dev.sluice;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.connect.ConnectionSettings;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Patience;
+import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
@@ -12,6 +14,8 @@ import dev.sluice.internal.text.TextRecords;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
+import dev.sluice.options.Setting;
+import dev.sluice.options.Wording;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
@@ -34,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * LoadReport report = Loader.using(dataSource).from(Source.of(path)).into(Table.named("trips")).run();
  * }</pre>
  *
- * <p>A loader is immutable: each setting returns a new one. Each is checked when it is given, and
- * messages name it by the command's flag. Callbacks may be called from any of the load's threads.
+ * <p>A loader is immutable: each setting returns a new one. Each is checked when it is given.
+ * Callbacks may be called from any of the load's threads.
  */
 public final class Loader {
   /** For {@link #maxErrors}: set aside every bad row. */
@@ -86,24 +90,27 @@ public final class Loader {
   /** Sets the most records in a batch. */
   public Loader batchSize(long records) {
     return with(
-        run -> run.batchSize = (int) Ranges.check("--batch-size", records, 1, Integer.MAX_VALUE));
+        run ->
+            run.batchSize = (int) Ranges.check(Setting.BATCH_SIZE, records, 1, Integer.MAX_VALUE));
   }
 
   /** Sets the most input bytes in a batch. A larger record travels alone. */
   public Loader batchBytes(long bytes) {
     return with(
-        run -> run.batchBytes = (int) Ranges.check("--batch-bytes", bytes, 1, LARGEST_BATCH_BYTES));
+        run ->
+            run.batchBytes =
+                (int) Ranges.check(Setting.BATCH_BYTES, bytes, 1, LARGEST_BATCH_BYTES));
   }
 
   /** Sets how many batches may wait for a worker before the reader blocks. */
   public Loader queueLimit(long batches) {
     return with(
-        run -> run.queueLimit = (int) Ranges.check("--queue-limit", batches, 1, MOST_QUEUED));
+        run -> run.queueLimit = (int) Ranges.check(Setting.QUEUE_LIMIT, batches, 1, MOST_QUEUED));
   }
 
   /** Sets how many threads convert and send, and so the most connections that write. */
   public Loader workers(long threads) {
-    return with(run -> run.workers = (int) Ranges.check("--workers", threads, 1, MOST_WORKERS));
+    return with(run -> run.workers = (int) Ranges.check(Setting.WORKERS, threads, 1, MOST_WORKERS));
   }
 
   /** Sets how rows travel. INSERT is chosen by itself where COPY cannot work. */
@@ -123,12 +130,12 @@ public final class Loader {
 
   /** Sends a partial batch of a slow stream once its first record has waited this long. */
   public Loader flushInterval(Duration interval) {
-    return with(run -> run.flushInterval = Ranges.check("--flush-interval", interval));
+    return with(run -> run.flushInterval = Ranges.check(Setting.FLUSH_INTERVAL, interval));
   }
 
   /** Sets aside up to this many bad rows, and loads the rest; none by default. */
   public Loader maxErrors(long rows) {
-    return with(run -> run.maxErrors = Ranges.check("--max-errors", rows, 0, UNLIMITED));
+    return with(run -> run.maxErrors = Ranges.check(Setting.MAX_ERRORS, rows, 0, UNLIMITED));
   }
 
   /** Names the file for rejected records. By default it is named after the input. */
@@ -143,7 +150,7 @@ public final class Loader {
 
   /** Names the load, so that repeating it loads nothing, and so that a stream can resume. */
   public Loader loadId(String id) {
-    Compatibility.refuse(id.isBlank(), "--load-id cannot be empty.");
+    Compatibility.refuse(id.isBlank(), Message.of("--load-id cannot be empty."));
     return with(run -> run.loadId = id);
   }
 
@@ -159,7 +166,7 @@ public final class Loader {
     return with(
         run ->
             run.patience =
-                new Patience(Ranges.check("--lock-timeout", timeout), run.patience.silence()));
+                new Patience(Ranges.check(Setting.LOCK_TIMEOUT, timeout), run.patience.silence()));
   }
 
   /** Sets how long the server may neither answer nor be seen to work; 20 seconds by default. */
@@ -167,7 +174,7 @@ public final class Loader {
     return with(
         run ->
             run.patience =
-                new Patience(run.patience.lock(), Ranges.check("--silence-timeout", timeout)));
+                new Patience(run.patience.lock(), Ranges.check(Setting.SILENCE_TIMEOUT, timeout)));
   }
 
   /** Takes the time zone and date order that the environment gives psql, as from PGTZ. */
@@ -195,6 +202,14 @@ public final class Loader {
   /** Reports what was detected, skipped, renamed or waited for. These are also logged. */
   public Loader onNotice(Consumer<String> listener) {
     return with(run -> run.notices = requireNonNull(listener));
+  }
+
+  /**
+   * Sets how notices, progress, the plan and a {@link LoadException}'s message name settings; by
+   * their methods by default.
+   */
+  public Loader wording(Wording wording) {
+    return with(run -> run.wording = requireNonNull(wording));
   }
 
   /** Takes the rows that each query of {@link Table#after} returns. */
@@ -240,7 +255,8 @@ public final class Loader {
    * scratch twin of the table, for about as long as the budget. The database is left as it was.
    */
   public Tuning tune(Duration budget) {
-    return new Tuner(this, Ranges.check("--budget", budget)).run();
+    return FailureReport.guarded(
+        settings.wording, new Tuner(this, Ranges.check(Setting.BUDGET, budget))::run);
   }
 
   private LoadRun start() {

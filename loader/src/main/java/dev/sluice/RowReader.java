@@ -13,8 +13,13 @@ import dev.sluice.internal.format.OpenKeys;
 import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.load.FailureReport;
+import dev.sluice.options.Setting;
+import dev.sluice.options.Wording;
+import dev.sluice.report.CommitStatus;
 import dev.sluice.sink.Pipeline;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,6 +29,19 @@ import org.slf4j.LoggerFactory;
 final class RowReader {
   private static final BlockReader.Limits LIMITS =
       new BlockReader.Limits(Integer.MAX_VALUE, 1 << 18, 0);
+
+  /** No table or load is there to set anything on. */
+  private static final Wording READING =
+      Wording.METHODS.only(
+          EnumSet.of(
+              Setting.ENCODING,
+              Setting.ESCAPE,
+              Setting.HEADER,
+              Setting.MAX_RECORD_BYTES,
+              Setting.NO_HEADER,
+              Setting.QUOTE,
+              Setting.SKIP_LINES,
+              Setting.UNQUOTED));
 
   private final Document document;
   private final OpenKeys keys = new OpenKeys();
@@ -57,7 +75,7 @@ final class RowReader {
         }
       }
     } catch (Failure e) {
-      throw e.whole();
+      throw FailureReport.exception(e, CommitStatus.NOTHING, READING);
     }
   }
 

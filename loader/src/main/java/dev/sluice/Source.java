@@ -3,7 +3,7 @@ package dev.sluice;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;
@@ -11,6 +11,7 @@ import dev.sluice.internal.input.StreamEnd;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.spelling.DateSpelling;
 import dev.sluice.options.Format;
+import dev.sluice.options.Setting;
 import dev.sluice.sink.Pipeline;
 import java.io.InputStream;
 import java.net.URL;
@@ -89,12 +90,12 @@ public final class Source {
 
   /** Sets the character between fields. */
   public Source delimiter(char delimiter) {
-    return with(read -> read.delimiter = syntax("--delimiter", delimiter));
+    return with(read -> read.delimiter = syntax(Setting.DELIMITER, delimiter));
   }
 
   /** Sets the character around fields; {@code "} by default. */
   public Source quote(char quote) {
-    return with(read -> read.quote = syntax("--quote", quote));
+    return with(read -> read.quote = syntax(Setting.QUOTE, quote));
   }
 
   /** Makes no character a quote, as in TSV that is written without quoting. */
@@ -105,7 +106,7 @@ public final class Source {
 
   /** Sets the character before a quote inside quotes; by default the quote itself. */
   public Source escape(char escape) {
-    return with(read -> read.escape = syntax("--escape", escape));
+    return with(read -> read.escape = syntax(Setting.ESCAPE, escape));
   }
 
   /** Says whether the input has a header. */
@@ -116,12 +117,12 @@ public final class Source {
   /** Passes over this many lines at the start of each input, before any header. */
   public Source skipLines(long lines) {
     return with(
-        read -> read.skipLines = Ranges.check("--skip-lines", lines, 0, Long.MAX_VALUE / 2));
+        read -> read.skipLines = Ranges.check(Setting.SKIP_LINES, lines, 0, Long.MAX_VALUE / 2));
   }
 
   /** Stops after this many records that are not blank. */
   public Source limit(long records) {
-    return with(read -> read.limit = Ranges.check("--limit", records, 0, Long.MAX_VALUE));
+    return with(read -> read.limit = Ranges.check(Setting.LIMIT, records, 0, Long.MAX_VALUE));
   }
 
   /**
@@ -135,7 +136,7 @@ public final class Source {
   public Source encoding(Charset charset) {
     Compatibility.refuse(
         !charset.canEncode(),
-        "--encoding " + charset + " is not an encoding that files are written in.");
+        Message.of("--encoding %s is not an encoding that files are written in.", charset));
     return with(
         read ->
             read.encoding =
@@ -145,7 +146,7 @@ public final class Source {
   /** Sets the decimal mark, a point or a comma. */
   public Source decimal(char mark) {
     Compatibility.refuse(
-        mark != '.' && mark != ',', "--decimal must be . or , and not " + mark + ".");
+        mark != '.' && mark != ',', Message.of("--decimal must be . or , and not %s.", mark));
     return with(read -> read.decimal = mark);
   }
 
@@ -171,7 +172,7 @@ public final class Source {
     return with(
         read ->
             read.maxRecordBytes =
-                (int) Ranges.check("--max-record-bytes", bytes, 1, LARGEST_RECORD));
+                (int) Ranges.check(Setting.MAX_RECORD_BYTES, bytes, 1, LARGEST_RECORD));
   }
 
   /** Starts a pipeline from the lines, decompressed and decoded, without their line breaks. */
@@ -193,11 +194,7 @@ public final class Source {
   }
 
   boolean isRereadable() {
-    try {
-      return inputs().stream().allMatch(Input::rereadable);
-    } catch (Failure e) {
-      throw e.whole();
-    }
+    return inputs().stream().allMatch(Input::rereadable);
   }
 
   ReadSettings settings() {
@@ -210,10 +207,10 @@ public final class Source {
     return new Source(parts, changed);
   }
 
-  private static char syntax(String flag, char character) {
+  private static char syntax(Setting setting, char character) {
     Compatibility.refuse(
         character == 0 || character > 127 || character == '\n' || character == '\r',
-        flag + " must be one ASCII character, and no line break.");
+        Message.of("%s must be one ASCII character, and no line break.", setting));
     return character;
   }
 }

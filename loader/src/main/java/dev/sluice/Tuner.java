@@ -2,6 +2,8 @@ package dev.sluice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
@@ -16,7 +18,6 @@ import dev.sluice.report.LoadReport;
 import dev.sluice.report.Progress;
 import dev.sluice.report.Trial;
 import dev.sluice.report.Tuning;
-import dev.sluice.sink.SluiceException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,7 +62,7 @@ final class Tuner {
     TableSettings real = original.table().settings();
     Compatibility.refuse(
         real.create || real.before != null,
-        "Tuning needs a table that exists, so it takes neither --create nor --before.");
+        Message.of("Tuning needs a table that exists, so it takes neither --create nor --before."));
     Compatibility.refuse(
         !original.source().isRereadable(),
         "Tuning reads its input many times, so it needs a file.");
@@ -147,7 +148,7 @@ final class Tuner {
       sampleRows = report.read();
       double growth = nanosPerRun / report.timing().elapsed().toNanos();
       if (sampleRows == 0) {
-        throw new SluiceException("The input has no records to tune with.", null);
+        throw new Failure("The input has no records to tune with.", "");
       } else if (step > 1 && (step > 4 || sampleRows < limit || growth < 1.25)) {
         return sampled;
       }

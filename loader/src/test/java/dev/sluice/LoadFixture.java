@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.sluice.options.Wording;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.testing.TestDatabase;
@@ -79,7 +80,11 @@ abstract class LoadFixture {
   }
 
   Loader loader(DataSource dataSource, Source source) {
-    return Loader.using(dataSource).from(source).into(T).onNotice(notices::add);
+    return Loader.using(dataSource)
+        .from(source)
+        .into(T)
+        .onNotice(notices::add)
+        .wording(Wording.FLAGS);
   }
 
   Loader loader(Source source) {

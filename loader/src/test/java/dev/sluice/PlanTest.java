@@ -225,27 +225,27 @@ class PlanTest extends LoadFixture {
     Loader loader = loader("");
     Map<String, org.assertj.core.api.ThrowableAssert.ThrowingCallable> wrong =
         Map.of(
-            "--batch-size",
+            "batchSize()",
             () -> loader.batchSize(0),
-            "--batch-bytes",
+            "batchBytes()",
             () -> loader.batchBytes(1L << 40),
-            "--queue-limit",
+            "queueLimit()",
             () -> loader.queueLimit(0),
-            "--workers",
+            "workers()",
             () -> loader.workers(-1),
-            "--commit batch",
+            "commit(Commit.BATCH)",
             loader.into(T.mode(Mode.REPLACE)).commit(Commit.BATCH)::run,
-            "--defer",
+            "Table.defer()",
             loader.into(T.mode(Mode.UPSERT).defer(Defer.ALL))::run,
-            "--key",
+            "Table.key()",
             loader.into(T.key("id"))::run,
-            "--before",
+            "Table.before()",
             loader.into(T.before("SELECT 1; COMMIT"))::run);
     wrong.forEach(
-        (flag, action) ->
+        (setting, action) ->
             assertThatThrownBy(action)
                 .isInstanceOf(OptionException.class)
-                .hasMessageContaining(flag));
+                .hasMessageContaining(setting));
   }
 
   @Test

@@ -44,7 +44,7 @@ class ValuesTest extends LoadFixture {
     assertThat(rows()).hasSize(3);
     assertThatThrownBy(loader(text("at\n").timeZone("Mars/Base"))::run)
         .isInstanceOf(OptionException.class)
-        .hasMessageContaining("--timezone");
+        .hasMessageContaining("timeZone()");
   }
 
   @Test

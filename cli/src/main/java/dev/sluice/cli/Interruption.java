@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.report.FailureKind;
 import dev.sluice.sink.SluiceException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +37,8 @@ final class Interruption {
   void beginWork() {
     working = true;
     if (requested) {
-      throw new SluiceException("The load was cancelled.\nNothing was loaded.", null);
+      throw new CommandFailure.BeforeLoad(
+          FailureKind.CANCELLED, "The load was cancelled.\nNothing was loaded.", null);
     }
   }
 

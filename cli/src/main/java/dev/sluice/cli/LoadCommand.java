@@ -118,9 +118,9 @@ final class LoadCommand implements Subcommand {
   }
 
   private int fail(SluiceException e) {
-    String message = String.valueOf(e.getMessage());
+    CommandFailure failure = CommandFailure.of(e);
     LoadException failed = e instanceof LoadException load ? load : null;
-    terminal.error(message);
+    terminal.error(failure.message());
     if (failed != null) {
       new Summary(failed.report(), terminal).printRejects();
     }
@@ -128,7 +128,7 @@ final class LoadCommand implements Subcommand {
       terminal.result(
           LoadJson.of(
               failed == null ? null : failed.report(),
-              Terminal.redacted(message),
+              failure,
               failed == null ? null : failed.reject().orElse(null),
               notices,
               results));

@@ -19,7 +19,7 @@ final class LoadJson {
 
   static String of(
       @Nullable LoadReport report,
-      @Nullable String error,
+      @Nullable CommandFailure error,
       @Nullable Reject culprit,
       List<String> notices,
       List<ResultTable> results) {
@@ -60,15 +60,9 @@ final class LoadJson {
                       report.rejects().examples().stream().map(LoadJson::reject).toList())));
     }
     json.putAll(
-        Json.object(
-            "notices",
-            notices,
-            "results",
-            results.stream().map(LoadJson::table).toList(),
-            "error",
-            error,
-            "bad_row",
-            culprit == null ? null : reject(culprit)));
+        Json.object("notices", notices, "results", results.stream().map(LoadJson::table).toList()));
+    json.putAll(CommandFailure.json(error));
+    json.put("bad_row", culprit == null ? null : reject(culprit));
     return Json.text(json);
   }
 

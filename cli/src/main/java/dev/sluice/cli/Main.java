@@ -126,7 +126,8 @@ public final class Main {
             + (similar.isEmpty() ? "" : "\nDid you mean " + String.join(" or ", similar) + "?");
     terminal.error(message + "\nSee " + command.getCommandSpec().qualifiedName() + " --help.");
     if (List.of(args).contains("--json")) {
-      terminal.result(LoadJson.of(null, Terminal.redacted(message), null, List.of(), List.of()));
+      terminal.result(
+          LoadJson.of(null, CommandFailure.wrongFlags(message), null, List.of(), List.of()));
     }
     return WRONG_FLAGS;
   }

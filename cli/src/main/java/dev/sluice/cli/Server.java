@@ -4,7 +4,8 @@ import dev.sluice.Loader;
 import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.embedded.EmbeddedPostgres;
 import dev.sluice.options.OptionException;
-import dev.sluice.sink.SluiceException;
+import dev.sluice.options.Wording;
+import dev.sluice.report.FailureKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -32,7 +33,8 @@ final class Server implements AutoCloseable {
     } catch (SQLException e) {
       String reason =
           e.getCause() instanceof IOException cause ? " (" + cause.getMessage() + ")" : "";
-      throw new SluiceException(
+      throw new CommandFailure.BeforeLoad(
+          FailureKind.CONNECTION,
           "Cannot connect to "
               + settings
               + ": "
@@ -55,7 +57,8 @@ final class Server implements AutoCloseable {
     try {
       embedded = EmbeddedPostgres.start(folder);
     } catch (IOException e) {
-      throw new SluiceException(String.valueOf(e.getMessage()), e);
+      throw new CommandFailure.BeforeLoad(
+          FailureKind.CONNECTION, String.valueOf(e.getMessage()), e);
     }
     try {
       // The other variables are about some other server.
@@ -77,7 +80,7 @@ final class Server implements AutoCloseable {
   }
 
   Loader loader() {
-    return Loader.using(pool.dataSource()).environmentOf(settings);
+    return Loader.using(pool.dataSource()).environmentOf(settings).wording(Wording.FLAGS);
   }
 
   @Override

@@ -79,15 +79,12 @@ final class TuneCommand implements Subcommand {
       terminal.error("Cannot write " + report + ": " + e);
       return Main.FAILED;
     } catch (SluiceException e) {
-      terminal.error(String.valueOf(e.getMessage()));
+      CommandFailure failure = CommandFailure.of(e);
+      terminal.error(failure.message());
       if (json) {
-        terminal.result(
-            Json.text(
-                Json.object(
-                    "status",
-                    "failed",
-                    "error",
-                    Terminal.redacted(String.valueOf(e.getMessage())))));
+        Map<String, @Nullable Object> fields = Json.object("status", "failed");
+        fields.putAll(CommandFailure.json(failure));
+        terminal.result(Json.text(fields));
       }
       return e instanceof OptionException ? Main.WRONG_FLAGS : Main.FAILED;
     }

@@ -4,7 +4,7 @@ package dev.sluice.report;
 public enum FailureKind {
   /** A record cannot be loaded. {@link LoadException#reject} says which. */
   BAD_ROW,
-  /** An input or a reject file could not be read or written. */
+  /** An input or a reject file could not be read or written, or an input has changed. */
   IO,
   /** The input, the table and the settings do not fit, or the ledger forbids the load. */
   REFUSED,

@@ -1,17 +1,24 @@
 package dev.sluice.report;
 
+import dev.sluice.options.Advice;
+import dev.sluice.options.Wording;
 import dev.sluice.sink.SluiceException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A load failed. The message names the cause, what is committed, and the way out. */
 public final class LoadException extends SluiceException {
-  private static final long serialVersionUID = 2L;
+  private static final long serialVersionUID = 3L;
 
-  private final transient Details details;
+  private final Details details;
+  private final Advice[] advice;
 
   /** What the loader knows of a failure. Callers use the exception's own methods. */
-  public interface Details {
+  public interface Details extends Wording.Text {
+    /** See {@link LoadException#advice}. */
+    List<Advice> advice(Wording wording);
+
     /** See {@link LoadException#kind}. */
     FailureKind kind();
 
@@ -32,9 +39,25 @@ public final class LoadException extends SluiceException {
   }
 
   /** Creates the exception. Only the loader does. */
-  public LoadException(String message, Details details, @Nullable Throwable cause) {
-    super(message, cause);
+  public LoadException(Details details, Wording wording, @Nullable Throwable cause) {
+    super(details.in(wording), cause);
     this.details = details;
+    advice = details.advice(wording).toArray(Advice[]::new);
+  }
+
+  /** Returns the same exception with its message and advice in another wording. */
+  public LoadException withWording(Wording wording) {
+    var copy = new LoadException(details, wording, getCause());
+    copy.setStackTrace(getStackTrace());
+    return copy;
+  }
+
+  /**
+   * Returns the settings that the message offers as a way out, in its order. They are often
+   * alternatives, of which only the caller can know which is right.
+   */
+  public List<Advice> advice() {
+    return List.of(advice);
   }
 
   /** Returns why the load failed. */

@@ -15,14 +15,15 @@ public final class Failure extends SluiceException {
   private static final long serialVersionUID = 1L;
 
   private final FailureKind kind;
-  private final String wayOut;
+  private final Message problem;
+  private final Message wayOut;
   private final transient @Nullable Reject reject;
 
-  public Failure(String problem, String wayOut) {
+  public Failure(CharSequence problem, CharSequence wayOut) {
     this(problem, wayOut, null);
   }
 
-  public Failure(String problem, String wayOut, @Nullable Throwable cause) {
+  public Failure(CharSequence problem, CharSequence wayOut, @Nullable Throwable cause) {
     this(
         cause instanceof IOException ? FailureKind.IO : FailureKind.REFUSED,
         problem,
@@ -30,17 +31,20 @@ public final class Failure extends SluiceException {
         cause);
   }
 
-  public Failure(FailureKind kind, String problem, String wayOut, @Nullable Throwable cause) {
-    super(problem, cause);
+  public Failure(
+      FailureKind kind, CharSequence problem, CharSequence wayOut, @Nullable Throwable cause) {
+    super(problem.toString(), cause);
+    this.problem = Message.from(problem);
     this.kind = kind;
-    this.wayOut = wayOut;
+    this.wayOut = Message.from(wayOut);
     this.reject = null;
   }
 
-  public Failure(Reject reject, String wayOut) {
+  public Failure(Reject reject, CharSequence wayOut) {
     super(reject.toString(), null);
     this.kind = FailureKind.BAD_ROW;
-    this.wayOut = Words.sentence(wayOut);
+    this.problem = Message.from(reject.toString());
+    this.wayOut = Message.from(wayOut).sentence();
     this.reject = reject;
   }
 
@@ -54,6 +58,19 @@ public final class Failure extends SluiceException {
     return new Failure(doing + ": " + Words.sentence(why), "", e);
   }
 
+  public static Failure lockTimeout(String lock) {
+    return new Failure(
+        FailureKind.LOCK_TIMEOUT,
+        "Gave up waiting for " + lock,
+        Message.of("Try again when it is free, or raise --lock-timeout."),
+        null);
+  }
+
+  /** Returns the failure of an input that is missing, or is not what it was. */
+  public static Failure ofInput(CharSequence problem, CharSequence wayOut) {
+    return new Failure(FailureKind.IO, problem, wayOut, null);
+  }
+
   /** Returns the problem and the way out as one message, for callers that commit nothing. */
   public SluiceException whole() {
     return new SluiceException((getMessage() + " " + wayOut).strip(), getCause());
@@ -63,7 +80,11 @@ public final class Failure extends SluiceException {
     return kind;
   }
 
-  public String wayOut() {
+  public Message problem() {
+    return problem;
+  }
+
+  public Message wayOut() {
     return wayOut;
   }
 

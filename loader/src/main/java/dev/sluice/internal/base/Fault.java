@@ -12,17 +12,17 @@ public final class Fault extends RuntimeException {
   private final String sqlState;
   private final String column;
   private final String message;
-  private final String wayOut;
+  private final Message wayOut;
 
-  public Fault(String sqlState, String column, String message, String wayOut) {
+  public Fault(String sqlState, String column, String message, CharSequence wayOut) {
     super(message, null, false, false);
     this.sqlState = sqlState;
     this.column = column;
     this.message = message;
-    this.wayOut = wayOut;
+    this.wayOut = Message.from(wayOut);
   }
 
-  public static Fault malformed(String message, String wayOut) {
+  public static Fault malformed(String message, CharSequence wayOut) {
     return new Fault(MALFORMED, "", message, wayOut);
   }
 
@@ -34,7 +34,7 @@ public final class Fault extends RuntimeException {
     return new Reject(file, line, column, sqlState, message);
   }
 
-  public String wayOut() {
+  public Message wayOut() {
     return wayOut;
   }
 }

@@ -46,6 +46,6 @@ public final class Utf8 {
         Fault.BAD_BYTES,
         "",
         String.format("the byte 0x%02X is not valid UTF-8.", bytes[input.position()]),
-        "Name the file's encoding, as in --encoding windows-1252");
+        Message.of("Name the file's encoding, as in --encoding %s", "windows-1252"));
   }
 }

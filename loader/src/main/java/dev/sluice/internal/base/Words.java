@@ -33,9 +33,4 @@ public final class Words {
   public static String sentence(String text) {
     return text.isEmpty() || text.endsWith(".") || text.endsWith("?") ? text : text + ".";
   }
-
-  /** Spells a value so that a suggested flag is safe to paste into a shell. */
-  public static String argument(String value) {
-    return value.matches("[\\w/.=,:+@%-]+") ? value : "'" + value.replace("'", "'\\''") + "'";
-  }
 }

@@ -114,7 +114,7 @@ public final class Catalog {
   private Catalog() {}
 
   /** {@code ifMissing} is the way out if there is no such table. */
-  public static TableInfo lockAndRead(Session session, Site site, String ifMissing) {
+  public static TableInfo lockAndRead(Session session, Site site, CharSequence ifMissing) {
     if (!site.has(Site.Fact.TABLE_EXISTS)) {
       throw new Failure("The table " + site.name() + " does not exist.", ifMissing);
     }

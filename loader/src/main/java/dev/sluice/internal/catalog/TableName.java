@@ -1,5 +1,6 @@
 package dev.sluice.internal.catalog;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.options.OptionException;
@@ -26,9 +27,9 @@ public record TableName(String schema, String table) {
     Matcher parts = PARTS.matcher(written);
     if (!parts.matches()) {
       throw new OptionException(
-          "--table must be NAME or SCHEMA.NAME, with double quotes around a part that holds a dot, not "
-              + Words.quoted(written)
-              + ".");
+          Message.of(
+              "--table must be NAME or SCHEMA.NAME, with double quotes around a part that holds a dot, not %s.",
+              Words.quoted(written)));
     }
     return new TableName(
         parts.group(1) == null ? "" : part(parts.group(1), fold), part(parts.group(2), fold));

@@ -3,6 +3,7 @@ package dev.sluice.internal.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.value.ZoneOffsets;
 import java.sql.ResultSet;
@@ -189,16 +190,20 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
       return;
     }
     var users = new ZoneUsers(session, table);
-    Optional<String> user =
+    Optional<CharSequence> user =
         users
             .amongDefaults(providedColumns)
+            .<CharSequence>map(Message::from)
             .or(() -> users.amongExpressions(assignments, filters))
             .or(() -> users.amongTriggers(updates));
     if (user.isPresent()) {
       throw new Failure(
-          user.get()
-              + " depends on the time zone, and this connection hides the server's behind the JVM's.",
-          "Name the zone, as in --timezone Europe/Berlin, or set one for the role or database.");
+          Message.of(
+              "%s depends on the time zone, and this connection hides the server's behind the JVM's.",
+              user.get()),
+          Message.of(
+              "Name the zone, as in --timezone %s, or set one for the role or database.",
+              "Europe/Berlin"));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.catalog;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import java.util.ArrayDeque;
@@ -106,16 +107,16 @@ final class ZoneUsers {
   }
 
   /** Describes the first of the user's expressions that needs the zone. */
-  Optional<String> amongExpressions(Map<String, String> assignments, List<String> others) {
+  Optional<Message> amongExpressions(Map<String, String> assignments, List<String> others) {
     return assignments.entrySet().stream()
         .filter(set -> valueNeedsZone(withColumns, set.getValue(), isZoned(set.getKey())))
-        .map(set -> "--set " + set.getKey())
+        .map(set -> Message.of("--set %s", set.getKey()))
         .findFirst()
         .or(
             () ->
                 others.stream()
                     .filter(sql -> valueNeedsZone(withColumns, sql, false))
-                    .map(sql -> "The expression " + sql)
+                    .map(sql -> Message.of("The expression %s", sql))
                     .findFirst());
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.DbError;
@@ -99,7 +100,7 @@ public final class BatchCommit {
     rejects.keep(pending.entry().rejects());
     log.setOpenQuestion(
         journal.isResumable()
-            ? "The same command finds out, and goes on from there."
+            ? Message.of("The same command finds out, and goes on from there.")
             : "Look in the table.");
     session.commit();
     accept(pending);

@@ -2,6 +2,7 @@ package dev.sluice.internal.commit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.ledger.History;
 import dev.sluice.report.CommitStatus;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitLog {
   private volatile Counts counts = Counts.NONE;
-  private volatile @Nullable String openQuestion;
+  private volatile @Nullable CharSequence openQuestion;
   private volatile boolean whole;
   private volatile boolean resumes;
   private volatile boolean preparation;
@@ -48,21 +49,25 @@ public final class CommitLog {
   }
 
   /** Says what is committed, and what the same command would do. */
-  public String describe() {
+  public Message describe() {
     if (openQuestion != null) {
-      return "The last commit may or may not have happened. " + openQuestion;
+      return Message.of("The last commit may or may not have happened. %s", openQuestion);
     } else if (counts.loaded() == 0) {
-      return (counts.read() > 0 ? "Nothing more was loaded" : "Nothing was loaded")
-          + (preparation ? ", but the work of --before or --create is committed." : ".");
+      String nothing = counts.read() > 0 ? "Nothing more was loaded" : "Nothing was loaded";
+      return preparation
+          ? Message.of("%s, but the work of --before or --create is committed.", nothing)
+          : Message.of("%s.", nothing);
     }
     String rows =
         Words.count(counts.loaded(), "row")
             + (counts.loaded() == 1 ? " is" : " are")
             + " committed.";
-    return rows
-        + (resumes
-            ? " The same command goes on from there."
-            : whole ? " The same command would load the input again." : "");
+    if (resumes) {
+      return Message.of("%s The same command goes on from there.", rows);
+    }
+    return whole
+        ? Message.of("%s The same command would load the input again.", rows)
+        : Message.from(rows);
   }
 
   /** Returns the records that runs before this one committed. */
@@ -107,7 +112,7 @@ public final class CommitLog {
     repeating = true;
   }
 
-  void setOpenQuestion(@Nullable String question) {
+  void setOpenQuestion(@Nullable CharSequence question) {
     openQuestion = question;
   }
 

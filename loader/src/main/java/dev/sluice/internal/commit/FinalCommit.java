@@ -1,5 +1,6 @@
 package dev.sluice.internal.commit;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.lane.Lane;
 import dev.sluice.internal.lane.Lanes;
@@ -16,7 +17,8 @@ import java.util.List;
  */
 public record FinalCommit(
     CommitLog log, RejectDelivery rejects, Journal journal, Plan plan, TableInfo table) {
-  private static final String RERUN = "The same command finds out, and finishes the load.";
+  private static final Message RERUN =
+      Message.of("The same command finds out, and finishes the load.");
 
   /**
    * Says whether each transaction records its spans. Replacing again does no harm, so it needs

@@ -1,6 +1,7 @@
 package dev.sluice.internal.commit;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Site;
@@ -74,7 +75,7 @@ public final class Resumption {
     if (history.spans().stream().anyMatch(span -> span.document() >= records.names().size())) {
       throw new Failure(
           "This load had more inputs when it began.",
-          "Give it the same ones, or use --restart or another --load-id.");
+          Message.of("Give it the same ones, or use --restart or another --load-id."));
     }
     log.learn(history, ledger.isResumable());
     log.setRetryable(
@@ -127,7 +128,8 @@ public final class Resumption {
     throw new Failure(
         site.name()
             + " has been truncated, rewritten or recreated since this load committed rows to it.",
-        "Use --restart to load from the beginning. If the rows are all still there, as after VACUUM FULL, run: "
-            + ledger.trustStatement(table));
+        Message.of(
+            "Use --restart to load from the beginning. If the rows are all still there, as after VACUUM FULL, run: %s",
+            ledger.trustStatement(table)));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
@@ -171,11 +172,9 @@ public final class Survey {
       if (ColumnMatcher.find(names, typed) == null
           && ColumnMatcher.find(settings.ignore, typed) == null) {
         throw new OptionException(
-            "--type names "
-                + Words.quoted(typed)
-                + ", which is not one of: "
-                + String.join(", ", types.keySet())
-                + ".");
+            Message.of(
+                "--type names %s, which is not one of: %s.",
+                Words.quoted(typed), String.join(", ", types.keySet())));
       }
     }
     return new NewTable(types, map);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Words;
+import dev.sluice.report.FailureKind;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -153,6 +154,16 @@ public final class DbError extends SluiceException {
 
   public boolean isLockConflict() {
     return is(LOCK_TIMEOUT) || is("40P01");
+  }
+
+  public FailureKind kind() {
+    if (isLockConflict()) {
+      return FailureKind.LOCK_TIMEOUT;
+    }
+    // These refuse a login: its credentials, one client too many, or no such database.
+    return isConnectionLoss() || verdict.state().matches("28...|53300|3D000")
+        ? FailureKind.CONNECTION
+        : FailureKind.SERVER;
   }
 
   public boolean isWorthRetrying() {

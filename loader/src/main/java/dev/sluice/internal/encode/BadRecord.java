@@ -11,7 +11,8 @@ import dev.sluice.report.Reject;
  * @param wayOut what would let it load, as the start of a sentence; may be empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too common to copy.
-public record BadRecord(int document, long ordinal, byte[] original, Reject reject, String wayOut) {
+public record BadRecord(
+    int document, long ordinal, byte[] original, Reject reject, CharSequence wayOut) {
   public static BadRecord of(Block block, int record, String file, Fault fault) {
     return new BadRecord(
         block.origin().document(),

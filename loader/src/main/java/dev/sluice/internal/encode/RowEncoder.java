@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
@@ -146,7 +147,7 @@ final class RowEncoder {
         throw Fault.malformed(
             "field %s has no name in the header, but holds %s."
                 .formatted(Words.count(field + 1), Words.quoted(fields.text(field))),
-            "Use --ignore '' to leave it out");
+            Message.of("Use --ignore %s to leave it out", ""));
       }
     }
   }

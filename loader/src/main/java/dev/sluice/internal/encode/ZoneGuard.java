@@ -1,5 +1,6 @@
 package dev.sluice.internal.encode;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.mapping.Slot;
 import java.util.regex.Pattern;
@@ -7,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises the times that the server would read in a zone that this role cannot learn. */
 final class ZoneGuard {
-  static final String WAY_OUT =
-      "Name the zone, as in --timezone Europe/Berlin, or set one for the role or database.";
+  static final Message WAY_OUT =
+      Message.of(
+          "Name the zone, as in --timezone %s, or set one for the role or database.",
+          "Europe/Berlin");
   private static final Pattern HAS_DIGIT = Pattern.compile("\\d");
   private static final Pattern ZONED =
       Pattern.compile(

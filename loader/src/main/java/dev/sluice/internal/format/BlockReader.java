@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Lines;
@@ -314,11 +315,12 @@ public final class BlockReader implements Closeable {
   }
 
   private static Failure changed(Open current) {
-    return new Failure(
+    return Failure.ofInput(
         "%s has changed since part of it was committed, at or after line %s."
             .formatted(current.document().name(), Words.count(current.window().line())),
-        "Restore the input and run this again. Or delete the rows that it loaded, and use"
-            + " --restart to load it from the beginning.");
+        Message.of(
+            "Restore the input and run this again. Or delete the rows that it loaded, and use"
+                + " --restart to load it from the beginning."));
   }
 
   private static Failure tooLong(Open current, long line) {
@@ -331,10 +333,9 @@ public final class BlockReader implements Closeable {
             "",
             "54000",
             "the record that begins here is longer than " + Words.count(largest, "byte") + "."),
-        current.scanner().runawayHint()
-            + (largest < settings.maxRecordBytes
-                ? ", or give Java a larger heap with -Xmx."
-                : ", or raise --max-record-bytes."));
+        largest < settings.maxRecordBytes
+            ? current.scanner().runawayHint() + ", or give Java a larger heap with -Xmx."
+            : Message.of("%s, or raise --max-record-bytes.", current.scanner().runawayHint()));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 
 /** Ends a record at a line break outside quotes. A quote is special only at a field's start. */
 final class CsvScanner implements RecordScanner {
@@ -28,7 +29,7 @@ final class CsvScanner implements RecordScanner {
       if (end < 0 && ended && block.count() == 0) {
         throw Fault.malformed(
             "a quote opens in this record and is never closed.",
-            "Mend it, or name the file's quoting with --quote and --escape");
+            Message.of("Mend it, or name the file's quoting with --quote and --escape"));
       }
     }
     return end >= 0 && RecordScanner.addLine(bytes, base, end, limit, ended, block, lines);

@@ -2,6 +2,7 @@ package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 
 /** Splits delimited text. A field is copied only if it holds an escaped quote. */
@@ -164,7 +165,8 @@ final class CsvSplitter implements OrderedSplitter {
     if (closingQuote >= to || (closingQuote + 1 < to && bytes[closingQuote + 1] != delimiter)) {
       throw Fault.malformed(
           "text follows the closing quote of field " + (fields.count() + 1) + ".",
-          "Double each quote inside a quoted field, name the file's --escape, use --quote none");
+          Message.of(
+              "Double each quote inside a quoted field, name the file's --escape, use --quote none"));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Expectation.Likeness;
 import dev.sluice.internal.format.Sample.Row;
@@ -166,7 +167,8 @@ final class HeaderFinder {
     return new Failure(
         "%s: %s could be a header or data."
             .formatted(Words.place(name, row.line()), Words.quoted(row.text().strip())),
-        "Use --no-header if it is data, or --skip-lines if it is a title. If it is a header, use --header,"
-            + " with --map or --columns where its names are not the table's.");
+        Message.of(
+            "Use --no-header if it is data, or --skip-lines if it is a title. If it is a header, use --header,"
+                + " with --map or --columns where its names are not the table's."));
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
@@ -72,7 +73,8 @@ public final class JsonSplitter implements Splitter {
     try (JsonParser parser = JSON.createParser(bytes, from, to - from)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw Fault.malformed(
-            "the record is not a JSON object.", "Use --columns NAME to store each record whole");
+            "the record is not a JSON object.",
+            Message.of("Use --columns NAME to store each record whole"));
       }
       var record = new Parsed(parser, bytes, from, to, fields);
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
@@ -63,7 +64,9 @@ final class Sniffer {
         && (start.charAt(0) == 0 || start.charAt(1) == 0 || start.startsWith("ustar", 257))) {
       throw new Failure(
           name + " is not UTF-8 text: it has NUL bytes near its start.",
-          "If it is UTF-16 without a byte-order mark, use --encoding utf-16le. Unpack a tar archive first.");
+          Message.of(
+              "If it is UTF-16 without a byte-order mark, use --encoding %s. Unpack a tar archive first.",
+              "utf-16le"));
     }
     if (head.available() == 0) {
       notes.add(name + " is empty.");

@@ -23,7 +23,7 @@ record FileVersion(String name, Path file, BasicFileAttributes found) implements
       throw Failure.of("Cannot read " + name, e);
     }
     if (change != null) {
-      throw new Failure(
+      throw Failure.ofInput(
           name + " " + change + " while it was being loaded.",
           "Run this again once nothing writes to the file, or load a copy of it.");
     }

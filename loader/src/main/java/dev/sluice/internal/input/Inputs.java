@@ -87,7 +87,7 @@ public final class Inputs {
       throw requireNonNull(e.getCause());
     }
     if (files.isEmpty()) {
-      throw new Failure("No files found in " + asked + ".", "");
+      throw Failure.ofInput("No files found in " + asked + ".", "");
     }
     return files.stream().flatMap(file -> at(file).stream()).toList();
   }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.input;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import java.io.Closeable;
@@ -139,7 +140,7 @@ public final class Window implements Closeable {
     if (e instanceof CharacterCodingException) {
       return new Failure(
           Words.place(name, at) + ": these bytes are not valid " + encoding().charset() + ".",
-          "Name the file's real encoding with --encoding.",
+          Message.of("Name the file's real encoding with --encoding."),
           e);
     }
     boolean cutOff = e instanceof EOFException || encoding().compressed();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Rows;
 import dev.sluice.internal.catalog.TableInfo;
@@ -135,7 +136,8 @@ public final class Ledger {
           "Some of these files belong to an unfinished load, of "
               + Words.shortened(String.join(" ", Rows.strings(row, "inputs")), 500)
               + ".",
-          "Finish it by loading exactly those files. Or delete the rows that it loaded, and use --restart.");
+          Message.of(
+              "Finish it by loading exactly those files. Or delete the rows that it loaded, and use --restart."));
     }
     List<Long> s = Rows.longs(row, "spans");
     List<Span> spans = new ArrayList<>();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.db.Session;
 import java.io.IOException;
@@ -33,7 +34,8 @@ public final class LedgerSchema {
       return false;
     } else if (site.has(Site.Fact.LEDGER_EXISTS) || !site.has(Site.Fact.MAY_CREATE_SCHEMA)) {
       throw new Failure(
-          "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create.",
+          Message.of(
+              "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create."),
           ddl);
     } else if (site.has(Site.Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(

@@ -1,6 +1,7 @@
 package dev.sluice.internal.ledger;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Backend;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.Session;
@@ -39,6 +40,7 @@ public record LoadLock(long key) {
                 + key);
     return new Failure(
         "The same load is already running elsewhere" + where + ".",
-        "Let it finish, or stop it and run this again. To load the input a second time, give it its own --load-id.");
+        Message.of(
+            "Let it finish, or stop it and run this again. To load the input a second time, give it its own --load-id."));
   }
 }

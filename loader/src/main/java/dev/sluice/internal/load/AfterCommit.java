@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.control.Cancellation;
@@ -53,8 +54,8 @@ final class AfterCommit implements AutoCloseable {
       analyze();
       String after = job.table.after;
       if (after != null) {
-        job.meters.phase("running --after");
-        UserSql.run("--after", () -> runAfter(after));
+        job.meters.phase(Message.of("running --after").in(job.run.wording));
+        UserSql.run(Message.of("--after"), () -> runAfter(after));
       }
     } catch (RuntimeException e) {
       keepFromLoadingTwice();

@@ -2,6 +2,7 @@ package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
@@ -151,7 +152,7 @@ final class EncodingStep {
           throw new Failure(
               FailureKind.BAD_ROW,
               batch.place() + ": " + e.describe(),
-              "Use --max-errors N to set such rows aside.",
+              Message.of("Use --max-errors N to set such rows aside."),
               e);
         }
         lane.session().undoAll();

@@ -1,53 +1,115 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.control.Cancellation;
+import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.DbError;
+import dev.sluice.options.Advice;
+import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
+import dev.sluice.report.Counts;
 import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
+import dev.sluice.report.Rejects;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What a caller learns of a failure. */
-record FailureReport(
+/**
+ * What a caller learns of a failure. Every internal exception ends here.
+ *
+ * @param committed says what is committed; empty for work that is no load
+ */
+public record FailureReport(
     FailureKind kind,
-    Optional<String> sqlState,
+    Message problem,
+    Message committed,
+    Message wayOut,
+    @Nullable String state,
     CommitStatus commitStatus,
     boolean rerunResumes,
     LoadReport report,
-    Optional<Reject> reject)
+    @Nullable Reject culprit)
     implements LoadException.Details {
-  /** Words the cause, what is committed, and the way out. */
+  /** Reports the failure of a load. */
   static LoadException exception(Throwable thrown, Job job, LoadReport report) {
-    Failure failure = job.cancellation.isAsked() ? Cancellation.failure() : asFailure(thrown, job);
-    Throwable cause = thrown;
-    while (cause instanceof Failure || cause instanceof DbError) {
-      cause = cause.getCause();
+    Failure failure =
+        job.cancellation.isAsked()
+            ? Cancellation.failure()
+            : asFailure(thrown, job.sessions::lockHolder);
+    var outcome = new Outcome(job.log.describe(), job.log.status(), job.log.rerunResumes(), report);
+    return exception(failure, thrown, outcome, job.run.wording);
+  }
+
+  /** Reports the failure of work that keeps no log of its commits. */
+  public static LoadException exception(Throwable thrown, CommitStatus status, Wording wording) {
+    var idle = new Meters();
+    var report =
+        new LoadReport(
+            Counts.NONE,
+            new Rejects(List.of(), Map.of(), List.of()),
+            Optional.empty(),
+            idle.timing(),
+            idle.traffic());
+    var outcome = new Outcome(Message.of(""), status, status == CommitStatus.NOTHING, report);
+    return exception(asFailure(thrown, () -> ""), thrown, outcome, wording);
+  }
+
+  /** Does work that commits nothing. What the caller's own code throws passes through. */
+  public static <R> R guarded(Wording wording, Supplier<R> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      throw PublicCauses.isPublic(e) ? e : exception(e, CommitStatus.NOTHING, wording);
     }
-    Optional<Reject> reject = Optional.ofNullable(failure.reject());
-    Optional<String> state =
-        cause instanceof SQLException error
-            ? Optional.ofNullable(error.getSQLState())
-            : reject.map(Reject::sqlState);
+  }
+
+  private record Outcome(Message words, CommitStatus status, boolean resumes, LoadReport report) {}
+
+  private static LoadException exception(
+      Failure failure, Throwable thrown, Outcome outcome, Wording wording) {
+    Throwable cause = PublicCauses.of(thrown);
     return new LoadException(
-        failure.getMessage() + "\n" + (job.log.describe() + " " + failure.wayOut()).strip(),
         new FailureReport(
-            failure.kind(), state, job.log.status(), job.log.rerunResumes(), report, reject),
+            failure.kind(),
+            failure.problem(),
+            outcome.words(),
+            failure.wayOut(),
+            stateOf(failure, cause),
+            outcome.status(),
+            outcome.resumes(),
+            outcome.report(),
+            failure.reject()),
+        wording,
         cause);
   }
 
-  private static Failure asFailure(Throwable thrown, Job job) {
+  private static @Nullable String stateOf(Failure failure, @Nullable Throwable cause) {
+    Reject reject = failure.reject();
+    if (reject != null) {
+      return reject.sqlState();
+    } else if (cause instanceof SQLException error && failure.kind() != FailureKind.CANCELLED) {
+      return error.getSQLState();
+    }
+    return failure.kind() == FailureKind.LOCK_TIMEOUT ? DbError.LOCK_TIMEOUT : null;
+  }
+
+  private static Failure asFailure(Throwable thrown, Supplier<String> lockHolder) {
     if (thrown instanceof Failure failure) {
       return failure;
     } else if (thrown instanceof OutOfMemoryError) {
       return new Failure(
           FailureKind.OUT_OF_MEMORY,
           "Java ran out of memory.",
-          "Lower --batch-bytes, --queue-limit or --workers, or raise the heap with -Xmx.",
+          Message.of(
+              "Lower --batch-bytes, --queue-limit or --workers, or raise the heap with -Xmx."),
           null);
     }
     if (!(thrown instanceof DbError error)) {
@@ -57,25 +119,34 @@ record FailureReport(
           "",
           null);
     } else if (error.is(DbError.LOCK_TIMEOUT)) {
-      String holder = job.sessions.lockHolder();
-      return new Failure(
-          FailureKind.LOCK_TIMEOUT,
-          "Gave up waiting for a lock" + (holder.isEmpty() ? "." : " held by " + holder + "."),
-          "Try again when it is free, or raise --lock-timeout.",
-          null);
-    } else if (error.isConnectionLoss()) {
-      return new Failure(
-          FailureKind.CONNECTION,
-          "The connection to the server failed: " + error.describe(),
-          "",
-          null);
+      String holder = lockHolder.get();
+      return Failure.lockTimeout("a lock" + (holder.isEmpty() ? "." : " held by " + holder + "."));
     }
-    FailureKind kind =
-        error.isLockConflict()
-            ? FailureKind.LOCK_TIMEOUT
-            : error.verdict().state().matches("28...|53300|3D000")
-                ? FailureKind.CONNECTION
-                : FailureKind.SERVER;
-    return new Failure(kind, "The server refused the load: " + error.describe(), "", null);
+    String what =
+        error.isConnectionLoss()
+            ? "The connection to the server failed: "
+            : "The server refused the load: ";
+    return new Failure(error.kind(), what + error.describe(), "", null);
+  }
+
+  @Override
+  public String in(Wording wording) {
+    Message rest = Message.join(" ", List.of(committed, wayOut.limitedTo(wording::offers)));
+    return Message.join(committed.isEmpty() ? " " : "\n", List.of(problem, rest)).in(wording);
+  }
+
+  @Override
+  public List<Advice> advice(Wording wording) {
+    return wayOut.limitedTo(wording::offers).advice();
+  }
+
+  @Override
+  public Optional<String> sqlState() {
+    return Optional.ofNullable(state);
+  }
+
+  @Override
+  public Optional<Reject> reject() {
+    return Optional.ofNullable(culprit);
   }
 }

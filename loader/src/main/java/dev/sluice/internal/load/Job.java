@@ -1,5 +1,6 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.commit.CommitLog;
 import dev.sluice.internal.commit.RejectDelivery;
 import dev.sluice.internal.commit.Resumption;
@@ -42,8 +43,8 @@ final class Job implements AutoCloseable {
     resumption = new Resumption(records, run, log, cancellation::check, this::notice);
   }
 
-  void notice(String text) {
-    listeners.notice(text);
+  void notice(CharSequence text) {
+    listeners.notice(Message.from(text).in(run.wording));
   }
 
   Backoff waitingForLock() {

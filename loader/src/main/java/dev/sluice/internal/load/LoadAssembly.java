@@ -86,7 +86,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             deferral.isExclusive(),
             job.table.mode == Mode.UPSERT,
             batching,
-            plan.describe(deferral.describe(), table.whyNotCopy()));
+            plan.describe(deferral.describe(), table.whyNotCopy(), job.run.wording));
     return new PreparedLoad(
         target,
         bound,

@@ -1,6 +1,7 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
@@ -66,7 +67,7 @@ public final class LoadRun implements AutoCloseable {
     if (rejects != null && RejectNames.isAnyOf(rejects, Set.copyOf(job.records.identities()))) {
       throw new Failure(
           rejects + " is an input of this load, so it cannot also take the rejected rows.",
-          "Give --rejects another name.");
+          Message.of("Give --rejects another name."));
     }
   }
 
@@ -146,9 +147,9 @@ public final class LoadRun implements AutoCloseable {
   }
 
   private static void refuseGrowth(RecordBatch batch) {
-    throw new Failure(
-        "The input has grown since the load with this --load-id replaced the table.",
-        "Give it a new --load-id.");
+    throw Failure.ofInput(
+        Message.of("The input has grown since the load with this --load-id replaced the table."),
+        Message.of("Give it a new --load-id."));
   }
 
   private LoadReport report() {
@@ -157,6 +158,10 @@ public final class LoadRun implements AutoCloseable {
 
   @Override
   public void close() {
-    job.close();
+    try {
+      job.close();
+    } catch (RuntimeException e) {
+      throw FailureReport.exception(e, job, report());
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TableInfo;
@@ -58,7 +59,7 @@ final class Preparation {
   Attempt prepare() {
     Compatibility.refuse(
         lead.isNested() && job.run.commit == Commit.BATCH,
-        "--commit batch cannot run inside the caller's transaction.");
+        Message.of("--commit batch cannot run inside the caller's transaction."));
     Site site = Site.find(lead, job.table.name);
     TimeSettings time = applySettings(site);
     if (!dryRun && !job.sessions.isSingle()) {
@@ -83,7 +84,8 @@ final class Preparation {
     refuseWhatTheLedgerCannotDo(target.info(), facts);
     BoundRecords bound = job.records.bind(target, time);
     if (target.settings().transforms()) {
-      UserSql.run("--where or --set", () -> TransformCheck.run(lead, target.info(), bound));
+      UserSql.run(
+          Message.of("--where or --set"), () -> TransformCheck.run(lead, target.info(), bound));
     }
     target.requireZone(lead, time, bound.certain(), bound.transform());
     PreparedLoad prepared =
@@ -124,7 +126,8 @@ final class Preparation {
     } catch (DbError e) {
       Compatibility.refuse(
           e.is("22023"),
-          "--timezone must be a zone that the server knows, not " + Words.quoted(zone) + ".");
+          Message.of(
+              "--timezone must be a zone that the server knows, not %s.", Words.quoted(zone)));
       throw e;
     }
   }
@@ -134,11 +137,11 @@ final class Preparation {
     String before = job.table.before;
     if (before != null && history.isEmpty()) {
       UserSql.run(
-          "--before",
+          Message.of("--before"),
           () -> Scripts.statements(before).forEach(sql -> Scripts.run(lead, sql, result -> {})));
       return Site.find(lead, job.table.name);
     } else if (before != null && !history.isFinished()) {
-      job.notice("--before ran when this load began, and is not run again.");
+      job.notice(Message.of("--before ran when this load began, and is not run again."));
     }
     return site;
   }
@@ -148,12 +151,12 @@ final class Preparation {
     settings.types.forEach(
         (column, type) ->
             UserSql.run(
-                "--type " + column,
+                Message.of("--type %s", column),
                 () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
     if (settings.create && !site.has(Site.Fact.TABLE_EXISTS)) {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),
-          "--create with this --mode needs --key, which becomes the primary key.");
+          Message.of("--create with this --mode needs --key, which becomes the primary key."));
       NewTable design = design();
       boolean hides = !dryRun && Planner.hidesNewTable(facts.with(job.records.facts()));
       TargetTable created = TargetTable.create(lead, site, settings, design, hides);
@@ -179,13 +182,14 @@ final class Preparation {
     String untrackable = Ledger.whyUntrackable(table);
     if (facts.has(Fact.COMMITS_EACH_BATCH) && table.refersToItself()) {
       throw new Failure(
-          table.name()
-              + " has a foreign key to itself, and with --commit batch a row could not refer to a later batch.",
-          "Use --commit end.");
+          Message.of(
+              "%s has a foreign key to itself, and with --commit batch a row could not refer to a later batch.",
+              table.name()),
+          Message.of("Use --commit end."));
     } else if (Planner.needsLedger(facts) && untrackable != null) {
       throw new Failure(
           "The ledger cannot track this load: " + untrackable + ".",
-          "Use neither --commit batch nor --load-id.");
+          Message.of("Use neither {--commit batch} nor --load-id."));
     }
   }
 }

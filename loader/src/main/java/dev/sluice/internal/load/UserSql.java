@@ -1,6 +1,7 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.report.FailureKind;
 
@@ -8,14 +9,14 @@ import dev.sluice.report.FailureKind;
 final class UserSql {
   private UserSql() {}
 
-  static void run(String flag, Runnable work) {
+  static void run(Message flag, Runnable work) {
     try {
       work.run();
     } catch (DbError e) {
       if (e.isConnectionLoss() || e.isLockConflict()) {
         throw e;
       }
-      throw new Failure(FailureKind.SERVER, flag + " failed: " + e.describe(), "", e);
+      throw new Failure(FailureKind.SERVER, Message.of("%s failed: %s", flag, e.describe()), "", e);
     }
   }
 }

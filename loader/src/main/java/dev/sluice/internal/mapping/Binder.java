@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
@@ -98,7 +99,8 @@ final class Binder {
               .toList();
     }
     if (dialect.format() == Format.LINES && names.size() != 1) {
-      throw Fault.malformed("whole lines go into one column.", "Name it with --columns");
+      throw Fault.malformed(
+          "whole lines go into one column.", Message.of("Name it with --columns"));
     }
     List<String> created = Names.distinct(names);
     Map<String, Slot> slots = new LinkedHashMap<>();
@@ -115,7 +117,8 @@ final class Binder {
             .notices()
             .accept("The server computes " + column.name() + ", so its field is not loaded.");
       } else if (column != null && !column.loadable()) {
-        throw Fault.malformed(ColumnMatcher.whyNotLoadable(column), "Use --ignore to leave it out");
+        throw Fault.malformed(
+            ColumnMatcher.whyNotLoadable(column), Message.of("Use --ignore to leave it out"));
       } else if (column != null && slots.put(column.name(), slot(column, field)) != null) {
         throw Fault.malformed(
             "two fields, the second named "
@@ -123,7 +126,7 @@ final class Binder {
                 + ", are for the column "
                 + column.name()
                 + ".",
-            "Use --map, or name every field with --columns");
+            Message.of("Use --map, or name every field with --columns"));
       } else if (column == null && name.isBlank() && !ignored) {
         unnamed.add(field);
       } else if (column == null && !ignored && inSql == null) {
@@ -154,8 +157,9 @@ final class Binder {
     }
     return Fault.malformed(
         fault.getMessage() + " Nor does any other field of this line.",
-        "If the line is a header, use --map, or --header with --columns. If it is data, use"
-            + " --no-header, with --columns unless it has every column. If it is a title, use --skip-lines");
+        Message.of(
+            "If the line is a header, use --map, or --header with --columns. If it is data, use"
+                + " --no-header, with --columns unless it has every column. If it is a title, use --skip-lines"));
   }
 
   private Slot slot(Column column, int field) {
@@ -184,7 +188,9 @@ final class Binder {
     List<Column> columns =
         settings.columns.isEmpty()
             ? table.loadable()
-            : settings.columns.stream().map(n -> matcher.named(n, "--columns")).toList();
+            : settings.columns.stream()
+                .map(n -> matcher.named(n, Message.of("--columns")))
+                .toList();
     Column whole = wholeRecordColumn(columns, keys);
     if (whole != null) {
       context

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
@@ -31,18 +32,18 @@ public final class ColumnMatcher {
       exact.put(column.name(), column);
       loose.computeIfAbsent(Names.loose(column.name()), name -> new ArrayList<>()).add(column);
     }
-    settings.map.values().forEach(name -> named(name, "--map"));
+    settings.map.values().forEach(name -> named(name, Message.of("--map")));
   }
 
   /** Returns the column that a flag names. */
-  public Column named(String name, String flag) {
+  public Column named(String name, CharSequence flag) {
     Column column = byName(name, false);
     if (column == null) {
       throw new Failure(
-          "%s: %s has no column %s.".formatted(flag, table.name(), Words.quoted(name)),
+          Message.of("%s: %s has no column %s.", flag, table.name(), Words.quoted(name)),
           suggestion(name));
     } else if (!column.loadable()) {
-      throw new Failure(flag + ": " + whyNotLoadable(column), "");
+      throw new Failure(Message.of("%s: %s", flag, whyNotLoadable(column)), "");
     }
     return column;
   }
@@ -61,7 +62,7 @@ public final class ColumnMatcher {
   @Nullable Column of(String field) {
     String mapped = findField(settings.map.keySet(), field);
     return mapped != null
-        ? named(requireNonNull(settings.map.get(mapped)), "--map")
+        ? named(requireNonNull(settings.map.get(mapped)), Message.of("--map"))
         : byName(field, strict);
   }
 
@@ -128,8 +129,8 @@ public final class ColumnMatcher {
                 Words.quoted(field),
                 table.name(),
                 nearest.map(n -> " Did you mean " + n + "?").orElse("")),
-        "Use --map %s to load it, or --ignore %s to leave it out"
-            .formatted(
-                Words.argument(field + "=" + nearest.orElse("COLUMN")), Words.argument(field)));
+        Message.of(
+            "Use --map %s=%s to load it, or --ignore %s to leave it out",
+            field, nearest.map(Message::from).orElse(Message.of("COLUMN")), field));
   }
 }

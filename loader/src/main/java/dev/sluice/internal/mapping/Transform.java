@@ -2,6 +2,7 @@ package dev.sluice.internal.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Sql;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +23,7 @@ public record Transform(
   static Transform of(TableSettings settings, ColumnMatcher matcher) {
     Map<String, String> assignments = new LinkedHashMap<>();
     settings.set.forEach(
-        (column, sql) -> assignments.put(matcher.named(column, "--set").name(), sql));
+        (column, sql) -> assignments.put(matcher.named(column, Message.of("--set")).name(), sql));
     return new Transform(settings.where, assignments, Set.of());
   }
 

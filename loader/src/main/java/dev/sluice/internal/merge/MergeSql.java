@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
@@ -64,13 +65,13 @@ public final class MergeSql {
                 wanted.isEmpty()
                     ? new Failure(
                         table.name() + " has no primary key to match rows by.",
-                        "Name a unique key with --key.")
+                        Message.of("Name a unique key with --key."))
                     : new Failure(
                         table.name()
                             + " has no unique index on exactly ("
                             + String.join(", ", wanted)
                             + ").",
-                        "Create one, or name another --key."));
+                        Message.of("Create one, or name another --key.")));
   }
 
   TableInfo table() {

@@ -1,6 +1,8 @@
 package dev.sluice.internal.plan;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.options.Method;
+import dev.sluice.options.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,20 +66,20 @@ public record Plan(
     AS_REHEARSED("as for the real table"),
     ONE_WORKER("one worker"),
     SMALL_INPUT("the input is small"),
-    SQL_BEFORE("--before shares the load's transaction"),
+    SQL_BEFORE(Message.of("--before shares the load's transaction")),
     READ_ONCE("the input cannot be read twice"),
     LOCK_TABLE("more would fill the server's lock table"),
     CREATED("the table is created in the same transaction"),
     NO_JOINT_COMMIT("this role may not use the locks that commit several as one"),
-    NOT_RESUMABLE("without --load-id, a later run would not know this input"),
+    NOT_RESUMABLE(Message.of("without --load-id, a later run would not know this input")),
     LEDGER_PUBLISHED("a publication of all tables would pick up the ledger"),
     LEDGER_DENIED("this role may not use or create the ledger, sluice_state.ledger"),
     UNTRACKABLE("the ledger cannot track this table");
 
-    final String words;
+    final Message words;
 
-    Limit(String words) {
-      this.words = words;
+    Limit(CharSequence words) {
+      this.words = Message.from(words);
     }
   }
 
@@ -96,11 +98,14 @@ public record Plan(
   /**
    * Returns the plan and its reason in one line, given what is deferred and why COPY is refused.
    */
-  public String describe(String deferred, @Nullable String whyNotCopy) {
+  public String describe(String deferred, @Nullable String whyNotCopy, Wording wording) {
     List<String> parts =
         new ArrayList<>(commitsEachBatch() ? List.of("commit each batch") : List.of());
     if (limit != null) {
-      parts.add("one connection (" + (limit == Limit.DEFERRAL ? deferred : limit.words) + ")");
+      parts.add(
+          "one connection ("
+              + (limit == Limit.DEFERRAL ? deferred : limit.words.in(wording))
+              + ")");
     } else {
       parts.add(connections() + " connections");
     }
@@ -118,7 +123,9 @@ public record Plan(
     }
     if (method == Method.INSERT) {
       String why =
-          facts.has(Fact.TRANSFORMS) ? "the server evaluates --where and --set" : whyNotCopy;
+          facts.has(Fact.TRANSFORMS)
+              ? Message.of("the server evaluates --where and --set").in(wording)
+              : whyNotCopy;
       parts.add(facts.has(Fact.ASKS_FOR_INSERT) ? "by INSERT" : "by INSERT (" + why + ")");
     }
     return String.join(", ", parts);

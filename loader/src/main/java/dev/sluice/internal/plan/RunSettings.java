@@ -3,6 +3,7 @@ package dev.sluice.internal.plan;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
+import dev.sluice.options.Wording;
 import dev.sluice.report.Progress;
 import dev.sluice.report.Reject;
 import dev.sluice.report.ResultTable;
@@ -43,6 +44,7 @@ public final class RunSettings implements Cloneable {
   /** The table that a rehearsal stands in for would get one connection. */
   public boolean oneConnection;
 
+  public Wording wording = Wording.METHODS;
   public Consumer<String> notices = notice -> {};
   public Consumer<ResultTable> results = result -> {};
   public @Nullable Consumer<Progress> progress;

@@ -1,6 +1,7 @@
 package dev.sluice.internal.reject;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -21,14 +22,14 @@ public final class RejectNames {
       if (Files.isDirectory(path) || (Files.isRegularFile(path) && path.toFile().length() > 0)) {
         throw new Failure(
             path + " already exists, and rejected rows never overwrite a file.",
-            "Move it, or give --rejects another name.");
+            Message.of("Move it, or give --rejects another name."));
       }
     }
     Path folder = wanted.toAbsolutePath().getParent();
     if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
       throw new Failure(
           "Cannot write " + wanted + ": its folder is missing or read-only.",
-          "Give --rejects another name.");
+          Message.of("Give --rejects another name."));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.internal.reject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.input.Spool;
 import dev.sluice.report.Reject;
@@ -14,6 +15,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,18 +50,26 @@ public final class RejectSpool implements Closeable {
       out.writeLong(record.ordinal());
       out.writeLong(reject.line());
       writeBytes(out, record.original());
-      for (String text :
+      Message wayOut = Message.from(record.wayOut());
+      writeTexts(
+          out,
           List.of(
               reject.file(),
               reject.column(),
               reject.sqlState(),
               reject.message(),
-              record.wayOut())) {
-        writeBytes(out, text.getBytes(UTF_8));
-      }
+              wayOut.template()));
+      out.writeInt(wayOut.values().size());
+      writeTexts(out, wayOut.values());
       count++;
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  private static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
+    for (String text : texts) {
+      writeBytes(out, text.getBytes(UTF_8));
     }
   }
 
@@ -147,10 +157,23 @@ public final class RejectSpool implements Closeable {
         long line = in.readLong();
         byte[] original = bytes();
         return new BadRecord(
-            document, ordinal, original, new Reject(text(), line, text(), text(), text()), text());
+            document,
+            ordinal,
+            original,
+            new Reject(text(), line, text(), text(), text()),
+            message());
       } catch (IOException e) {
         throw failure(e);
       }
+    }
+
+    private Message message() throws IOException {
+      String template = text();
+      List<String> values = new ArrayList<>();
+      for (int more = in.readInt(); more > 0; more--) {
+        values.add(text());
+      }
+      return new Message(template, values);
     }
 
     private String text() throws IOException {

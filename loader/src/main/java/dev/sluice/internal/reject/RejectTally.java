@@ -2,7 +2,7 @@ package dev.sluice.internal.reject;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
-import dev.sluice.internal.base.Words;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.report.Reject;
 import dev.sluice.report.Rejects;
@@ -87,21 +87,18 @@ public final class RejectTally {
   }
 
   private Failure tooMany(BadRecord record) {
-    String own = record.wayOut();
+    Message own = Message.from(record.wayOut());
     if (limit > 0) {
-      return new Failure(
-          record.reject(),
-          "That is one bad row more than --max-errors "
-              + limit
-              + " allows."
-              + (own.isEmpty() ? "" : " " + Words.sentence(own)));
+      Message passed = Message.of("That is one bad row more than {--max-errors %s} allows.", limit);
+      return new Failure(record.reject(), Message.join(" ", List.of(passed, own)));
     }
-    String aside = "--max-errors N to set such rows aside.";
+    Message aside = Message.of("--max-errors N to set such rows aside.");
     return new Failure(
         record.reject(),
         own.isEmpty()
-            ? "Use " + aside
-            : own + (own.startsWith("Use") ? ", or " : ", or use ") + aside);
+            ? Message.of("Use %s", aside)
+            : Message.join(
+                own.template().startsWith("Use") ? ", or " : ", or use ", List.of(own, aside)));
   }
 
   public synchronized Rejects summary(List<Path> files) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.spelling;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.value.Digits;
@@ -53,9 +54,9 @@ public final class DateSpelling implements Spelling {
             : name.equals("YYYYMMDD") ? "YMD" : name;
     if (!ORDERS.contains(order)) {
       throw new OptionException(
-          "--date-format must be DMY, MDY, YMD, or a pattern with separators such as DD/MM/YYYY, not "
-              + Words.quoted(format)
-              + ".");
+          Message.of(
+              "--date-format must be DMY, MDY, YMD, or a pattern with separators such as DD/MM/YYYY, not %s.",
+              Words.quoted(format)));
     }
     return order;
   }
@@ -225,7 +226,7 @@ public final class DateSpelling implements Spelling {
   }
 
   @Override
-  public String flag(int convention) {
-    return "--date-format " + ORDERS.get(Integer.numberOfTrailingZeros(convention));
+  public Message flag(int convention) {
+    return Message.of("--date-format %s", ORDERS.get(Integer.numberOfTrailingZeros(convention)));
   }
 }

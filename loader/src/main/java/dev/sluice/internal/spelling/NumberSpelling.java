@@ -1,6 +1,7 @@
 package dev.sluice.internal.spelling;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import java.util.Arrays;
 
@@ -142,7 +143,7 @@ public final class NumberSpelling implements Spelling {
   }
 
   @Override
-  public String flag(int convention) {
-    return convention == POINT ? "--decimal ." : "--decimal ,";
+  public Message flag(int convention) {
+    return Message.of("--decimal %s", convention == POINT ? "." : ",");
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
@@ -113,9 +114,9 @@ public final class Respeller {
           watched.column(),
           "%s does not fit this column, which is read with %s."
               .formatted(Words.quoted(fields.text(field)), spelling.describe(known)),
-          "Mend it, use "
-              + spelling.flag(Integer.lowestOneBit(readings))
-              + " if the whole file is written so");
+          Message.of(
+              "Mend it, use %s if the whole file is written so",
+              spelling.flag(Integer.lowestOneBit(readings))));
     }
     return !whole || dropFraction(out);
   }
@@ -172,8 +173,9 @@ public final class Respeller {
                 Words.quoted(value), spelling.describe(other), spelling.describe(convention));
     return new Failure(
         new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
-        "If they were read rightly, use %s. If not, delete any that are committed, and load them again with %s."
-            .formatted(spelling.flag(convention), spelling.flag(other)));
+        Message.of(
+            "If they were read rightly, use %s. If not, delete any that are committed, and load them again with %s.",
+            spelling.flag(convention), spelling.flag(other)));
   }
 
   private Failure ambiguous(String value, int readings, String file, long line) {
@@ -185,6 +187,7 @@ public final class Respeller {
                 options.stream().map(spelling::describe).collect(joining(" or ")));
     return new Failure(
         new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
-        "Use " + options.stream().map(spelling::flag).collect(joining(" or ")) + " to say.");
+        Message.of(
+            "Use %s to say.", Message.join(" or ", options.stream().map(spelling::flag).toList())));
   }
 }

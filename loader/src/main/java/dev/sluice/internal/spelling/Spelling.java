@@ -1,6 +1,7 @@
 package dev.sluice.internal.spelling;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Message;
 
 /**
  * A family of local spellings whose meaning hangs on a convention, such as the decimal mark. Each
@@ -26,5 +27,5 @@ public interface Spelling {
   String describe(int convention);
 
   /** Returns the flag that sets a convention. */
-  String flag(int convention);
+  Message flag(int convention);
 }

@@ -52,8 +52,7 @@ public final class Locks {
     notices.accept("Waiting for " + lock);
     do {
       if (!backoff.pause()) {
-        throw new Failure(
-            "Gave up waiting for " + lock, "Try again when it is free, or raise --lock-timeout.");
+        throw Failure.lockTimeout(lock);
       }
     } while (!tryExclusive(session, list));
   }

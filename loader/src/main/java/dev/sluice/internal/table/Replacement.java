@@ -1,6 +1,7 @@
 package dev.sluice.internal.table;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 
@@ -42,7 +43,8 @@ public final class Replacement {
     if (table.is(TableInfo.Trait.ROW_SECURITY)) {
       throw new Failure(
           table.name() + " cannot be replaced, because row security may hide rows from this role.",
-          "Use a role that bypasses it, or append with --before to DELETE the rows that this one sees.");
+          Message.of(
+              "Use a role that bypasses it, or append with --before to DELETE the rows that this one sees."));
     } else if (table.is(TableInfo.Trait.REFERENCED)) {
       requireNoReferringRows(session, table);
       // TRUNCATE refuses a referenced table even when nothing refers to a row.
@@ -77,7 +79,7 @@ public final class Replacement {
         throw new Failure(
             "%s cannot be replaced, because %s %s rows in it when it is emptied."
                 .formatted(table.name(), hooks.names(), hooks.readable() ? "keeps" : "may keep"),
-            "Use --mode upsert, or disable that first.");
+            Message.of("Use --mode upsert, or disable that first."));
       }
     }
   }
@@ -94,7 +96,7 @@ public final class Replacement {
         throw new Failure(
             "%s cannot be replaced, because %s refers to it with a foreign key."
                 .formatted(table.name(), other.table()),
-            "Use --mode upsert, or empty " + other.table() + " first.");
+            Message.of("Use --mode upsert, or empty %s first.", other.table()));
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.table;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.Site;
@@ -35,7 +36,8 @@ public record TargetTable(
     TableName name, Site site, TableInfo info, TableSettings settings, @Nullable String ddl) {
   /** Takes the lock that COPY takes. */
   public static TargetTable open(Session session, Site site, TableSettings settings) {
-    TableInfo info = Catalog.lockAndRead(session, site, "Use --create to make it from the input.");
+    TableInfo info =
+        Catalog.lockAndRead(session, site, Message.of("Use --create to make it from the input."));
     return new TargetTable(site.name(), site, info, settings, null).checked();
   }
 
@@ -77,7 +79,8 @@ public record TargetTable(
   private TargetTable checked() {
     if (settings.mode.usesKey() && !canStage()) {
       throw new Failure(
-          "This --mode needs an ordinary table without rules, and the right to create temporary tables.",
+          Message.of(
+              "This --mode needs an ordinary table without rules, and the right to create temporary tables."),
           "");
     } else if (settings.mode == Mode.REPLACE && !isOrdinary()) {
       throw new Failure(name + " is not an ordinary table, so it cannot be replaced.", "");
@@ -115,7 +118,7 @@ public record TargetTable(
     }
     var matcher = new ColumnMatcher(info, settings, false);
     List<String> wanted =
-        settings.key.stream().map(part -> matcher.named(part, "--key").name()).toList();
+        settings.key.stream().map(part -> matcher.named(part, Message.of("--key")).name()).toList();
     return MergeSql.keyOf(info, wanted);
   }
 
@@ -127,7 +130,7 @@ public record TargetTable(
               + " lacks the key ("
               + String.join(", ", key.columns())
               + ") by which rows are matched.",
-          "Name another with --key.");
+          Message.of("Name another with --key."));
     }
   }
 

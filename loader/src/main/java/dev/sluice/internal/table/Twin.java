@@ -1,5 +1,6 @@
 package dev.sluice.internal.table;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Site;
@@ -9,7 +10,6 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.sink.SluiceException;
 import java.util.Objects;
 
 /** An empty scratch table with another's columns, checks and indexes, and none of its ties. */
@@ -22,8 +22,8 @@ public final class Twin implements AutoCloseable {
       scratch = new HeldScratch(connector, notice -> {});
       name = create(scratch, original);
     } catch (DbError e) {
-      throw new SluiceException(
-          "Cannot make a scratch copy of the table: " + e.describe(), e.getCause());
+      throw new Failure(
+          e.kind(), "Cannot make a scratch copy of the table: " + e.describe(), "", e);
     }
   }
 

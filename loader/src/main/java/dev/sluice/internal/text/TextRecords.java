@@ -1,6 +1,7 @@
 package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.create.NewTable;
@@ -117,7 +118,8 @@ public final class TextRecords implements Records {
     if (design == null) {
       Compatibility.refuse(
           run.flushInterval != null && !facts().rereadable(),
-          "--create reads the whole input first, so it cannot follow a stream with --flush-interval.");
+          Message.of(
+              "--create reads the whole input first, so it cannot follow a stream with --flush-interval."));
       var survey = new Survey(documents, settings, notices);
       pass.run(batch -> survey.observe(((TextBatch) batch).block()));
       design = survey.design();

@@ -1,6 +1,7 @@
 package dev.sluice.internal.write;
 
 import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
@@ -43,9 +44,7 @@ public final class Verdicts {
         state,
         doubt.slot().name(),
         what,
-        couldMeanNull
-            ? "Use --null " + Words.argument(doubt.written()) + " to store it as NULL"
-            : "");
+        couldMeanNull ? Message.of("Use --null %s to store it as NULL", doubt.written()) : "");
   }
 
   /** Returns the fault of a row that the table refused. */
@@ -63,6 +62,8 @@ public final class Verdicts {
         verdict.state(),
         column,
         message,
-        duplicate ? "Use --mode upsert or --mode skip-existing if keys may repeat" : "");
+        duplicate
+            ? Message.of("Use --mode upsert or --mode skip-existing if keys may repeat")
+            : "");
   }
 }

@@ -8,6 +8,7 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.options.Wording;
 import dev.sluice.testing.PgBouncer;
 import dev.sluice.testing.PrivateServer;
 import dev.sluice.testing.TestDatabase;
@@ -90,7 +91,7 @@ final class TimeSettingsTest {
       UNKNOWN.requireKnownFor(session, table, Set.of("given"), assignments, filters, false);
       return false;
     } catch (Failure stop) {
-      assertThat(stop.whole()).hasMessageContaining("--timezone");
+      assertThat(stop.wayOut().in(Wording.FLAGS)).contains("--timezone");
       return true;
     }
   }
