@@ -3,6 +3,7 @@ package dev.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.PgBouncer;
 import dev.sluice.testing.PrivateServer;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,7 +53,8 @@ class WatchdogTest extends LoadFixture {
 
   @Test
   void aFullPoolIsNoSignOfADeadServer() {
-    try (HikariDataSource pool = poolOfOne(db.dataSource())) {
+    try (HikariDataSource pool =
+        poolOfOne(ConnectionSettings.resolve(db.uri(), Map.of()).dataSource())) {
       assertThat(impatient(pool).run().loaded()).isEqualTo(1);
     }
   }

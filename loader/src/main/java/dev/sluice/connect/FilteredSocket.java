@@ -56,6 +56,12 @@ final class FilteredSocket extends Socket {
     return socket.isConnected();
   }
 
+  /** The watchdog asks for a sign of life there. */
+  @Override
+  public SocketAddress getRemoteSocketAddress() {
+    return socket.getRemoteSocketAddress();
+  }
+
   @Override
   public int getSoTimeout() throws SocketException {
     return socket.getSoTimeout();

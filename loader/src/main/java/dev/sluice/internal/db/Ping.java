@@ -1,6 +1,7 @@
 package dev.sluice.internal.db;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Field;
 import java.net.Socket;
 import java.net.SocketAddress;
@@ -45,7 +46,9 @@ record Ping(SocketFactory sockets, SocketAddress address) {
         socket.connect(address, millis);
       }
       socket.setSoTimeout(millis);
-      socket.getOutputStream().write(SSL_REQUEST);
+      OutputStream out = socket.getOutputStream();
+      out.write(SSL_REQUEST);
+      out.flush();
       return socket.getInputStream().read() >= 0;
     } catch (IOException | RuntimeException e) {
       LOG.debug("No answer from {}", address, e);
