@@ -158,6 +158,25 @@ class MergeByKeyTest extends LoadFixture {
     assertThat(keysAndValues()).containsExactly("1|a", "2|b");
   }
 
+  /**
+   * The catalog is made to call the table a hypertable, which a plain server can then stand in for.
+   */
+  @Test
+  void aDistributedTableGoesByOnConflict() {
+    db.execute(
+        """
+        CREATE TABLE t (id int PRIMARY KEY, v text, r text NOT NULL); INSERT INTO t VALUES (1, 'a', 'r'), (2, 'a', 'r');
+        CREATE SCHEMA timescaledb_information;
+        CREATE VIEW timescaledb_information.hypertables AS SELECT 'public'::name AS hypertable_schema, 't'::name AS hypertable_name;
+        UPDATE pg_extension SET extname = 'timescaledb'
+        """);
+    Source source = text("id,v\n1,a\n").and(text("id,r\n2,s\n3,s\n"));
+    assertThat(loader(source).into(UPSERT).run().counts())
+        .isEqualTo(new Counts(3, 0, 0, 0, 0, 1, 1));
+    assertThat(rows()).containsExactly("1|a|r", "2|a|s", "3|∅|s");
+    assertThat(db.value("SELECT xmax FROM t WHERE id = 1")).as("the lock").isNotEqualTo("0");
+  }
+
   @Test
   void stagesATableWithAllTheColumnsThatPostgresAllows() {
     db.execute(

@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that holds a load's rows, with their places in the input, until they are merged. */
 public record Stage(String name, Staging staging) {
+  private static final int MOST_COLUMNS = 1600;
+  private static final String TEMPORARY = "pg_temp.sluice_stage";
   private static final String REST_TYPE = "pg_temp." + StageLayout.REST;
 
   public static Stage temporary(Staging staging) {
-    return new Stage("pg_temp.sluice_stage", staging);
+    return new Stage(TEMPORARY, staging);
   }
 
   public void create(Session session, String kind) {
@@ -35,17 +37,17 @@ public record Stage(String name, Staging staging) {
       columns.add(column.name() + (type.matches("text|bytea") ? " pg_catalog." : " ") + type);
     }
     if (!layout.packed().isEmpty()) {
-      if (!name.startsWith("pg_temp.")) {
-        throw new Failure(
-            "A stage that other processes write to takes at most "
-                + Words.count(Staging.MOST_DIRECT_COLUMNS, "column")
-                + ".",
-            "");
-      }
       session.execute(
           "CREATE TYPE %s AS (%s)"
               .formatted(REST_TYPE, String.join(", ", definitions(layout.packed()))));
       columns.add(StageLayout.REST + " " + REST_TYPE);
+    }
+    if (columns.size() > MOST_COLUMNS) {
+      throw new Failure(
+          "A staged load takes at most "
+              + Words.count(MOST_COLUMNS - staging.bookkeeping().size(), "column")
+              + ", since the stage adds its own.",
+          "");
     }
     session.execute("CREATE " + kind + " TABLE " + name + " (" + String.join(", ", columns) + ")");
   }
@@ -63,8 +65,11 @@ public record Stage(String name, Staging staging) {
         .toList();
   }
 
+  /** Other processes write to a stage that is not temporary, and know its columns by name. */
   StageLayout layout() {
-    return StageLayout.of(staging);
+    return name.equals(TEMPORARY)
+        ? StageLayout.of(staging)
+        : new StageLayout(staging.columns(), List.of());
   }
 
   /** Returns the staged rows as a FROM item, with their ctid. */
