@@ -35,10 +35,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What each Java class becomes in a column. It sets the JVM's zone. */
 @Isolated
 class JavaValuesTest extends LoadFixture {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Item(String name, BigDecimal price, Optional<LocalDate> until, int[] sizes) {}
 
   private void store(Method method, String types, Object... values) throws InterruptedException {
-    String[] each = types.split(", ");
+    String[] each = types.split(", ", -1);
     List<String> names = IntStream.range(0, each.length).mapToObj(index -> "c" + index).toList();
     String[] columns = new String[each.length];
     Arrays.setAll(columns, index -> names.get(index) + " " + each[index]);

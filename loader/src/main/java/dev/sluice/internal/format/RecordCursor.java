@@ -47,7 +47,7 @@ public final class RecordCursor {
           return true;
         }
       } catch (Fault e) {
-        continue;
+        // On to the next.
       }
     }
   }

@@ -131,7 +131,8 @@ final class InputEvidence {
       Evidence field = open.get(index);
       if (field.firstOffset() < 0) {
         continue;
-      } else if (field.proved() != OPEN) {
+      }
+      if (field.proved() != OPEN) {
         close(open.remove(index), field.proved(), false);
       } else if ((!field.watched().dates() && field.conflicts())
           || (field.firstIsPlain() && ofOthers(field) == NumberSpelling.POINT)) {
