@@ -166,12 +166,6 @@ public record TimeSettings(String zone, boolean zoneKnown, @Nullable String date
     return Map.copyOf(settings);
   }
 
-  /** As the other form, where it is not known which columns the expressions are for. */
-  public void requireKnownFor(
-      Session session, TableInfo table, Set<String> providedColumns, List<String> userExpressions) {
-    requireKnownFor(session, table, providedColumns, Map.of(), userExpressions, false);
-  }
-
   /**
    * Stops a load in which a default, the user's SQL or a trigger would go by a zone that is not
    * known to be the server's. Asks nothing if the zone is known.
