@@ -21,7 +21,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class ScratchTablesTest extends LoadFixture {
-  private static final String SCRATCH = "SELECT count(*) FROM pg_tables WHERE tablename LIKE 'sluice_scratch%'";
+  private static final String SCRATCH =
+      "SELECT count(*) FROM pg_tables WHERE tablename LIKE 'sluice_scratch%'";
   private static final String ADVISORY_LOCKS =
       "SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database WHERE locktype = 'advisory' AND datname = current_database()";
   private static final String IDLE_TRANSACTIONS =
@@ -43,9 +44,12 @@ final class ScratchTablesTest extends LoadFixture {
     try (var server = PrivateServer.start("wal_level = logical")) {
       for (String published : List.of("ALL TABLES", "TABLES IN SCHEMA public")) {
         TestDatabase primary = TestDatabase.create(server);
-        primary.execute("CREATE TABLE t (id int PRIMARY KEY); CREATE PUBLICATION p FOR " + published);
-        primary.execute("SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
-        Loader loader = loader(primary.dataSource(), text("id\n" + lines(1, 300, Integer::toString)));
+        primary.execute(
+            "CREATE TABLE t (id int PRIMARY KEY); CREATE PUBLICATION p FOR " + published);
+        primary.execute(
+            "SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
+        Loader loader =
+            loader(primary.dataSource(), text("id\n" + lines(1, 300, Integer::toString)));
         loader.tune(Duration.ofMillis(1));
         asLarge(parallel(loader)).into(Table.named("made").create()).run();
 
@@ -81,7 +85,9 @@ final class ScratchTablesTest extends LoadFixture {
     }
     db.execute("ALTER TABLE t ENABLE ROW LEVEL SECURITY");
     try (var stage = StagedLoad.open(db.dataSource(), T, List.of("id"))) {
-      assertThat(List.of(readsScratch(owner), readsScratch(reader))).as(stage.stageTable()).containsExactly("t|t", "f|f");
+      assertThat(List.of(readsScratch(owner), readsScratch(reader)))
+          .as(stage.stageTable())
+          .containsExactly("t|t", "f|f");
     }
   }
 
@@ -93,11 +99,14 @@ final class ScratchTablesTest extends LoadFixture {
     if (ownerReads) {
       db.execute("ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO " + owner);
     }
-    var report = asLarge(parallel(loader("id\n" + lines(1, 300, Integer::toString)))).into(T.create()).run();
+    var report =
+        asLarge(parallel(loader("id\n" + lines(1, 300, Integer::toString)))).into(T.create()).run();
 
     assertThat(report.plan().orElseThrow().connections() > 1).isEqualTo(ownerReads);
     db.execute("CREATE TABLE plain (id int)");
-    assertThat(db.rows("SELECT DISTINCT relacl::text FROM pg_class WHERE relname IN ('t', 'plain')")).hasSize(1);
+    assertThat(
+            db.rows("SELECT DISTINCT relacl::text FROM pg_class WHERE relname IN ('t', 'plain')"))
+        .hasSize(1);
   }
 
   private void assertHeldQuietly(DataSource source, String locks) {
@@ -128,7 +137,10 @@ final class ScratchTablesTest extends LoadFixture {
 
   @Test
   void aPoolGetsItsConnectionBackAsItWas() throws Exception {
-    db.execute("CREATE TABLE t (id int); ALTER DATABASE " + db.name() + " SET idle_session_timeout = '1h'");
+    db.execute(
+        "CREATE TABLE t (id int); ALTER DATABASE "
+            + db.name()
+            + " SET idle_session_timeout = '1h'");
     try (var pool = new HikariDataSource()) {
       pool.setDataSource(db.dataSource());
       pool.setMaximumPoolSize(1);
@@ -162,7 +174,9 @@ final class ScratchTablesTest extends LoadFixture {
       sweep();
       earlierVersion.rollback();
     }
-    assertThat(db.rows("SELECT right(tablename, 1) FROM pg_tables WHERE tablename LIKE 'sluice_scratch%' ORDER BY 1"))
+    assertThat(
+            db.rows(
+                "SELECT right(tablename, 1) FROM pg_tables WHERE tablename LIKE 'sluice_scratch%' ORDER BY 1"))
         .containsExactly("1", "3", "4");
   }
 
@@ -175,11 +189,13 @@ final class ScratchTablesTest extends LoadFixture {
         ALTER DATABASE %1$s SET IntervalStyle = sql_standard
         """
             .formatted(db.name()));
-    String row = "0.1::float8 + 0.2, 1.2345678::real, point(pi(), 1), ARRAY[NULL::inet], make_interval(days => -1, hours => 2)";
+    String row =
+        "0.1::float8 + 0.2, 1.2345678::real, point(pi(), 1), ARRAY[NULL::inet], make_interval(days => -1, hours => 2)";
     try (var stage = StagedLoad.open(db.dataSource(), T, List.of("d", "r", "p", "a", "i"))) {
       db.execute("INSERT INTO " + stage.stageTable() + " VALUES (" + row + ", 1, 1)");
       stage.publish(Map.of(1L, 1L));
     }
-    assertThat(db.value("SELECT record_send(t) = record_send(ROW(" + row + ")) FROM t")).isEqualTo("t");
+    assertThat(db.value("SELECT record_send(t) = record_send(ROW(" + row + ")) FROM t"))
+        .isEqualTo("t");
   }
 }

@@ -27,7 +27,8 @@ final class SequencesTest extends LoadFixture {
   /** Makes a table without an index that is too large to search for each batch. */
   private static final String LARGE =
       """
-      CREATE TABLE t (id serial, n int, pad text); ALTER TABLE t SET (fillfactor = 10), ALTER pad SET STORAGE PLAIN;
+      CREATE SEQUENCE ids; CREATE TABLE t (id %s DEFAULT nextval('ids'), n int, pad text);
+      ALTER TABLE t SET (fillfactor = 10), ALTER pad SET STORAGE PLAIN;
       INSERT INTO t SELECT 900000, 0, repeat('x', 900) FROM generate_series(1, 4500)
       """;
 
@@ -47,6 +48,8 @@ final class SequencesTest extends LoadFixture {
           smallint |                            | -3 300               | 301
           bigint   |                            | 5000000000           | 5000000001
           numeric  |                            | 7 12.5               | 13
+          numeric  |                            | 0 7 120000000        | 120000001
+          numeric  | INCREMENT -1               | -10001.00 NaN        | -10002
           int      |                            | +0012                | 13
           int      | START 100                  | 5 6                  | 100
           int      | INCREMENT 10               | 25                   | 31
@@ -69,7 +72,9 @@ final class SequencesTest extends LoadFixture {
   @ValueSource(strings = {"PRIMARY KEY", ""})
   void rowsThatWereThereOrAreNotStoredDoNotCount(String key) {
     db.execute(
-        "CREATE TABLE t (id serial " + key + ", n int CHECK (n > 0)); INSERT INTO t VALUES (5000, 1), (2147483647, 1)");
+        "CREATE TABLE t (id serial "
+            + key
+            + ", n int CHECK (n > 0)); INSERT INTO t VALUES (5000, 1), (2147483647, 1)");
     lenient(loader("id,n\n5,1\n9000,-1\n6,1\n")).run();
     assertThat(next()).isEqualTo("7");
     loader("id,n\n10,1\n9000,2\n").into(T.where("n = 1")).run();
@@ -80,7 +85,9 @@ final class SequencesTest extends LoadFixture {
   @EnumSource(Commit.class)
   void everyLaneAndBatchCounts(Commit commit) {
     db.execute("CREATE TABLE t (note text, id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY)");
-    parallel(loader("note,id\n" + lines(1, 600, n -> (n % 3 == 0 ? "," : "x,") + n * 7 % 601))).commit(commit).run();
+    parallel(loader("note,id\n" + lines(1, 600, n -> (n % 3 == 0 ? "," : "x,") + n * 7 % 601)))
+        .commit(commit)
+        .run();
     assertThat(next()).isEqualTo("601");
   }
 
@@ -118,7 +125,10 @@ final class SequencesTest extends LoadFixture {
   @EnumSource(Method.class)
   void objectsCount(Method method) throws Exception {
     db.execute("CREATE TABLE t (id serial PRIMARY KEY); INSERT INTO t VALUES (5000)");
-    TableWriter.of(db.dataSource(), "t", IDS).method(method).committingEachBatch().write(List.of(9, 3));
+    TableWriter.of(db.dataSource(), "t", IDS)
+        .method(method)
+        .committingEachBatch()
+        .write(List.of(9, 3));
     assertThat(next()).isEqualTo("10");
     try (Connection caller = holding("SELECT 1")) {
       TableWriter.of(caller, "t", IDS).method(method).committingEachBatch().write(List.of(20));
@@ -159,7 +169,10 @@ final class SequencesTest extends LoadFixture {
   @Test
   void aRestartedSequenceThatTheRoleCannotReadIsNotSetBack() {
     db.execute("CREATE TABLE t (id serial PRIMARY KEY); ALTER SEQUENCE t_id_seq RESTART 900000");
-    loader(role("GRANT ALL ON t TO %1$s; GRANT USAGE, UPDATE ON t_id_seq TO %1$s"), text("id\n50000\n")).run();
+    loader(
+            role("GRANT ALL ON t TO %1$s; GRANT USAGE, UPDATE ON t_id_seq TO %1$s"),
+            text("id\n50000\n"))
+        .run();
     assertThat(Long.parseLong(next())).isGreaterThanOrEqualTo(900_000);
   }
 
@@ -173,7 +186,8 @@ final class SequencesTest extends LoadFixture {
               try (Connection application = db.dataSource().getConnection();
                   Statement sql = application.createStatement()) {
                 for (long last = 0; !done.get(); ) {
-                  try (ResultSet drawn = sql.executeQuery("SELECT nextval('t_id_seq') FROM generate_series(1, 200)")) {
+                  try (ResultSet drawn =
+                      sql.executeQuery("SELECT nextval('t_id_seq') FROM generate_series(1, 200)")) {
                     while (drawn.next()) {
                       assertThat(drawn.getLong(1)).isGreaterThan(last);
                       last = drawn.getLong(1);
@@ -200,15 +214,30 @@ final class SequencesTest extends LoadFixture {
     assertThat(drawing.get()).isTrue();
   }
 
+  @Test
+  void norIsItForEachBatchOfObjects() throws Exception {
+    db.execute(LARGE.formatted("numeric"));
+    var writer = TableWriter.of(db.dataSource(), "t", IDS).committingEachBatch();
+    for (int id = 1; id <= 5; id++) {
+      writer.write(List.of(10_000 * id));
+    }
+    assertThat(next()).isEqualTo("50001");
+    awaitTrue("n_tup_ins = 4506 FROM pg_stat_user_tables WHERE relname = 't'");
+    assertThat(db.value("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 't'"))
+        .isEqualTo("0");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aLargeTableWithoutAnIndexIsNotReadForEachBatch(boolean computed) {
-    db.execute(LARGE);
+    db.execute(LARGE.formatted("int"));
     Loader loader = loader((computed ? "n\n" : "id\n") + lines(1, 200, Integer::toString));
     loader.into(computed ? T.set("id", "n") : T).commit(Commit.BATCH).batchSize(10).run();
     assertThat(next()).isEqualTo("201");
     awaitTrue("n_tup_ins = 4701 FROM pg_stat_user_tables WHERE relname = 't'");
-    assertThat(Integer.parseInt(db.value("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 't'")))
+    assertThat(
+            Integer.parseInt(
+                db.value("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 't'")))
         .isLessThan(3 * 4701);
   }
 }

@@ -41,6 +41,9 @@ public final class Sessions implements AutoCloseable {
             "0",
             "statement_timeout",
             "0",
+            // Arrays that Sluice writes as text hold NULL as that word.
+            "array_nulls",
+            "on",
             "lock_timeout",
             Long.toString(patience.lock().toMillis()));
     this.patience = patience;

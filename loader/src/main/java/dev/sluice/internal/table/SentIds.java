@@ -25,8 +25,9 @@ record SentIds(long least, long greatest, boolean complete) {
         payload.rows(),
         (shape, from, to) -> {
           int field = fieldOf(column, shape.slots());
-          boolean legible = field >= 0 && (column.type().isInteger() || !payload.isBinary());
-          all[0] = all[0].plus(legible ? in(payload, from, to, field, sequence) : UNKNOWN);
+          boolean numeric = !column.type().isInteger();
+          all[0] =
+              all[0].plus(field >= 0 ? in(payload, from, to, field, numeric, sequence) : UNKNOWN);
         });
     return all[0];
   }
@@ -40,7 +41,8 @@ record SentIds(long least, long greatest, boolean complete) {
     return -1;
   }
 
-  private static SentIds in(Payload payload, int from, int to, int field, Sequence sequence) {
+  private static SentIds in(
+      Payload payload, int from, int to, int field, boolean numeric, Sequence sequence) {
     Bytes bytes = payload.bytes();
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
@@ -55,25 +57,48 @@ record SentIds(long least, long greatest, boolean complete) {
         continue;
       }
       try {
-        long id = integer(bytes, at + Integer.BYTES, length, payload.isBinary());
+        int value = at + Integer.BYTES;
+        long id =
+            !payload.isBinary()
+                ? Long.parseLong(new String(bytes.array(), value, length, ISO_8859_1).strip())
+                : numeric ? wholeNumeric(bytes, value) : integer(bytes, value, length);
         if (id >= sequence.min() && id <= sequence.max()) {
           least = Math.min(least, id);
           greatest = Math.max(greatest, id);
         }
-      } catch (NumberFormatException onlyTheServerCanTell) {
+      } catch (NumberFormatException | ArithmeticException onlyTheServerCanTell) {
         complete = false;
       }
     }
     return new SentIds(least, greatest, complete);
   }
 
-  private static long integer(Bytes bytes, int at, int length, boolean binary) {
-    if (!binary) {
-      return Long.parseLong(new String(bytes.array(), at, length, ISO_8859_1).strip());
+  /** Reads a numeric's count of digits, weight, sign, scale and digits of base 10,000. */
+  private static long wholeNumeric(Bytes bytes, int at) {
+    int digits = shortAt(bytes, at);
+    int weight = shortAt(bytes, at + 2);
+    int sign = shortAt(bytes, at + 4);
+    if (sign < 0 || digits > weight + 1) {
+      throw new ArithmeticException("Not a whole number.");
     }
+    long value = 0;
+    for (int place = 0; place <= weight; place++) {
+      value =
+          Math.addExact(
+              Math.multiplyExact(value, 10_000),
+              place < digits ? shortAt(bytes, at + 8 + 2 * place) : 0);
+    }
+    return sign == 0 ? value : -value;
+  }
+
+  private static int shortAt(Bytes bytes, int at) {
+    return bytes.intAt(at) >> Short.SIZE;
+  }
+
+  private static long integer(Bytes bytes, int at, int length) {
     int head = bytes.intAt(at);
     return switch (length) {
-      case Short.BYTES -> head >> Short.SIZE;
+      case Short.BYTES -> shortAt(bytes, at);
       case Integer.BYTES -> head;
       default ->
           (long) head << Integer.SIZE | Integer.toUnsignedLong(bytes.intAt(at + Integer.BYTES));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.LoggerFactory;
 
@@ -85,6 +86,7 @@ public final class SequenceCatchUp {
     private final Map<Session, SentIds> uncommitted =
         Collections.synchronizedMap(new WeakHashMap<>());
     private final AtomicLong firstUnsearched = new AtomicLong(NO_TRANSACTION);
+    private final AtomicBoolean searchedLate = new AtomicBoolean();
     private long searchedBytes;
 
     Follower(NumberedColumn column) {
@@ -123,10 +125,14 @@ public final class SequenceCatchUp {
       return affords;
     }
 
+    /** A writer may end one small load after another. Only the first search is free. */
     void afterLoad(Session session) {
-      long first = firstUnsearched.get();
-      if (first != NO_TRANSACTION) {
-        movePast(session, column.search(SentIds.UNKNOWN, "'" + first + "'::xid8"));
+      if (firstUnsearched.get() != NO_TRANSACTION
+          && (!searchedLate.getAndSet(true) || affordsSearch())) {
+        long first = firstUnsearched.getAndSet(NO_TRANSACTION);
+        if (first != NO_TRANSACTION) {
+          movePast(session, column.search(SentIds.UNKNOWN, "'" + first + "'::xid8"));
+        }
       }
     }
 

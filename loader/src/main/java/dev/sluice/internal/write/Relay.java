@@ -18,9 +18,8 @@ public final class Relay {
   private static final Map<String, String> EXACT_OUTPUT =
       Map.of("extra_float_digits", "3", "DateStyle", "ISO", "IntervalStyle", "postgres");
 
-  /** Otherwise an array's NULL would arrive as a word, and an XML fragment be refused. */
-  private static final Map<String, String> EXACT_INPUT =
-      Map.of("array_nulls", "on", "xmloption", "content");
+  /** Otherwise an XML fragment may be refused. */
+  private static final Map<String, String> EXACT_INPUT = Map.of("xmloption", "content");
 
   private Relay() {}
 
