@@ -15,6 +15,7 @@ import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
+import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.write.Destination;
 import dev.sluice.internal.write.RowWriter;
 import dev.sluice.options.Method;
@@ -24,7 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /** A mapping bound to a table as the catalog described it. It lends converters to the workers. */
 final class Binding<T> {
@@ -35,6 +38,7 @@ final class Binding<T> {
   private final Map<String, String> settings;
   private final Destination destination;
   private final String signature;
+  final SequenceCatchUp sequences;
   private final Queue<ObjectConverter<T>> converters = new ConcurrentLinkedQueue<>();
 
   Binding(Session session, String tableName, RowMapping<T> mapping, Method wanted) {
@@ -50,6 +54,9 @@ final class Binding<T> {
     mapping
         .columns()
         .forEach(name -> slots.add(Slot.of(matcher.named(name, "The mapping"), slots.size())));
+    Set<String> provided = slots.stream().map(Slot::name).collect(Collectors.toSet());
+    time.requireKnownFor(session, table, provided, Map.of(), List.of(), false);
+    sequences = SequenceCatchUp.of(session, table, provided);
     Method method = table.whyNotCopy() == null ? wanted : Method.INSERT;
     var wire = new Wire(method, time.offsets(session, false), time.zoneKnown(), null);
     destination = new Destination(table.sql(), wire, Transform.NONE, table.maySuppressRows());
@@ -68,6 +75,7 @@ final class Binding<T> {
         Objects.requireNonNullElseGet(
             converters.poll(), () -> new ObjectConverter<>(mapping, slots, destination.wire()));
     Payload payload = converter.convert(batch);
+    sequences.sent(session, payload);
     synchronized (session) {
       try {
         RowWriter writer = destination.writerOn(session, false);

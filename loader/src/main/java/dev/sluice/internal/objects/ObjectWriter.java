@@ -84,6 +84,9 @@ public final class ObjectWriter<T> {
     public synchronized void commit() {
       try {
         if (sessions != null && session != null) {
+          if (bound != null) {
+            bound.sequences.beforeCommit(session);
+          }
           JointCommit.ofOne(sessions, session, Counts.NONE).requireAll();
         }
       } finally {
