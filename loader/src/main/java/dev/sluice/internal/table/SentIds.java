@@ -78,7 +78,11 @@ record SentIds(long least, long greatest, boolean complete) {
     int digits = shortAt(bytes, at);
     int weight = shortAt(bytes, at + 2);
     int sign = shortAt(bytes, at + 4);
-    if (sign < 0 || digits > weight + 1) {
+    boolean whole = sign >= 0;
+    for (int place = Math.max(weight + 1, 0); place < digits; place++) {
+      whole &= shortAt(bytes, at + 8 + 2 * place) == 0;
+    }
+    if (!whole) {
       throw new ArithmeticException("Not a whole number.");
     }
     long value = 0;
