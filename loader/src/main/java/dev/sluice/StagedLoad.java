@@ -2,8 +2,10 @@ package dev.sluice;
 
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.objects.SharedStage;
 import dev.sluice.report.Counts;
+import dev.sluice.report.LoadException;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -14,7 +16,8 @@ import javax.sql.DataSource;
  * then publishes the attempts that won, in one transaction. Until then the table is untouched.
  *
  * <p>The stage has the given columns and two more, {@link #ORDINAL} and {@link #ATTEMPT}. Closing
- * drops it; if the coordinator dies instead, the next load into that database does.
+ * drops it; if the coordinator dies instead, the next load into that database does. Opening and
+ * publishing fail with a {@link LoadException}.
  */
 public final class StagedLoad implements AutoCloseable {
   /**
@@ -37,8 +40,10 @@ public final class StagedLoad implements AutoCloseable {
    * deferring apply. One connection is held until {@link #close}.
    */
   public static StagedLoad open(DataSource dataSource, Table table, List<String> columns) {
-    return new StagedLoad(
-        new SharedStage(new Connector(dataSource, null), table.settings(), columns));
+    var connector = new Connector(dataSource, null);
+    return FailureReport.guarded(
+        SharedStage.WORDING,
+        () -> new StagedLoad(new SharedStage(connector, table.settings(), columns)));
   }
 
   /** Returns the stage's name, for {@link TableWriter}. */

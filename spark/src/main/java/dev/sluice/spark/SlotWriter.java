@@ -38,7 +38,11 @@ final class SlotWriter<T> implements BatchWriter<T>, AutoCloseable {
       slot = new Held<>(connection, writerOn.apply(connection));
       held = slot;
     }
-    slot.writer().write(batch);
+    try {
+      slot.writer().write(batch);
+    } catch (RuntimeException e) {
+      throw OptionWording.reworded(e);
+    }
     if (!slot.connection().getAutoCommit()) {
       slot.connection().commit();
       close();

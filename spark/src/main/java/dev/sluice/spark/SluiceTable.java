@@ -1,5 +1,6 @@
 package dev.sluice.spark;
 
+import dev.sluice.options.OptionException;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -55,7 +56,11 @@ final class SluiceTable implements SupportsWrite {
 
     @Override
     public BatchWrite toBatch() {
-      return StagedWrite.checked(options, options.table(overwrite), schema);
+      try {
+        return StagedWrite.checked(options, options.table(overwrite), schema);
+      } catch (OptionException e) {
+        throw OptionWording.reworded(e);
+      }
     }
 
     @Override

@@ -50,13 +50,13 @@ final class StagedWrite implements BatchWrite {
   }
 
   private DataWriterFactory open() {
-    load = StagedLoad.open(options.dataSource(), table, List.of(schema.fieldNames()));
     try {
+      load = StagedLoad.open(options.dataSource(), table, List.of(schema.fieldNames()));
       return new AttemptWriter.Factory(
           options, load.stageTable(), Column.pair(schema, load.columns()));
     } catch (RuntimeException e) {
       release();
-      throw e;
+      throw OptionWording.reworded(e);
     }
   }
 
@@ -75,6 +75,8 @@ final class StagedWrite implements BatchWrite {
               .collect(toMap(AttemptWriter.Staged::attempt, AttemptWriter.Staged::rows));
       Counts counts = requireNonNull(load).publish(rowsByAttempt);
       LOG.info("Published to {}: {}", options.tableName(), counts);
+    } catch (RuntimeException e) {
+      throw OptionWording.reworded(e);
     } finally {
       release();
     }

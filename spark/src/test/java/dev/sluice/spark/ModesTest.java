@@ -59,6 +59,16 @@ final class ModesTest extends ClusterTest {
   }
 
   @Test
+  void adviceNamesOnlyTheWritersOptions() {
+    assertThatThrownBy(writer(REPEATS).option("table", "missing")::save)
+        .hasMessageEndingWith("does not exist.");
+    assertThatThrownBy(writer(REPEATS).option("table", "a.b.c")::save)
+        .hasMessageStartingWith("option(\"table\", ...) must be NAME");
+    assertThatThrownBy(writer(REPEATS).option("merge", "upsert").option("key", "k,v")::save)
+        .hasMessageEndingWith("name another option(\"key\", ...).");
+  }
+
+  @Test
   void wrongOptionsAreRefused() {
     assertThatThrownBy(writer(REPEATS).option("mrege", "upsert")::save)
         .hasMessageContaining("no option mrege");

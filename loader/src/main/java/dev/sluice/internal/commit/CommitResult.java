@@ -1,9 +1,10 @@
 package dev.sluice.internal.commit;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
-import dev.sluice.sink.SluiceException;
+import dev.sluice.report.FailureKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +44,11 @@ public record CommitResult(
       return committed;
     }
     throw status == CommitStatus.UNKNOWN
-        ? new SluiceException(
-            "The connection was lost during a commit, which may or may not have happened. "
-                + question,
-            error.getCause())
+        ? new Failure(
+            FailureKind.CONNECTION,
+            "The connection was lost during a commit, which may or may not have happened.",
+            question,
+            error)
         : error;
   }
 }

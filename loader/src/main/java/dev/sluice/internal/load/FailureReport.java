@@ -81,7 +81,7 @@ public record FailureReport(
             failure.kind(),
             failure.problem(),
             outcome.words(),
-            failure.wayOut(),
+            failure.wayOut().limitedTo(wording::offers),
             stateOf(failure, cause),
             outcome.status(),
             outcome.resumes(),

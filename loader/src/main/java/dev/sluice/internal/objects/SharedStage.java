@@ -13,6 +13,7 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.encode.Wire.Staging;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.merge.Stage;
@@ -21,8 +22,11 @@ import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.table.HeldScratch;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.options.Setting;
+import dev.sluice.options.Wording;
+import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
-import dev.sluice.sink.SluiceException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +38,10 @@ import org.slf4j.LoggerFactory;
 /** A stage that other processes write to, until it is published. */
 public final class SharedStage implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SharedStage.class);
+
+  /** Names only what a staged load takes. */
+  public static final Wording WORDING =
+      Wording.METHODS.only(EnumSet.of(Setting.MODE, Setting.KEY, Setting.DEFER));
 
   private final TableSettings settings;
   private final Sessions sessions;
@@ -72,7 +80,7 @@ public final class SharedStage implements AutoCloseable {
       scratch.publish(name, table);
     } catch (RuntimeException e) {
       scratch.close();
-      throw e instanceof Failure failure ? failure.whole() : e;
+      throw e;
     }
   }
 
@@ -110,21 +118,28 @@ public final class SharedStage implements AutoCloseable {
 
   /** Once the rows are committed, or may be, they are never moved again. */
   public synchronized Counts publish(Map<Long, Long> rowsByAttempt) {
+    try {
+      return publishOnce(rowsByAttempt);
+    } catch (RuntimeException e) {
+      throw FailureReport.exception(
+          e, published == null ? CommitStatus.NOTHING : published.status(), WORDING);
+    }
+  }
+
+  private Counts publishOnce(Map<Long, Long> rowsByAttempt) {
     if (published != null) {
-      throw new SluiceException(
-          "The stage is already published, or may be. Doing it again could double its rows.", null);
+      throw new Failure(
+          "The stage is already published, or may be. Doing it again could double its rows.", "");
     }
     try {
       published = new StagePublication(sessions, site, settings, stage, rowsByAttempt).run();
       return published.requireAll();
-    } catch (Failure e) {
-      throw e.whole();
     } catch (DbError e) {
       String what =
           e.isConnectionLoss()
               ? "The connection to the server failed: "
               : site.name() + " refused the rows: ";
-      throw new SluiceException(what + e.describe(), e.getCause());
+      throw new Failure(e.kind(), what + e.describe(), "", e);
     }
   }
 
