@@ -10,7 +10,6 @@ import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
-import dev.sluice.internal.text.TextRecords;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
@@ -62,10 +61,21 @@ public final class Loader {
     this.settings = settings;
   }
 
-  /** Loads on connections from the data source, which is never closed. */
+  /**
+   * Loads on connections from the data source, which is never closed. If it lends the connection of
+   * the caller's transaction, as Spring's proxy does, the load joins that.
+   */
   public static Loader using(DataSource dataSource) {
     return new Loader(
         new Connector(requireNonNull(dataSource), null), null, null, new RunSettings());
+  }
+
+  /**
+   * Loads on new connections, with the time zone and date order that psql would get from the same
+   * settings.
+   */
+  public static Loader using(ConnectionSettings connection) {
+    return using(connection.dataSource()).environmentOf(connection);
   }
 
   /**
@@ -192,8 +202,8 @@ public final class Loader {
   }
 
   /**
-   * Reports each rejected record, in input order, when its rows commit. With a listener, no reject
-   * file is written unless {@link #rejects} names one.
+   * Reports each rejected record, in input order, once its rows are committed. With a listener, no
+   * reject file is written unless {@link #rejects} names one.
    */
   public Loader onReject(Consumer<Reject> listener) {
     return with(run -> run.onReject = requireNonNull(listener));
@@ -228,7 +238,8 @@ public final class Loader {
    * @throws OptionException if they do not
    */
   public void check() {
-    Compatibility.check(source().settings(), table().settings(), settings);
+    source().check();
+    Compatibility.check(table().settings(), settings);
   }
 
   /**
@@ -261,11 +272,7 @@ public final class Loader {
 
   private LoadRun start() {
     check();
-    return new LoadRun(
-        connector,
-        new TextRecords(source()::inputs, source().settings(), settings),
-        table().settings(),
-        settings);
+    return new LoadRun(connector, source().records(settings), table().settings(), settings);
   }
 
   Connector connector() {

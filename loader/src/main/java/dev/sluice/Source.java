@@ -3,16 +3,24 @@ package dev.sluice;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.StreamEnd;
+import dev.sluice.internal.objects.ObjectRecords;
 import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.source.Records;
 import dev.sluice.internal.spelling.DateSpelling;
+import dev.sluice.internal.text.TextRecords;
 import dev.sluice.options.Format;
 import dev.sluice.options.Setting;
+import dev.sluice.rows.RecordSource;
+import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.Pipeline;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.nio.charset.Charset;
@@ -21,6 +29,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to load, and how it is written. Whatever is not set here is detected. A source is immutable:
@@ -30,15 +39,61 @@ public final class Source {
   private static final int LARGEST_RECORD = 1 << 30;
 
   private final List<Supplier<List<Input>>> parts;
+  private final @Nullable RecordSource records;
   private final ReadSettings settings;
 
-  private Source(List<Supplier<List<Input>>> parts, ReadSettings settings) {
+  private Source(
+      List<Supplier<List<Input>>> parts, @Nullable RecordSource records, ReadSettings settings) {
     this.parts = parts;
+    this.records = records;
     this.settings = settings;
   }
 
   private static Source lazily(Supplier<List<Input>> inputs) {
-    return new Source(List.of(inputs), new ReadSettings());
+    return new Source(List.of(inputs), null, new ReadSettings());
+  }
+
+  /**
+   * Java objects. A collection is taken as it stands now, and can be read again; anything else is
+   * read once.
+   */
+  public static <T> Source of(Iterable<? extends T> objects, RowMapping<T> mapping) {
+    return of(RecordSource.of(objects, mapping));
+  }
+
+  /**
+   * Java objects, which are read once, on the thread that runs the load. The stream is left open.
+   */
+  public static <T> Source of(Stream<? extends T> objects, RowMapping<T> mapping) {
+    return of(RecordSource.of(objects, mapping));
+  }
+
+  /** The objects that a pipeline makes. It runs once, on the thread that runs the load. */
+  public static <T> Source of(Pipeline<? extends T> objects, RowMapping<T> mapping) {
+    return of(RecordSource.of(objects, mapping));
+  }
+
+  /** Typed records. Of the settings, only the limit, the time zone and the date format apply. */
+  public static Source of(RecordSource records) {
+    return new Source(List.of(), requireNonNull(records), new ReadSettings());
+  }
+
+  /** Bytes that are not on a local disk. */
+  public static Source of(InputFile file) {
+    return lazily(() -> List.of(inputOf(file)));
+  }
+
+  private static Input inputOf(InputFile file) {
+    try {
+      return Input.versioned(
+          file.name(),
+          file.identity().orElse(null),
+          file.size().orElse(-1),
+          () -> file.open(0),
+          file::version);
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + file.name(), e);
+    }
   }
 
   /**
@@ -69,7 +124,9 @@ public final class Source {
 
   /** Adds another source's inputs, to be read after these and with this source's settings. */
   public Source and(Source more) {
-    return new Source(Stream.concat(parts.stream(), more.parts.stream()).toList(), settings);
+    requireText();
+    more.requireText();
+    return new Source(Stream.concat(parts.stream(), more.parts.stream()).toList(), null, settings);
   }
 
   /**
@@ -78,8 +135,10 @@ public final class Source {
    * the place to ask for its exit status.
    */
   public Source atEndOfStream(Runnable check) {
+    requireText();
     return new Source(
         List.of(() -> inputs().stream().map(input -> StreamEnd.checked(input, check)).toList()),
+        null,
         settings);
   }
 
@@ -122,7 +181,7 @@ public final class Source {
 
   /** Stops after this many records that are not blank. */
   public Source limit(long records) {
-    return with(read -> read.limit = Ranges.check(Setting.LIMIT, records, 0, Long.MAX_VALUE));
+    return withAny(read -> read.limit = Ranges.check(Setting.LIMIT, records, 0, Long.MAX_VALUE));
   }
 
   /**
@@ -152,12 +211,12 @@ public final class Source {
 
   /** Sets the order of day, month and year: DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. */
   public Source dateFormat(String format) {
-    return with(read -> read.dateOrder = DateSpelling.orderOf(format));
+    return withAny(read -> read.dateOrder = DateSpelling.orderOf(format));
   }
 
   /** Sets the zone of times that name none; by default, the one that psql would use. */
   public Source timeZone(String zone) {
-    return with(read -> read.timeZone = requireNonNull(zone));
+    return withAny(read -> read.timeZone = requireNonNull(zone));
   }
 
   /** Detects nothing: no dialect, titles, blank rows, loose names or local spellings. */
@@ -186,6 +245,7 @@ public final class Source {
 
   /** Starts a pipeline from the records, split into fields. */
   public Pipeline<Row> rows() {
+    requireText();
     return Pipeline.from(next -> RowReader.read(this::inputs, settings, next));
   }
 
@@ -194,17 +254,46 @@ public final class Source {
   }
 
   boolean isRereadable() {
-    return inputs().stream().allMatch(Input::rereadable);
+    return records != null ? records.isRereadable() : inputs().stream().allMatch(Input::rereadable);
   }
 
   ReadSettings settings() {
     return settings;
   }
 
+  void check() {
+    Compatibility.refuse(
+        settings.delimiter != null && settings.delimiter == settings.quote,
+        Message.of("--delimiter and --quote must differ."));
+    Compatibility.refuse(
+        settings.format == Format.TEXT && settings.delimiter != null && settings.delimiter == '\\',
+        Message.of("--delimiter cannot be a backslash in the text format."));
+  }
+
+  Records records(RunSettings run) {
+    return records == null
+        ? new TextRecords(this::inputs, settings, run)
+        : new ObjectRecords(
+            records,
+            new ObjectRecords.RecordSettings(settings.limit, settings.timeZone, settings.dateOrder),
+            run);
+  }
+
+  private void requireText() {
+    Compatibility.refuse(
+        records != null,
+        "That call is for text. A source of Java records takes only limit, timeZone and dateFormat.");
+  }
+
   private Source with(Consumer<ReadSettings> change) {
+    requireText();
+    return withAny(change);
+  }
+
+  private Source withAny(Consumer<ReadSettings> change) {
     ReadSettings changed = settings.clone();
     change.accept(changed);
-    return new Source(parts, changed);
+    return new Source(parts, records, changed);
   }
 
   private static char syntax(Setting setting, char character) {

@@ -1,33 +1,32 @@
 package dev.sluice.bench;
 
 import dev.sluice.connect.ConnectionSettings;
-import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Site;
-import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.encode.Converter;
 import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.format.Block;
-import dev.sluice.internal.format.BlockReader;
-import dev.sluice.internal.format.Document;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
-import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.TableSettings;
-import dev.sluice.internal.spelling.Conventions;
-import dev.sluice.internal.spelling.ReadAhead;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.source.BatchEncoder;
+import dev.sluice.internal.source.BatchReader;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.text.TextRecords;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.options.Method;
+import dev.sluice.report.Batching;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The reader and the converter, warm and on one thread, with the rows thrown away. */
 public final class ClientAlone {
@@ -40,7 +39,7 @@ public final class ClientAlone {
 
   private ClientAlone() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     System.out.println(
         "| File | Reader, MB per CPU second | Reader and converter | Bytes allocated per row |\n|---|--:|--:|--:|");
     for (String file :
@@ -62,49 +61,57 @@ public final class ClientAlone {
     }
   }
 
-  private static List<Pass> measure(String file) throws IOException {
-    TableInfo table;
+  private static List<Pass> measure(String file) throws IOException, InterruptedException {
+    TargetTable table;
     try (var sessions =
             new Sessions(
                 new Connector(ConnectionSettings.resolve(null).dataSource(), null),
                 Patience.DEFAULT,
                 notice -> {});
         Session session = sessions.begin()) {
-      table = Catalog.read(session, Site.find(session, file.replaceFirst("\\W.*", "")));
+      table =
+          TargetTable.open(
+              session, Site.find(session, file.replaceFirst("\\W.*", "")), new TableSettings());
     }
     Input input = Input.of(file, Path.of(System.getProperty("bench.data"), file));
-    var document = new Document(0, input, new ReadSettings(), () -> {}, false);
-    var context =
-        new Layouts.Context(new Conventions.Context(null, notice -> {}), true, ReadAhead.BOUNDED);
-    var layouts = new Layouts(List.of(document), table, new TableSettings(), context);
-    layouts.of(0);
-    var converter =
-        new Converter(layouts::of, new Wire(Method.COPY, ZoneOffsets.UTC, true, null), BATCH_BYTES);
-    return Stream.generate(() -> pass(document, converter)).skip(1).limit(PASSES).toList();
+    try (var records =
+        new TextRecords(() -> List.of(input), new ReadSettings(), new RunSettings())) {
+      records.open(() -> {}, notice -> {});
+      BoundRecords bound = records.bind(table, new TimeSettings("UTC", true, null));
+      var encoder =
+          new BatchEncoder(
+              bound.encoder(new Wire(Method.COPY, ZoneOffsets.UTC, true, null), BATCH_BYTES));
+      List<Pass> passes = new ArrayList<>();
+      while (passes.size() <= PASSES) {
+        try (BatchReader reader =
+            records.reader(new Batching(100_000, BATCH_BYTES, 1, 1), null, List.of(), bound)) {
+          passes.add(pass(reader, encoder, input.size()));
+        }
+      }
+      return passes.subList(1, passes.size());
+    }
   }
 
-  private static Pass pass(Document document, Converter converter) {
+  private static Pass pass(BatchReader reader, BatchEncoder encoder, long bytes)
+      throws InterruptedException {
     long start = THREADS.getCurrentThreadCpuTime();
     long allocated = THREADS.getCurrentThreadAllocatedBytes();
-    long converting = 0;
-    long rows = 0;
-    try (var reader =
-        new BlockReader(
-            new BlockReader.Limits(100_000, BATCH_BYTES, Long.MAX_VALUE), Long.MAX_VALUE)) {
-      reader.open(document, List.of());
-      for (Block block = reader.next(); block != null; block = reader.next()) {
-        long read = THREADS.getCurrentThreadCpuTime();
-        converter.convertStrictly(block, true);
-        converting += THREADS.getCurrentThreadCpuTime() - read;
-        rows += converter.payload().rows();
-        reader.recycle(block);
-      }
-    }
+    long[] converting = {0};
+    long[] rows = {0};
+    reader.forEach(
+        batch -> {
+          long read = THREADS.getCurrentThreadCpuTime();
+          encoder.encodeStrictly(batch, true);
+          converting[0] += THREADS.getCurrentThreadCpuTime() - read;
+          rows[0] += encoder.payload().rows();
+          batch.release();
+          return true;
+        });
     long total = THREADS.getCurrentThreadCpuTime() - start;
     return new Pass(
-        document.size(),
-        rows,
-        total - converting,
+        bytes,
+        rows[0],
+        total - converting[0],
         total,
         THREADS.getCurrentThreadAllocatedBytes() - allocated);
   }

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +30,15 @@ final class RecordValues<R> implements BiConsumer<R, RowBuilder> {
           "addBoolean");
 
   private final MethodHandle all;
+  private final RecordComponent[] components;
 
   RecordValues(RecordComponent[] components) {
+    this.components = components;
     all = inOrder(Arrays.stream(components).map(RecordValues::step).toList());
+  }
+
+  Type typeAt(int component) {
+    return components[component].getGenericType();
   }
 
   /** A balanced tree, since the JVM inlines only so deep. */

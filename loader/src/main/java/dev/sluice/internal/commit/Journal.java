@@ -2,12 +2,12 @@ package dev.sluice.internal.commit;
 
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.format.Span;
 import dev.sluice.internal.ledger.Entry;
 import dev.sluice.internal.ledger.History;
 import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.ledger.LoadLock;
 import dev.sluice.internal.ledger.SpanSet;
+import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,7 +36,7 @@ public final class Journal {
     this.log = log;
     this.join = join;
     covered = newSpans();
-    history.spans().forEach(covered::add);
+
     nextNumber = new AtomicLong(history.nextNumber());
     total = history.counts();
   }
@@ -129,7 +129,7 @@ public final class Journal {
    * again.
    */
   public void recordLate(Session session, TableInfo table) {
-    record(session, table, Entry.Kind.SHARE, covered.drain(), total, List.of());
+    record(session, table, Entry.Kind.SHARE, allSpans(), total, List.of());
     session.commit();
     log.setResumes(true);
   }
@@ -141,9 +141,14 @@ public final class Journal {
   public void finish(Session session, TableInfo table, boolean remember) {
     ledger.forget(session, false);
     if (remember) {
-      List<Span> spans = covered.drain();
-      spans.forEach(covered::add);
-      record(session, table, Entry.Kind.FINISHED, spans, total, List.of());
+      record(session, table, Entry.Kind.FINISHED, allSpans(), total, List.of());
     }
+  }
+
+  /** Spans can be joined only once their input has been read. */
+  private List<Span> allSpans() {
+    SpanSet all = newSpans();
+    Stream.concat(history.spans().stream(), covered.toList().stream()).forEach(all::add);
+    return all.drain();
   }
 }

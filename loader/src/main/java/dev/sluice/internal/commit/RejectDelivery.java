@@ -1,5 +1,6 @@
 package dev.sluice.internal.commit;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.control.Listeners;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.ledger.Entry;
@@ -10,14 +11,15 @@ import dev.sluice.internal.reject.RejectNames;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.reject.RejectTally;
 import dev.sluice.internal.source.Records;
+import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
 import dev.sluice.report.Reject;
 import dev.sluice.report.Rejects;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Brings rejects to the disk before their rows commit, so that none can be lost, and to the
@@ -29,7 +31,6 @@ public final class RejectDelivery implements AutoCloseable {
   private final Listeners listeners;
   private final RejectFiles files;
   private volatile RejectTally tally;
-  private @Nullable Function<BadRecord, Reject> completer;
 
   /** The rejects of a load whose commit is not known to be whole. */
   private @Nullable RejectSpool undelivered;
@@ -39,7 +40,7 @@ public final class RejectDelivery implements AutoCloseable {
     this.records = records;
     this.listeners = listeners;
     files = new RejectFiles(run.rejects, records.rejectFormat());
-    tally = new RejectTally(run.maxErrors, 0);
+    tally = new RejectTally(run.maxErrors, 0, records::complete);
   }
 
   public RejectTally tally() {
@@ -49,7 +50,7 @@ public final class RejectDelivery implements AutoCloseable {
   /** Starts an attempt from the rejects that the ledger vouches for. */
   public void resume(Journal journal, CommitLog log) {
     History history = journal.history();
-    tally = new RejectTally(run.maxErrors, log.counts().rejected());
+    tally = new RejectTally(run.maxErrors, log.counts().rejected(), records::complete);
     files.belongTo(journal.ledger().key());
     if (history.isEmpty()) {
       dropUndelivered();
@@ -126,13 +127,25 @@ public final class RejectDelivery implements AutoCloseable {
     }
   }
 
+  /**
+   * If only a part is committed, a rerun will not meet its rejects again, so the listener hears of
+   * them now.
+   */
+  public void deliverAfterPart(CommitLog log) {
+    try {
+      if (log.status() == CommitStatus.PART) {
+        deliverHeld();
+      }
+    } catch (Failure e) {
+      LoggerFactory.getLogger(RejectDelivery.class).warn("The reject listener failed", e);
+    }
+  }
+
   void deliver(Consumer<Consumer<BadRecord>> rejects) {
     Consumer<Reject> listener = run.onReject;
     if (listener != null) {
-      Function<BadRecord, Reject> complete =
-          completer != null ? completer : records.rejectsForListener();
-      completer = complete;
-      listeners.deliver(rejects, record -> listener.accept(complete.apply(record)));
+
+      listeners.deliver(rejects, record -> listener.accept(records.complete(record.reject())));
     }
   }
 

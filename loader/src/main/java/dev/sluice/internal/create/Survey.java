@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
@@ -13,8 +12,8 @@ import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.Names;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.table.NewTable;
 import dev.sluice.options.Format;
-import dev.sluice.options.OptionException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +23,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at every value of the input, on several workers, and designs a table that holds them. */
@@ -144,7 +142,7 @@ public final class Survey {
       String mapped = ColumnMatcher.findField(settings.map.keySet(), field.name());
       String column =
           mapped != null ? requireNonNull(settings.map.get(mapped)) : distinct.get(index);
-      String chosen = typeFor(column, field.name());
+      String chosen = NewTable.chosenType(settings, column, field.name());
       types.put(
           column, chosen != null ? chosen : field.profile().type(commaExpected, commaDoubted));
       if (json) {
@@ -161,32 +159,7 @@ public final class Survey {
             "The column " + column + " is text only because of " + field.profile().firstText + ".");
       }
     }
-    for (String column : settings.set.keySet()) {
-      if (ColumnMatcher.find(types.keySet(), column) == null) {
-        types.put(column, requireNonNullElse(typeFor(column, column), "text"));
-      }
-    }
-    for (String typed : settings.types.keySet()) {
-      List<String> names =
-          Stream.concat(types.keySet().stream(), fields.stream().map(Field::name)).toList();
-      if (ColumnMatcher.find(names, typed) == null
-          && ColumnMatcher.find(settings.ignore, typed) == null) {
-        throw new OptionException(
-            Message.of(
-                "--type names %s, which is not one of: %s.",
-                Words.quoted(typed), String.join(", ", types.keySet())));
-      }
-    }
-    return new NewTable(types, map);
-  }
-
-  private @Nullable String typeFor(String column, String field) {
-    String exact = settings.types.containsKey(column) ? column : field;
-    String name =
-        settings.types.containsKey(exact)
-            ? exact
-            : ColumnMatcher.find(settings.types.keySet(), column);
-    return name == null ? null : settings.types.get(name);
+    return NewTable.completed(types, map, settings, fields.stream().map(Field::name).toList());
   }
 
   private static Failure tooWide() {

@@ -33,7 +33,7 @@ public final class Payload {
   }
 
   /** Returns a payload that keeps the memory that such batches usually take. */
-  static Payload forBatchesOf(int batchBytes) {
+  public static Payload forBatchesOf(int batchBytes) {
     return new Payload((int) Math.min(8L * batchBytes + (1 << 16), Integer.MAX_VALUE));
   }
 
@@ -61,7 +61,7 @@ public final class Payload {
   }
 
   /** Takes out the rows for whose index the test holds. */
-  void remove(IntPredicate unwanted) {
+  public void remove(IntPredicate unwanted) {
     List<Run> before = List.copyOf(runs);
     int count = rows;
     int from = 0;

@@ -1,5 +1,8 @@
 package dev.sluice.internal.encode;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.Encoder;
@@ -8,6 +11,7 @@ import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.options.Method;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +63,33 @@ public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable
       return extra;
     }
 
+    public List<Slot> slots() {
+      return bookkeeping().stream().map(column -> Slot.of(column, -1)).toList();
+    }
+
+    /** Adds the first two of a row's bookkeeping values. */
+    public void putPlace(long ordinal, int input, long line, boolean binary, Bytes out) {
+      putNumber(ordinal, binary, out);
+      putNumber((long) input << LINE_BITS | line, binary, out);
+    }
+
+    /** Adds the last, if it is kept. */
+    public void putOriginal(byte[] bytes, int from, int to, boolean binary, Bytes out) {
+      if (keepsOriginals && binary) {
+        out.putField(bytes, from, to);
+      } else if (keepsOriginals) {
+        out.putField("\\x" + HexFormat.of().formatHex(bytes, from, to));
+      }
+    }
+
+    private static void putNumber(long number, boolean binary, Bytes out) {
+      if (binary) {
+        out.putLongField(number);
+      } else {
+        out.putField(Long.toString(number));
+      }
+    }
+
     private static Column column(String name, PgType type) {
       return new Column(name, type, false, null, null, Column.Access.FULL);
     }
@@ -67,6 +98,12 @@ public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable
   /** Returns the encoder for a binary payload, or null if this type has to go as text. */
   public @Nullable Encoder encoderFor(PgType type) {
     return method == Method.INSERT && type.element() != null ? null : Encoders.of(type, zone);
+  }
+
+  /** Says whether the server may refuse a value of this type that the encoder let through. */
+  public boolean isUnjudged(PgType type) {
+    PgType inner = requireNonNullElse(type.element(), type);
+    return encoderFor(type) == null || type.isDomain() || inner.isDomain() || inner.isJson();
   }
 
   /** COPY takes a whole statement in one form; INSERT takes each column in its own. */

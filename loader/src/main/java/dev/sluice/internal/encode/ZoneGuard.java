@@ -7,8 +7,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the times that the server would read in a zone that this role cannot learn. */
-final class ZoneGuard {
-  static final Message WAY_OUT =
+public final class ZoneGuard {
+  public static final Message WAY_OUT =
       Message.of(
           "Name the zone, as in --timezone %s, or set one for the role or database.",
           "Europe/Berlin");
@@ -19,12 +19,12 @@ final class ZoneGuard {
 
   private ZoneGuard() {}
 
-  static boolean applies(Slot slot, Wire wire) {
+  public static boolean applies(Slot slot, Wire wire) {
     return !wire.zoneKnown() && slot.cast().matches(".*(with time zone|timestamptz|tstz).*");
   }
 
   /** Returns what is wrong with the value, or null. */
-  static @Nullable String problem(String value) {
+  public static @Nullable String problem(String value) {
     boolean needsZone = HAS_DIGIT.matcher(value).find() && !ZONED.matcher(value).find();
     return needsZone
         ? Words.quoted(value) + " has no time zone, and this role cannot read the server's."

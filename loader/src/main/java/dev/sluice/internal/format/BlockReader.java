@@ -10,6 +10,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Lines;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
+import dev.sluice.internal.source.Span;
 import dev.sluice.report.Reject;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
@@ -267,7 +268,7 @@ public final class BlockReader implements Closeable {
   private void passOver(Open current, Span span) {
     Window window = current.window();
     Dialect dialect = current.document().dialect();
-    CRC32C checksum = Span.checksum(dialect);
+    CRC32C checksum = dialect.newChecksum();
     boolean[] endsLine = {false};
     Consumer<ByteBuffer> check =
         piece -> {

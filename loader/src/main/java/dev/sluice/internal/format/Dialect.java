@@ -1,10 +1,13 @@
 package dev.sluice.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.options.Format;
 import java.util.List;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,5 +78,12 @@ public record Dialect(
             + width
             + (found == 1 ? ": " + Words.quoted(fields.text(0)) + "." : "."),
         found > width ? "Put quotes around a value that holds the delimiter" : "");
+  }
+
+  /** The header gives the records their meaning, so each checksum of them starts with it. */
+  public CRC32C newChecksum() {
+    var checksum = new CRC32C();
+    checksum.update(preamble().headerText().getBytes(UTF_8));
+    return checksum;
   }
 }

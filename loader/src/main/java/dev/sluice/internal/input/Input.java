@@ -1,5 +1,7 @@
 package dev.sluice.internal.input;
 
+import dev.sluice.internal.base.Failure;
+import dev.sluice.report.FailureKind;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -58,6 +60,37 @@ public record Input(
             () -> Files.newInputStream(file),
             new FileVersion(name, file, found))
         : new Input(name, null, -1, false, () -> new FileInputStream(file.toFile()));
+  }
+
+  /** Asks for a text that changes whenever the bytes do. */
+  public interface Tagger {
+    String tag() throws IOException;
+  }
+
+  /** Makes an input that can be read again for as long as its tag stays the same. */
+  public static Input versioned(
+      String name, @Nullable String identity, long size, Opener opener, Tagger tagger)
+      throws IOException {
+    String planned = tagger.tag();
+    return new Input(
+        name,
+        identity,
+        size,
+        true,
+        opener,
+        () -> {
+          try {
+            if (!tagger.tag().equals(planned)) {
+              throw new Failure(
+                  FailureKind.IO,
+                  name + " changed while it was being loaded.",
+                  "Run this again once nothing writes to it.",
+                  null);
+            }
+          } catch (IOException e) {
+            throw Failure.of("Cannot read " + name, e);
+          }
+        });
   }
 
   /** The caller's stream stays open. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.input;
 
+import dev.sluice.internal.base.BulkInputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

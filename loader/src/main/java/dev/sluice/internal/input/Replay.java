@@ -3,6 +3,7 @@ package dev.sluice.internal.input;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.base.Words;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;

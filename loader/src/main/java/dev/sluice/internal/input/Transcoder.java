@@ -2,6 +2,7 @@ package dev.sluice.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.base.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
 package dev.sluice.internal.lane;
 
 import dev.sluice.internal.base.Reusables;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.KeyDealer;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.Wire;
@@ -8,6 +9,7 @@ import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.report.Counts;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each row to the lane that takes its key, so that each lane merges keys that no other has.
@@ -15,6 +17,7 @@ import java.util.List;
 public final class KeyDistributor {
   private final List<Lane> lanes;
   private final Reusables<KeyDealer> dealers;
+  private volatile @Nullable DbError failure;
 
   public KeyDistributor(KeySplit split, Wire wire, List<Lane> lanes, int batchBytes) {
     this.lanes = lanes;
@@ -32,11 +35,25 @@ public final class KeyDistributor {
       int index = (int) ((batch.sequence() + turn) % lanes.size());
       Lane lane = lanes.get(index);
       synchronized (lane) {
-        lane.send(batch, shares.get(index), true);
+        send(lane, batch, shares.get(index));
         lane.count(turn == 0 ? unsent : Counts.NONE);
       }
     }
     dealers.give(dealer);
     return shares != null;
+  }
+
+  /** The next worker on a failed lane would only learn that its transaction is aborted. */
+  private void send(Lane lane, RecordBatch batch, Payload share) {
+    DbError earlier = failure;
+    if (earlier != null) {
+      throw earlier;
+    }
+    try {
+      lane.send(batch, share, true);
+    } catch (DbError e) {
+      failure = e;
+      throw e;
+    }
   }
 }

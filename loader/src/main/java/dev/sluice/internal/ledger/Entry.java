@@ -1,6 +1,6 @@
 package dev.sluice.internal.ledger;
 
-import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.sluice.internal.ledger;
 
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

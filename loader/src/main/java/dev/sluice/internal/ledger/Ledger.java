@@ -12,7 +12,7 @@ import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.sluice.internal.ledger;
 
-import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.Span;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -36,9 +36,13 @@ public final class SpanSet {
     return spans.size();
   }
 
+  public synchronized List<Span> toList() {
+    return List.copyOf(spans);
+  }
+
   /** Returns the spans in order, and forgets them. */
   public synchronized List<Span> drain() {
-    List<Span> all = List.copyOf(spans);
+    List<Span> all = toList();
     spans.clear();
     return all;
   }

@@ -8,9 +8,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Converter;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.format.Span;
 import dev.sluice.internal.lane.Lane;
 import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
@@ -18,6 +16,7 @@ import dev.sluice.internal.plan.Precaution;
 import dev.sluice.internal.plan.Setback;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.internal.source.Span;
 import dev.sluice.internal.write.RowScreen;
 import dev.sluice.internal.write.RowWriter;
 import dev.sluice.internal.write.Screen;
@@ -74,7 +73,7 @@ final class EncodingStep {
     long[] asking = {0};
     BatchEncoder encoder = attempt.prepared().encoders().take();
     if (lenient) {
-      Converter.Judge judge =
+      BatchEncoder.Judge judge =
           doubts -> {
             long asked = System.nanoTime();
             Map<Integer, Fault> faults = values.judge(doubts, lender);
@@ -179,6 +178,7 @@ final class EncodingStep {
     @Override
     public void close() {
       batch.release();
+      encoder.close();
       attempt.prepared().encoders().give(encoder);
     }
   }

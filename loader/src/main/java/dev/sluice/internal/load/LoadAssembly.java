@@ -17,6 +17,7 @@ import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.plan.Plan;
 import dev.sluice.internal.plan.Planner;
+import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
 import dev.sluice.internal.table.Deferral;
@@ -104,7 +105,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
                 stage, target, deferral, plan, job.records.names(), job.meters::phase, job::notice),
         split,
         SequenceCatchUp.of(lead, table, bound.possible()),
-        new Reusables<>(() -> bound.encoder(wire, batching.batchBytes())));
+        new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
   }
 
   private Deferral deferral(InputFacts input) {

@@ -78,6 +78,7 @@ public final class LoadRun implements AutoCloseable {
       throw e;
     } catch (RuntimeException | OutOfMemoryError e) {
       job.cancellation.absorbInterrupt();
+      job.rejects.deliverAfterPart(job.log);
       throw FailureReport.exception(e, job, report());
     }
   }

@@ -8,7 +8,6 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.commit.Journal;
-import dev.sluice.internal.create.NewTable;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Session;
@@ -25,6 +24,7 @@ import dev.sluice.internal.plan.Planner;
 import dev.sluice.internal.plan.Precaution;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
@@ -69,7 +69,8 @@ final class Preparation {
         && !site.has(Site.Fact.TABLE_EXISTS)
         && job.table.before == null
         && job.records.facts().large()) {
-      lead.betweenTransactions(this::design);
+      boolean hasVectors = hasVectors();
+      lead.betweenTransactions(() -> design(hasVectors));
     }
     Facts facts = facts(site);
     if (!dryRun && Planner.needsLedger(facts) && LedgerSchema.require(lead, site, job::notice)) {
@@ -95,6 +96,17 @@ final class Preparation {
       return prepare();
     }
     return new Attempt(job, lead, prepared, journal);
+  }
+
+  /**
+   * Returns an attempt by an earlier one's plan. The caller has seen that it still fits the table.
+   */
+  Attempt reuse(PreparedLoad prepared) {
+    return new Attempt(
+        job,
+        lead,
+        prepared,
+        job.resumption.open(lead, prepared.target().site(), prepared.plan().facts(), false));
   }
 
   private Facts facts(Site site) {
@@ -157,7 +169,7 @@ final class Preparation {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),
           Message.of("--create with this --mode needs --key, which becomes the primary key."));
-      NewTable design = design();
+      NewTable design = design(hasVectors());
       boolean hides = !dryRun && Planner.hidesNewTable(facts.with(job.records.facts()));
       TargetTable created = TargetTable.create(lead, site, settings, design, hides);
       hidden = hides ? created.info().name() : null;
@@ -170,11 +182,16 @@ final class Preparation {
         : TargetTable.open(lead, site, settings);
   }
 
-  private NewTable design() {
+  private boolean hasVectors() {
+    return lead.holds("pg_catalog.to_regtype('vector') IS NOT NULL");
+  }
+
+  private NewTable design(boolean hasVectors) {
     job.meters.phase("reading the input");
     var pass = new ReadPass(job, Batchings.choose(job.run, 1, false), List.of(), null);
     return job.records.design(
         job.table,
+        hasVectors,
         worker -> pass.run("choosing types", worker.andThen(RecordBatch::release)::accept));
   }
 

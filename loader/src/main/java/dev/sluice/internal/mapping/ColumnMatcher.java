@@ -54,12 +54,12 @@ public final class ColumnMatcher {
         : "this role may not insert into the column " + column.name() + ".";
   }
 
-  boolean isIgnored(String field) {
+  public boolean isIgnored(String field) {
     return findField(settings.ignore, field) != null;
   }
 
   /** Returns the field's column by --map or by name, or null. */
-  @Nullable Column of(String field) {
+  public @Nullable Column of(String field) {
     String mapped = findField(settings.map.keySet(), field);
     return mapped != null
         ? named(requireNonNull(settings.map.get(mapped)), Message.of("--map"))
@@ -70,7 +70,7 @@ public final class ColumnMatcher {
    * As {@link #of}, but the name that --create would give this very field comes before a loose
    * match.
    */
-  @Nullable Column of(String field, String createdName) {
+  public @Nullable Column of(String field, String createdName) {
     Column created = strict && !settings.create ? null : exact.get(createdName);
     boolean repeated = !createdName.equals(Names.clean(field));
     boolean plain =
@@ -117,7 +117,7 @@ public final class ColumnMatcher {
   }
 
   /** Returns the fault of a field or key that has no column. */
-  Fault unmatched(String kind, String field) {
+  public Fault unmatched(String kind, String field) {
     Optional<String> nearest =
         Names.nearest(field, table.loadable().stream().map(Column::name).toList());
     return new Fault(

@@ -24,7 +24,7 @@ public record Slot(String name, PgType type, int field, @Nullable Column column,
     return new Slot(name, type, field, column, type.names().base());
   }
 
-  static Slot input(String name, PgType type, int field, String cast) {
+  public static Slot input(String name, PgType type, int field, String cast) {
     return new Slot(name, type, field, null, cast);
   }
 }

@@ -26,6 +26,19 @@ public final class TableSettings implements Cloneable {
     return where != null || !set.isEmpty();
   }
 
+  /**
+   * Says whether the load does anything besides storing its rows, and so cannot be cut into
+   * several.
+   */
+  public boolean isMoreThanRows() {
+    return mode == Mode.REPLACE
+        || create
+        || before != null
+        || after != null
+        || defer == Defer.INDEXES
+        || defer == Defer.ALL;
+  }
+
   @Override
   public TableSettings clone() {
     try {

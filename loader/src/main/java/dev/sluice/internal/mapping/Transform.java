@@ -20,7 +20,7 @@ public record Transform(
     @Nullable String filter, Map<String, String> assignments, Set<String> rawFields) {
   public static final Transform NONE = new Transform(null, Map.of(), Set.of());
 
-  static Transform of(TableSettings settings, ColumnMatcher matcher) {
+  public static Transform of(TableSettings settings, ColumnMatcher matcher) {
     Map<String, String> assignments = new LinkedHashMap<>();
     settings.set.forEach(
         (column, sql) -> assignments.put(matcher.named(column, Message.of("--set")).name(), sql));
@@ -32,7 +32,7 @@ public record Transform(
   }
 
   /** Returns the name by which the SQL refers to a field, or null if it does not. */
-  @Nullable String nameOf(String field) {
+  public @Nullable String nameOf(String field) {
     if (isEmpty()) {
       return null;
     }

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
@@ -48,30 +47,6 @@ public final class MergeSql {
     this.columns = columns;
     this.given = columns.stream().map(Column::name).collect(toSet());
     this.absences = absences;
-  }
-
-  /** Returns the unique index that --key, or else the primary key, stands for. */
-  public static Constraint keyOf(TableInfo table, List<String> wanted) {
-    return table.constraints().stream()
-        .filter(Constraint::isPlainKey)
-        .filter(
-            index ->
-                wanted.isEmpty()
-                    ? index.kind() == Constraint.Kind.PRIMARY_KEY
-                    : Set.copyOf(wanted).equals(Set.copyOf(index.columns())))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                wanted.isEmpty()
-                    ? new Failure(
-                        table.name() + " has no primary key to match rows by.",
-                        Message.of("Name a unique key with --key."))
-                    : new Failure(
-                        table.name()
-                            + " has no unique index on exactly ("
-                            + String.join(", ", wanted)
-                            + ").",
-                        Message.of("Create one, or name another --key.")));
   }
 
   TableInfo table() {

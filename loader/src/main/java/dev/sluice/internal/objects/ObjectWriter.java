@@ -1,37 +1,39 @@
 package dev.sluice.internal.objects;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.db.Patience;
-import dev.sluice.internal.db.Session;
-import dev.sluice.internal.db.Sessions;
-import dev.sluice.options.Method;
-import dev.sluice.report.Counts;
+import dev.sluice.internal.load.PushedLoad;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.rows.RecordSource;
 import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.TransactionalWriter;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/** Writes batches of Java objects to a table, in transactions that its callers end. */
+/** Writes the batches of a sink to a table. Each transaction is one load of the engine. */
 public final class ObjectWriter<T> {
   private final Connector connector;
-  private final String table;
+  private final TableSettings table;
+  private final RunSettings run;
   private final RowMapping<T> mapping;
-  private final Method method;
-  private volatile @Nullable Binding<T> binding;
+  private final RecordSource pushed;
+  private final PushedLoad.Memory memory = new PushedLoad.Memory();
+  private final AtomicLong records = new AtomicLong();
 
-  public ObjectWriter(Connector connector, String table, RowMapping<T> mapping, Method method) {
-    this.connector = connector;
+  public ObjectWriter(
+      Connector connector, TableSettings table, RunSettings run, RowMapping<T> mapping) {
+    Compatibility.check(table, run);
+    this.connector = connector.forOtherThreads();
     this.table = table;
+    this.run = run;
     this.mapping = mapping;
-    this.method = method;
+    pushed = RecordSource.of(Stream.empty(), mapping);
   }
 
-  public void writeAndCommit(List<T> batch) {
+  public void writeAndCommit(List<T> batch) throws InterruptedException {
     // Workers that share the caller's connection must take turns with it.
     synchronized (connector.isSingle() ? this : new Object()) {
       var transaction = new Transaction();
@@ -50,44 +52,40 @@ public final class ObjectWriter<T> {
 
   /** Connects with the first batch, so that a sink that gets no record holds nothing. */
   private final class Transaction implements TransactionalWriter<T> {
-    private @Nullable Sessions sessions;
-    private @Nullable Session session;
-    private @Nullable Binding<T> bound;
+    private @Nullable PushedLoad load;
+    private long sequence;
 
     @Override
-    public void write(List<T> batch) {
-      try {
-        begin().write(requireNonNull(session), batch);
-      } catch (Failure e) {
-        throw e.whole();
+    public void write(List<T> batch) throws InterruptedException {
+      if (batch.isEmpty()) {
+        return;
       }
+      PushedLoad open;
+      ObjectBatch numbered;
+      synchronized (this) {
+        open = load();
+        RecordSource.Batch all = RecordSource.Batch.of(batch, mapping.values());
+        numbered =
+            new ObjectBatch(
+                pushed.name(), sequence++, all, 0, batch.size(), records.getAndAdd(batch.size()));
+      }
+      open.write(numbered);
     }
 
-    private synchronized Binding<T> begin() {
-      if (bound == null) {
-        rollback();
-        sessions =
-            new Sessions(
-                connector, Patience.DEFAULT, LoggerFactory.getLogger(ObjectWriter.class)::info);
-        session = sessions.begin();
-        Binding<T> known = binding;
-        bound =
-            known != null && known.holdsFor(session)
-                ? known
-                : new Binding<>(session, table, mapping, method);
-        binding = bound;
+    private PushedLoad load() {
+      if (load == null) {
+        var settings = new ObjectRecords.RecordSettings(Long.MAX_VALUE, run.timeZone, null);
+        load =
+            new PushedLoad(connector, new ObjectRecords(pushed, settings, run), table, run, memory);
       }
-      return bound;
+      return load;
     }
 
     @Override
     public synchronized void commit() {
       try {
-        if (sessions != null && session != null) {
-          if (bound != null) {
-            bound.sequences.beforeCommit(session);
-          }
-          JointCommit.ofOne(sessions, session, Counts.NONE).requireAll();
+        if (load != null || table.isMoreThanRows()) {
+          load().commit();
         }
       } finally {
         rollback();
@@ -96,15 +94,11 @@ public final class ObjectWriter<T> {
 
     @Override
     public synchronized void rollback() {
-      if (session != null) {
-        session.close();
+      if (load != null) {
+        load.close();
       }
-      if (sessions != null) {
-        sessions.close();
-      }
-      session = null;
-      sessions = null;
-      bound = null;
+      load = null;
+      sequence = 0;
     }
   }
 }

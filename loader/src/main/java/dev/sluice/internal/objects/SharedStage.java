@@ -12,7 +12,6 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.encode.Wire.Staging;
-import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
@@ -52,7 +51,7 @@ public final class SharedStage implements AutoCloseable {
   private @Nullable CommitResult published;
 
   public SharedStage(Connector connector, TableSettings settings, List<String> names) {
-    Compatibility.check(new ReadSettings(), settings, new RunSettings());
+    Compatibility.check(settings, new RunSettings());
     Compatibility.refuse(
         settings.transforms()
             || settings.create

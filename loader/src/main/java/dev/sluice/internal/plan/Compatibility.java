@@ -3,11 +3,9 @@ package dev.sluice.internal.plan;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Scripts;
-import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
-import dev.sluice.options.Format;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
 
@@ -15,7 +13,7 @@ import dev.sluice.options.OptionException;
 public final class Compatibility {
   private Compatibility() {}
 
-  public static void check(ReadSettings read, TableSettings table, RunSettings run) {
+  public static void check(TableSettings table, RunSettings run) {
     boolean batches = run.commit == Commit.BATCH;
     boolean defers = table.defer == Defer.INDEXES || table.defer == Defer.ALL;
     TableName.folded(table.name);
@@ -41,12 +39,6 @@ public final class Compatibility {
     refuse(
         table.before != null && Scripts.controlsTransactions(table.before),
         Message.of("--before runs inside the load's transaction, so it cannot begin or end one."));
-    refuse(
-        read.delimiter != null && read.delimiter == read.quote,
-        Message.of("--delimiter and --quote must differ."));
-    refuse(
-        read.format == Format.TEXT && read.delimiter != null && read.delimiter == '\\',
-        Message.of("--delimiter cannot be a backslash in the text format."));
   }
 
   public static void refuse(boolean wrong, CharSequence message) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.input.Spool;
 import dev.sluice.report.Reject;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

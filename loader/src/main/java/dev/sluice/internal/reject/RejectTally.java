@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Counts the records set aside, and stops the load at one too many. */
 public final class RejectTally {
@@ -20,6 +21,7 @@ public final class RejectTally {
 
   private final long limit;
   private final long earlier;
+  private final UnaryOperator<Reject> complete;
   private final Map<Cause, Long> causes = new LinkedHashMap<>();
   private final List<Reject> examples = new ArrayList<>();
   private volatile long count;
@@ -44,7 +46,8 @@ public final class RejectTally {
   }
 
   /** {@code earlier} were set aside by runs of this load that are already committed. */
-  public RejectTally(long limit, long earlier) {
+  public RejectTally(long limit, long earlier, UnaryOperator<Reject> complete) {
+    this.complete = complete;
     this.limit = limit;
     this.earlier = earlier;
   }
@@ -90,11 +93,11 @@ public final class RejectTally {
     Message own = Message.from(record.wayOut());
     if (limit > 0) {
       Message passed = Message.of("That is one bad row more than {--max-errors %s} allows.", limit);
-      return new Failure(record.reject(), Message.join(" ", List.of(passed, own)));
+      return new Failure(complete.apply(record.reject()), Message.join(" ", List.of(passed, own)));
     }
     Message aside = Message.of("--max-errors N to set such rows aside.");
     return new Failure(
-        record.reject(),
+        complete.apply(record.reject()),
         own.isEmpty()
             ? Message.of("Use %s", aside)
             : Message.join(

@@ -37,5 +37,5 @@ public interface BoundRecords {
   /** Says whether every record gives values for the same columns. */
   boolean isUniform();
 
-  BatchEncoder encoder(Wire wire, int batchBytes);
+  RecordEncoder encoder(Wire wire, int batchBytes);
 }

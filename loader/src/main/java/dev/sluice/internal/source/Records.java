@@ -1,17 +1,14 @@
 package dev.sluice.internal.source;
 
 import dev.sluice.internal.catalog.TimeSettings;
-import dev.sluice.internal.create.NewTable;
-import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.format.Span;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Batching;
 import dev.sluice.report.Reject;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A load's whole input, whatever its form. This package is all that the engine knows of it. */
@@ -25,7 +22,7 @@ public interface Records extends AutoCloseable {
   void open(Runnable checkpoint, Consumer<String> notices);
 
   /** Waits until a stream has begun. */
-  void awaitStart();
+  default void awaitStart() {}
 
   InputFacts facts();
 
@@ -44,7 +41,7 @@ public interface Records extends AutoCloseable {
   RejectFormat rejectFormat();
 
   /** Returns a table that holds every record. Later calls return the same. */
-  NewTable design(TableSettings settings, Pass pass);
+  NewTable design(TableSettings settings, boolean hasVectors, Pass pass);
 
   BoundRecords bind(TargetTable target, TimeSettings time);
 
@@ -63,9 +60,9 @@ public interface Records extends AutoCloseable {
   /** Returns the span that covers one and the next after it. */
   Span join(Span first, Span second);
 
-  /** Returns what adds to rejects, taken in input order, the objects that they stand for. */
-  default Function<BadRecord, Reject> rejectsForListener() {
-    return BadRecord::reject;
+  /** Adds to a reject the object that it stands for, if there is one. Each is asked for once. */
+  default Reject complete(Reject reject) {
+    return reject;
   }
 
   @Override

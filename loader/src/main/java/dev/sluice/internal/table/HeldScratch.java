@@ -9,6 +9,7 @@ import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.sink.SluiceException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -43,6 +44,11 @@ public final class HeldScratch implements AutoCloseable {
     sessions = new Sessions(connector, Patience.DEFAULT, notices);
     try {
       guard = sessions.begin();
+      if (sessions.isSingle()) {
+        guard.close();
+        throw new SluiceException(
+            "This needs transactions of its own, so it cannot run inside the caller's.", null);
+      }
     } catch (RuntimeException e) {
       sessions.close();
       throw e;

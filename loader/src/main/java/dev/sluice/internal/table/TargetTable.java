@@ -9,14 +9,12 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.catalog.TimeSettings;
-import dev.sluice.internal.create.NewTable;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
-import dev.sluice.internal.merge.MergeSql;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import java.util.List;
@@ -119,7 +117,26 @@ public record TargetTable(
     var matcher = new ColumnMatcher(info, settings, false);
     List<String> wanted =
         settings.key.stream().map(part -> matcher.named(part, Message.of("--key")).name()).toList();
-    return MergeSql.keyOf(info, wanted);
+    return info.constraints().stream()
+        .filter(Constraint::isPlainKey)
+        .filter(
+            index ->
+                wanted.isEmpty()
+                    ? index.kind() == Constraint.Kind.PRIMARY_KEY
+                    : Set.copyOf(wanted).equals(Set.copyOf(index.columns())))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                wanted.isEmpty()
+                    ? new Failure(
+                        name + " has no primary key to match rows by.",
+                        Message.of("Name a unique key with --key."))
+                    : new Failure(
+                        name
+                            + " has no unique index on exactly ("
+                            + String.join(", ", wanted)
+                            + ").",
+                        Message.of("Create one, or name another --key.")));
   }
 
   /** Refuses an input that gives these columns, if it lacks the key. */

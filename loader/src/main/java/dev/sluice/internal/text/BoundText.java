@@ -2,13 +2,11 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.encode.Converter;
 import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.mapping.Transform;
-import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.source.RecordEncoder;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,7 +48,7 @@ record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundR
   }
 
   @Override
-  public BatchEncoder encoder(Wire wire, int batchBytes) {
-    return new TextBatchEncoder(layouts, new Converter(layouts::of, wire, batchBytes));
+  public RecordEncoder encoder(Wire wire, int batchBytes) {
+    return new BlockEncoder(layouts, wire, batchBytes);
   }
 }

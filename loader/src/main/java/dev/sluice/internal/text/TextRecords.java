@@ -4,14 +4,11 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.TimeSettings;
-import dev.sluice.internal.create.NewTable;
 import dev.sluice.internal.create.Survey;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
-import dev.sluice.internal.format.Span;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
-import dev.sluice.internal.mapping.Layouts;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
@@ -20,8 +17,10 @@ import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
 import dev.sluice.internal.source.Records;
 import dev.sluice.internal.source.RejectFormat;
+import dev.sluice.internal.source.Span;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.ReadAhead;
+import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
 import dev.sluice.report.Batching;
@@ -114,7 +113,7 @@ public final class TextRecords implements Records {
   }
 
   @Override
-  public NewTable design(TableSettings settings, Records.Pass pass) {
+  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
     if (design == null) {
       Compatibility.refuse(
           run.flushInterval != null && !facts().rereadable(),

@@ -1,9 +1,11 @@
 package dev.sluice.internal.text;
 
+import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
-import dev.sluice.internal.format.Span;
+import dev.sluice.internal.source.Span;
+import java.util.zip.CRC32C;
 
-/** Works out the checksum of two spans together without their bytes, as CRCs allow. */
+/** The checkpoints of text: offsets in its bytes, and their CRC-32C. */
 final class TextSpans {
   /** CRC-32C's polynomial, with the constant term as the top bit. */
   private static final int POLYNOMIAL = 0x82F63B78;
@@ -12,9 +14,23 @@ final class TextSpans {
 
   private TextSpans() {}
 
+  static Span of(Block block, Dialect dialect, long rows) {
+    CRC32C checksum = dialect.newChecksum();
+    checksum.update(block.bytes(), 0, block.length());
+    Block.Origin origin = block.origin();
+    return new Span(
+        origin.document(),
+        origin.offset(),
+        block.length(),
+        block.lines(),
+        rows,
+        checksum.getValue());
+  }
+
+  /** Returns the checksum of two spans together without their bytes, as CRCs allow. */
   static long join(Dialect dialect, Span first, Span second) {
     // Each checksum begins with the header, which the whole has only once.
-    int carried = (int) (first.checksum() ^ Span.checksum(dialect).getValue());
+    int carried = (int) (first.checksum() ^ dialect.newChecksum().getValue());
     int power = ONE >>> Byte.SIZE;
     for (long bytes = second.length(); bytes != 0; bytes >>>= 1) {
       carried = (bytes & 1) == 0 ? carried : times(carried, power);

@@ -1,4 +1,4 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.objects;
 
 import static java.util.Objects.requireNonNullElse;
 

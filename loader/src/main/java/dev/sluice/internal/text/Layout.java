@@ -1,7 +1,8 @@
-package dev.sluice.internal.mapping;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Splitter;
+import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.spelling.Conventions;
 import java.util.List;
 import java.util.Map;

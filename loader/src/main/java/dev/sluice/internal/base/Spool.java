@@ -1,4 +1,4 @@
-package dev.sluice.internal.input;
+package dev.sluice.internal.base;
 
 import java.io.Closeable;
 import java.io.File;

@@ -1,14 +1,14 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.ZoneGuard;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.mapping.Layout;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Respeller;
@@ -54,8 +54,7 @@ final class SlotEncoder {
             : new Respeller(layout.conventions(), watched);
     emptyIsNull = !strict && !(type.holdsEmptyText() && slot.cast().equals(type.names().bare()));
     needsWrittenZone = ZoneGuard.applies(slot, wire);
-    PgType inner = requireNonNullElse(type.element(), type);
-    unjudged = plain == null || type.isDomain() || inner.isDomain() || inner.isJson();
+    unjudged = wire.isUnjudged(type);
     String constant = slot.column() == null ? null : slot.column().constantDefault();
     constantDefault = constant == null ? null : Bytes.of(constant);
   }

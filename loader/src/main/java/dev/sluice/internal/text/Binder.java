@@ -1,4 +1,4 @@
-package dev.sluice.internal.mapping;
+package dev.sluice.internal.text;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Block;
@@ -19,6 +18,11 @@ import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.format.WholeSplitter;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.FieldBinder;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Conventions.Kind;
 import dev.sluice.internal.value.PgType;
@@ -40,6 +44,7 @@ final class Binder {
   private final Layouts.Context context;
   private final ColumnMatcher matcher;
   private final Transform transform;
+  private final FieldBinder fields;
   private final Layouts all;
 
   Binder(TableInfo table, TableSettings settings, Layouts.Context context, Layouts all) {
@@ -48,6 +53,8 @@ final class Binder {
     this.context = context;
     this.matcher = all.matcher();
     this.transform = all.transform();
+    this.fields =
+        new FieldBinder(table, settings, matcher, transform, context.conventions().notices());
     this.all = all;
   }
 
@@ -102,45 +109,13 @@ final class Binder {
       throw Fault.malformed(
           "whole lines go into one column.", Message.of("Name it with --columns"));
     }
-    List<String> created = Names.distinct(names);
-    Map<String, Slot> slots = new LinkedHashMap<>();
-    List<Integer> unnamed = new ArrayList<>();
-    for (int field = 0; field < Math.max(dialect.width(), 1); field++) {
-      String name = field < names.size() ? names.get(field) : "";
-      boolean ignored = matcher.isIgnored(name);
-      Column column =
-          ignored || field >= names.size() ? null : matcher.of(name, created.get(field));
-      String inSql = transform.nameOf(name);
-      if (column != null && column.generated()) {
-        context
-            .conventions()
-            .notices()
-            .accept("The server computes " + column.name() + ", so its field is not loaded.");
-      } else if (column != null && !column.loadable()) {
-        throw Fault.malformed(
-            ColumnMatcher.whyNotLoadable(column), Message.of("Use --ignore to leave it out"));
-      } else if (column != null && slots.put(column.name(), slot(column, field)) != null) {
-        throw Fault.malformed(
-            "two fields, the second named "
-                + Words.quoted(name)
-                + ", are for the column "
-                + column.name()
-                + ".",
-            Message.of("Use --map, or name every field with --columns"));
-      } else if (column == null && name.isBlank() && !ignored) {
-        unnamed.add(field);
-      } else if (column == null && !ignored && inSql == null) {
-        throw unmatched(name, field, names);
-      }
-      if (inSql != null && (column == null || table.column(inSql).isEmpty())) {
-        slots.putIfAbsent(inSql, input(inSql, field));
-      }
-    }
-    if (slots.isEmpty()) {
-      throw Fault.malformed("no field is left to load.", "");
-    }
-    List<Slot> list = List.copyOf(slots.values());
-    return delimited(document, list, unnamed, providedBy(list));
+    List<String> named = names;
+    FieldBinder.Bound bound =
+        fields.bind(
+            names,
+            Math.max(dialect.width(), 1),
+            field -> unmatched(named.get(field), field, named));
+    return delimited(document, bound.slots(), bound.unnamed(), fields.providedBy(bound.slots()));
   }
 
   private Layout delimited(
@@ -162,27 +137,6 @@ final class Binder {
                 + " --no-header, with --columns unless it has every column. If it is a title, use --skip-lines"));
   }
 
-  private Slot slot(Column column, int field) {
-    if (!transform.assignments().containsKey(column.name())) {
-      return Slot.of(column, field);
-    } else if (transform.rawFields().contains(column.name()) || typeFor(column.name()) != null) {
-      return input(column.name(), field);
-    }
-    return Slot.input(
-        column.name(), column.type().unconstrained(), field, column.type().names().bare());
-  }
-
-  private Slot input(String name, int field) {
-    return Slot.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
-  }
-
-  private @Nullable String typeFor(String name) {
-    return settings.create && table.column(name).isPresent()
-        ? null
-        : settings.types.get(
-            requireNonNullElse(ColumnMatcher.find(settings.types.keySet(), name), ""));
-  }
-
   private Layout json(Document document, Block sample) {
     List<String> keys = sampledKeys(sample);
     List<Column> columns =
@@ -197,16 +151,16 @@ final class Binder {
           .conventions()
           .notices()
           .accept(document.name() + ": reading each record whole into " + whole.name() + ".");
-      List<Slot> only = List.of(slot(whole, 0));
+      List<Slot> only = List.of(fields.forColumn(whole, 0));
       return layout(
-          document, only, List.of(), () -> new WholeSplitter(true), providedBy(only), false);
+          document, only, List.of(), () -> new WholeSplitter(true), fields.providedBy(only), false);
     }
     List<Slot> slots = new ArrayList<>();
-    columns.forEach(column -> slots.add(slot(column, slots.size())));
+    columns.forEach(column -> slots.add(fields.forColumn(column, slots.size())));
     for (String key : keys) {
       String inSql = transform.nameOf(key);
       if (inSql != null && slots.stream().noneMatch(slot -> slot.name().equals(inSql))) {
-        slots.add(input(inSql, slots.size()));
+        slots.add(fields.forSql(inSql, slots.size()));
       }
     }
     var sampled = new KeyTable(slots, matcher, transform);
@@ -245,12 +199,6 @@ final class Binder {
     boolean claimed =
         keys.stream().map(matcher::of).anyMatch(listed ? column::equals : Objects::nonNull);
     return fits && !claimed && (listed || !keys.isEmpty()) ? column : null;
-  }
-
-  private Set<String> providedBy(List<Slot> slots) {
-    Set<String> provided = new HashSet<>(transform.assignments().keySet());
-    slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
-    return provided;
   }
 
   private Layout layout(

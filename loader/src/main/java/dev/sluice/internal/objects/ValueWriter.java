@@ -1,29 +1,33 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.encode.Doubt;
+import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.ZoneGuard;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.TextEncoder;
 import dev.sluice.rows.RowBuilder;
-import dev.sluice.rows.RowMapping;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a batch of Java objects into a payload, through the same encoders as a file's fields. */
-public final class ObjectConverter<T> implements RowBuilder {
+/** Takes the values of one record at a time, and writes those that have a slot. */
+final class ValueWriter implements RowBuilder {
   private static final int MOST_KEPT = 32 << 20;
   private static final long MICROS = 1_000_000;
 
@@ -32,46 +36,67 @@ public final class ObjectConverter<T> implements RowBuilder {
 
   private static final int LONG_DIGITS = 18;
 
-  private final RowMapping<T> mapping;
-  private final Shape shape;
-  private final Wire wire;
+  /** By field. A field that is ignored has neither. */
+  private final @Nullable Slot[] slots;
+
   private final @Nullable Encoder[] encoders;
-  private final Payload payload = new Payload(MOST_KEPT);
-  private final Bytes out = payload.bytes();
+  private final Wire wire;
+  private final Bytes out;
   private final Bytes text = new Bytes();
-  private int slot;
+  private int field;
   private int mark;
   private boolean abstained;
+  private @Nullable BiConsumer<Slot, String> doubted;
 
-  public ObjectConverter(RowMapping<T> mapping, List<Slot> slots, Wire wire) {
-    this.mapping = mapping;
-    this.shape = new Shape(slots, Set.of());
+  ValueWriter(int fields, List<Slot> sent, Wire wire, Bytes out) {
+    slots = new Slot[fields];
+    sent.forEach(slot -> slots[slot.field()] = slot);
+    encoders = new Encoder[fields];
     this.wire = wire;
-    this.encoders = new Encoder[slots.size()];
+    this.out = out;
   }
 
-  public Payload convert(List<T> batch) {
-    if (!wire.canBeBinary(shape.slots()) || !convert(batch, true)) {
-      convert(batch, false);
+  void start(boolean binary) {
+    useEncoders(slot -> binary);
+  }
+
+  private void useEncoders(Predicate<Slot> wanted) {
+    for (int index = 0; index < slots.length; index++) {
+      Slot slot = slots[index];
+      encoders[index] = slot != null && wanted.test(slot) ? wire.encoderFor(slot.type()) : null;
     }
-    return payload;
   }
 
-  private boolean convert(List<T> batch, boolean binary) {
-    Arrays.setAll(
-        encoders, index -> binary ? wire.encoderFor(shape.slots().get(index).type()) : null);
-    payload.reset(binary);
+  /** Returns false if an encoder abstained. */
+  boolean write(ObjectBatch batch, int record) {
+    field = 0;
     abstained = false;
-    for (int record = 0; record < batch.size() && !abstained; record++) {
-      slot = 0;
-      out.putShort(encoders.length);
-      mapping.values().accept(batch.get(record), this);
-      if (slot != encoders.length) {
-        throw wrongCount();
-      }
-      payload.endRow(shape, record);
+    batch.write(record, this);
+    if (field != slots.length) {
+      throw wrongCount();
     }
     return !abstained;
+  }
+
+  /**
+   * Returns the values that only the server can judge. The caller drops what this writes, and
+   * starts again.
+   */
+  List<Doubt> doubts(ObjectBatch batch, int record, boolean unjudgedToo) {
+    List<Doubt> doubts = new ArrayList<>(1);
+    useEncoders(slot -> !(unjudgedToo && wire.isUnjudged(slot.type())));
+    doubted =
+        (slot, value) -> {
+          if (unjudgedToo || encoders[slot.field()] != null) {
+            doubts.add(new Doubt(record, slot, value, value));
+          }
+        };
+    try {
+      write(batch, record);
+    } finally {
+      doubted = null;
+    }
+    return doubts;
   }
 
   private Failure wrongCount() {
@@ -84,15 +109,18 @@ public final class ObjectConverter<T> implements RowBuilder {
 
   /** Moves to the next column. With no encoder there, every typed call abstains. */
   private Encoder next() {
-    if (slot == encoders.length) {
+    if (field == encoders.length) {
       throw wrongCount();
     }
     mark = out.size();
-    return requireNonNullElse(encoders[slot++], TextEncoder.VERBATIM);
+    return requireNonNullElse(encoders[field++], TextEncoder.VERBATIM);
   }
 
   private RowBuilder spelled(Object value) {
-    Slot column = shape.slots().get(slot - 1);
+    Slot column = slots[field - 1];
+    if (column == null) {
+      return this;
+    }
     String spelling;
     try {
       spelling = JavaSpelling.of(value, column.type());
@@ -100,29 +128,36 @@ public final class ObjectConverter<T> implements RowBuilder {
       throw new Failure("The value for " + column.name() + " " + e.getMessage(), e.wayOut);
     }
     if (!Utf8.canEncode(spelling)) {
-      throw new Failure("The value for " + column.name() + " holds half of a surrogate pair.", "");
+      throw new Fault(
+          Fault.BAD_BYTES, column.name(), "the value holds half of a surrogate pair.", "");
     }
     return utf8(spelling.getBytes(UTF_8));
   }
 
   private RowBuilder utf8(byte[] bytes) {
     out.truncate(mark);
-    Encoder encoder = encoders[slot - 1];
-    if (encoder == null) {
-      Slot column = shape.slots().get(slot - 1);
+    Slot column = slots[field - 1];
+    Encoder encoder = encoders[field - 1];
+    if (column == null) {
+      return this;
+    } else if (encoder == null) {
       String problem =
           ZoneGuard.applies(column, wire) ? ZoneGuard.problem(new String(bytes, UTF_8)) : null;
       if (problem != null) {
-        throw new Failure(
-            "Column " + column.name() + ": " + problem,
-            "Set a time zone for the role or database.");
+        throw new Failure("Column " + column.name() + ": " + problem, ZoneGuard.WAY_OUT);
       }
       out.putField(bytes, 0, bytes.length);
     } else {
       // Encoders may read a few bytes past the end.
       text.reset(MOST_KEPT);
       text.put(bytes, 0, bytes.length);
-      abstained |= !encoder.encode(text.array(), 0, bytes.length, out);
+      if (encoder.encode(text.array(), 0, bytes.length, out)) {
+        return this;
+      }
+      abstained = true;
+    }
+    if (doubted != null) {
+      doubted.accept(column, new String(bytes, UTF_8));
     }
     return this;
   }
@@ -130,7 +165,9 @@ public final class ObjectConverter<T> implements RowBuilder {
   @Override
   public RowBuilder addNull() {
     next();
-    out.putNullField();
+    if (slots[field - 1] != null) {
+      out.putNullField();
+    }
     return this;
   }
 
@@ -178,7 +215,7 @@ public final class ObjectConverter<T> implements RowBuilder {
         : spelled(LocalDateTime.ofInstant(instant(epochMicros), ZoneOffset.UTC));
   }
 
-  private static Instant instant(long epochMicros) {
+  static Instant instant(long epochMicros) {
     return Instant.EPOCH.plus(epochMicros, java.time.temporal.ChronoUnit.MICROS);
   }
 

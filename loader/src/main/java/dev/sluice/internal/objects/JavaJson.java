@@ -1,4 +1,4 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.objects;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerationException;
@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.encode.JavaSpelling.Unspellable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -54,10 +53,11 @@ final class JavaJson {
     try (JsonGenerator out = JSON.createGenerator(text)) {
       write(value, out);
     } catch (StreamConstraintsException e) {
-      throw new Unspellable(
+      throw new JavaSpelling.Unspellable(
           "is nested more than " + Words.count(MOST_DEPTH) + " deep, or holds itself.", "");
     } catch (JsonGenerationException e) {
-      throw new Unspellable("is not valid JSON: " + Words.sentence(e.getOriginalMessage()), "");
+      throw new JavaSpelling.Unspellable(
+          "is not valid JSON: " + Words.sentence(e.getOriginalMessage()), "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -106,7 +106,8 @@ final class JavaJson {
   private static String key(@Nullable Object wrapped) {
     Object key = JavaSpelling.unwrap(wrapped);
     if (key == null || isObject(key) || JavaSpelling.isList(key)) {
-      throw new Unspellable("has a map key that is null or nested, which JSON cannot hold.", "");
+      throw new JavaSpelling.Unspellable(
+          "has a map key that is null or nested, which JSON cannot hold.", "");
     }
     return text(key);
   }
@@ -122,11 +123,11 @@ final class JavaJson {
     try {
       return accessor.invoke(record);
     } catch (IllegalAccessException e) {
-      throw new Unspellable(
+      throw new JavaSpelling.Unspellable(
           "holds a " + record.getClass().getName() + ", which cannot be read.",
           "Make it public, or open its package to dev.sluice.");
     } catch (ReflectiveOperationException e) {
-      throw new Unspellable(
+      throw new JavaSpelling.Unspellable(
           "holds a record whose " + accessor.getName() + "() threw " + e.getCause() + ".", "");
     }
   }

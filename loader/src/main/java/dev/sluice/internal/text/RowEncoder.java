@@ -1,4 +1,4 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,12 +7,16 @@ import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.encode.Doubt;
+import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.encode.Wire;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.mapping.Layout;
 import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.source.RecordEncoder.Outcome;
 import dev.sluice.internal.value.Encoder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,11 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one input into rows. This is the hot loop. Each worker has its own. */
 final class RowEncoder {
-  enum Outcome {
-    WRITTEN,
-    BLANK,
-    ABSTAINED
-  }
 
   private final Layout layout;
   private final Dialect dialect;

@@ -1,16 +1,16 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.encode.Shape;
+import dev.sluice.internal.encode.Wire;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.mapping.Layout;
 import dev.sluice.internal.mapping.Slot;
 import dev.sluice.options.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -46,11 +46,9 @@ final class RowShaper {
                     hasDefault(slots[slot].slot().column()) && !slots[slot].hasConstantDefault())
             .toArray();
     List<Column> staged = staging == null ? List.of() : staging.columns();
-    bookkeeping =
-        staging == null
-            ? List.of()
-            : staging.bookkeeping().stream().map(column -> Slot.of(column, -1)).toList();
+
     List<String> names = staged.stream().map(Column::name).toList();
+    bookkeeping = staging == null ? List.of() : staging.slots();
     flagOf =
         layout.slots().stream()
             .mapToInt(slot -> slot.column() == null ? -1 : names.indexOf(slot.name()))
@@ -127,29 +125,12 @@ final class RowShaper {
     if (staging == null) {
       return;
     }
-    putNumber(block.ordinal(record), binary, out);
-    putNumber(
-        (long) block.origin().document() << Wire.Staging.LINE_BITS | block.line(record),
-        binary,
-        out);
+    staging.putPlace(
+        block.ordinal(record), block.origin().document(), block.line(record), binary, out);
     if (staging.sparse()) {
       out.putField(absentFlags, 0, absentFlags.length);
     }
-    if (staging.keepsOriginals() && binary) {
-      out.putField(block.bytes(), block.start(record), block.endWithBreak(record));
-    } else if (staging.keepsOriginals()) {
-      out.putField(
-          "\\x"
-              + HexFormat.of()
-                  .formatHex(block.bytes(), block.start(record), block.endWithBreak(record)));
-    }
-  }
-
-  private static void putNumber(long number, boolean binary, Bytes out) {
-    if (binary) {
-      out.putLongField(number);
-    } else {
-      out.putField(Long.toString(number));
-    }
+    staging.putOriginal(
+        block.bytes(), block.start(record), block.endWithBreak(record), binary, out);
   }
 }

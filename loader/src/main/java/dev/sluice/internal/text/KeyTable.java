@@ -1,7 +1,10 @@
-package dev.sluice.internal.mapping;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.format.JsonKeys;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.value.PgType;
 import java.util.HashMap;
 import java.util.List;

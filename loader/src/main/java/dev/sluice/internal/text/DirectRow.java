@@ -1,4 +1,4 @@
-package dev.sluice.internal.encode;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
@@ -7,7 +7,6 @@ import dev.sluice.internal.format.FieldSink;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.OrderedSplitter;
 import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.mapping.Layout;
 import dev.sluice.internal.value.Encoder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,11 @@
-package dev.sluice.internal.mapping;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.ReadAhead;
 import java.util.List;

@@ -1,8 +1,10 @@
-package dev.sluice.internal.mapping;
+package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.format.Expectation;
+import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.DateSpelling;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.Encoders;

@@ -1,10 +1,10 @@
-package dev.sluice.internal.input;
+package dev.sluice.internal.base;
 
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that is written for reads of many bytes. */
-abstract class BulkInputStream extends InputStream {
+public abstract class BulkInputStream extends InputStream {
   @Override
   public abstract int read(byte[] into, int at, int most) throws IOException;
 

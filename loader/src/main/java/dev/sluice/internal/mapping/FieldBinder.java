@@ -1,0 +1,108 @@
+package dev.sluice.internal.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.value.PgType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out what is sent for named fields: a column's value, one that only SQL reads, or nothing.
+ */
+public record FieldBinder(
+    TableInfo table,
+    TableSettings settings,
+    ColumnMatcher matcher,
+    Transform transform,
+    Consumer<String> notices) {
+  /**
+   * The fields of one input.
+   *
+   * @param unnamed those with no name, which go nowhere
+   */
+  public record Bound(List<Slot> slots, List<Integer> unnamed) {}
+
+  /**
+   * Binds {@code width} fields, of which the first have these names.
+   *
+   * @param unmatched gives the fault of the field at an index, which has no column
+   * @throws Fault if they do not fit the table
+   */
+  public Bound bind(List<String> names, int width, IntFunction<Fault> unmatched) {
+    List<String> created = Names.distinct(names);
+    Map<String, Slot> slots = new LinkedHashMap<>();
+    List<Integer> unnamed = new ArrayList<>();
+    for (int field = 0; field < width; field++) {
+      String name = field < names.size() ? names.get(field) : "";
+      boolean ignored = matcher.isIgnored(name);
+      Column column =
+          ignored || field >= names.size() ? null : matcher.of(name, created.get(field));
+      String inSql = transform.nameOf(name);
+      if (column != null && column.generated()) {
+        notices.accept("The server computes " + column.name() + ", so its field is not loaded.");
+      } else if (column != null && !column.loadable()) {
+        throw Fault.malformed(
+            ColumnMatcher.whyNotLoadable(column), Message.of("Use --ignore to leave it out"));
+      } else if (column != null && slots.put(column.name(), forColumn(column, field)) != null) {
+        throw Fault.malformed(
+            "two fields, the second named "
+                + Words.quoted(name)
+                + ", are for the column "
+                + column.name()
+                + ".",
+            Message.of("Use --map, or name every field with --columns"));
+      } else if (column == null && name.isBlank() && !ignored) {
+        unnamed.add(field);
+      } else if (column == null && !ignored && inSql == null) {
+        throw unmatched.apply(field);
+      }
+      if (inSql != null && (column == null || table.column(inSql).isEmpty())) {
+        slots.putIfAbsent(inSql, forSql(inSql, field));
+      }
+    }
+    if (slots.isEmpty()) {
+      throw Fault.malformed("no field is left to load.", "");
+    }
+    return new Bound(List.copyOf(slots.values()), unnamed);
+  }
+
+  public Slot forColumn(Column column, int field) {
+    if (!transform.assignments().containsKey(column.name())) {
+      return Slot.of(column, field);
+    } else if (transform.rawFields().contains(column.name()) || typeFor(column.name()) != null) {
+      return forSql(column.name(), field);
+    }
+    return Slot.input(
+        column.name(), column.type().unconstrained(), field, column.type().names().bare());
+  }
+
+  public Slot forSql(String name, int field) {
+    return Slot.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
+  }
+
+  private @Nullable String typeFor(String name) {
+    return settings.create && table.column(name).isPresent()
+        ? null
+        : settings.types.get(
+            requireNonNullElse(ColumnMatcher.find(settings.types.keySet(), name), ""));
+  }
+
+  /** Returns the columns that get a value from these slots or from SQL. */
+  public Set<String> providedBy(List<Slot> slots) {
+    Set<String> provided = new HashSet<>(transform.assignments().keySet());
+    slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
+    return provided;
+  }
+}

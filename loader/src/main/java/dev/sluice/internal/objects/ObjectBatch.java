@@ -1,0 +1,56 @@
+package dev.sluice.internal.objects;
+
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.internal.source.Span;
+import dev.sluice.rows.RecordSource;
+import dev.sluice.rows.RowBuilder;
+import java.util.zip.CRC32C;
+
+/**
+ * Some of the records of a source's batch.
+ *
+ * @param from the index of the first in that batch
+ * @param first its index in the whole source
+ */
+record ObjectBatch(
+    String source, long sequence, RecordSource.Batch records, int from, int size, long first)
+    implements RecordBatch {
+  @Override
+  public int bytes() {
+    return 0;
+  }
+
+  @Override
+  public String place() {
+    return source
+        + ", one of records "
+        + Words.count(first + 1)
+        + " to "
+        + Words.count(first + size);
+  }
+
+  void write(int record, RowBuilder row) {
+    records.write(from + record, row);
+  }
+
+  Object record(int record) {
+    return records.record(from + record);
+  }
+
+  /**
+   * The checksum is a sum over the records, so it does not depend on how they are cut into batches.
+   */
+  Span span(JsonRow json) {
+    long sum = 0;
+    var checksum = new CRC32C();
+    for (int record = 0; record < size; record++) {
+      checksum.reset();
+      checksum.update(json.of(this, record));
+      sum +=
+          new java.util.SplittableRandom((first + record) << Integer.SIZE ^ checksum.getValue())
+              .nextLong();
+    }
+    return new Span(0, first, size, size, size, sum);
+  }
+}
