@@ -18,6 +18,7 @@ import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
+import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.BufferedDataSink;
 import java.io.IOException;
 import java.io.InputStream;
@@ -244,6 +245,52 @@ class LoadExceptionTest extends LoadFixture {
       assertThat(fails(() -> scalar.rows().into(sink), FailureKind.BAD_ROW, "22P04", NOTHING))
           .hasMessageEndingWith("is not a JSON object.");
     }
+  }
+
+  @Test
+  void aBadLineUnderAPipelineIsStillABadRow() {
+    var ids = text("id,n\n1,2\n3\n").rows().map(row -> new Id(1));
+
+    var failure =
+        fails(
+            library(Source.of(ids, RowMapping.of(Id.class)))::run,
+            FailureKind.BAD_ROW,
+            "22P04",
+            NOTHING);
+
+    assertThat(failure.reject().orElseThrow().line()).isEqualTo(3);
+    assertThat(failure).hasMessageNotContaining("Exception");
+  }
+
+  @Test
+  void aWriterAdvisesOnlyWhatItHasAndOwnsUpToEarlierBatches() {
+    var writer = TableWriter.of(db.dataSource(), "t", RowMapping.of(Id.class));
+    var whole = BufferedDataSink.transactional(writer.allOrNothing());
+    var batches = BufferedDataSink.builder(writer.committingEachBatch()).batchSize(1);
+    List<Id> twice = List.of(new Id(1), new Id(1));
+    ThrowingCallable inOne =
+        () -> {
+          try (var sink = whole.build()) {
+            for (Id id : twice) {
+              sink.push(id);
+            }
+            sink.commit();
+          }
+        };
+    ThrowingCallable oneByOne =
+        () -> {
+          try (var sink = batches.build()) {
+            for (Id id : twice) {
+              sink.push(id);
+            }
+          }
+        };
+
+    assertThat(fails(inOne, FailureKind.BAD_ROW, "23505", NOTHING))
+        .hasMessageNotContaining("maxErrors");
+    var failure = fails(oneByOne, FailureKind.BAD_ROW, "23505", PART);
+    assertThat(failure).hasMessageContaining("Nothing of this batch was loaded.");
+    assertThat(failure.rerunResumes()).isFalse();
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sluice.internal.base;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.report.FailureKind;
+import dev.sluice.report.LoadException;
 import dev.sluice.report.Reject;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
@@ -48,6 +49,15 @@ public final class Failure extends SluiceException {
     this.reject = reject;
   }
 
+  /** Takes over a failure of Sluice's own that came through the caller's source. */
+  public Failure(LoadException inner) {
+    super(String.valueOf(inner.getMessage()), inner);
+    this.kind = inner.kind();
+    this.problem = Message.from(String.valueOf(inner.getMessage()));
+    this.wayOut = Message.of("");
+    this.reject = inner.reject().orElse(null);
+  }
+
   public static Failure of(String doing, IOException e) {
     String why = requireNonNullElse(e.getMessage(), "it ends too early");
     if (e instanceof NoSuchFileException) {
@@ -69,11 +79,6 @@ public final class Failure extends SluiceException {
   /** Returns the failure of an input that is missing, or is not what it was. */
   public static Failure ofInput(CharSequence problem, CharSequence wayOut) {
     return new Failure(FailureKind.IO, problem, wayOut, null);
-  }
-
-  /** Returns the problem and the way out as one message, for callers that commit nothing. */
-  public SluiceException whole() {
-    return new SluiceException((getMessage() + " " + wayOut).strip(), getCause());
   }
 
   public FailureKind kind() {

@@ -52,6 +52,10 @@ public record Message(String template, List<String> values) implements CharSeque
                 .formatted(FLAG, OPERAND));
   }
 
+  public Message {
+    values = List.copyOf(values);
+  }
+
   /** The template is a literal. An argument that is a message or a setting becomes part of it. */
   public static Message of(String template, Object... arguments) {
     var whole = new StringBuilder();

@@ -40,11 +40,26 @@ public record FailureReport(
     implements LoadException.Details {
   /** Reports the failure of a load. */
   static LoadException exception(Throwable thrown, Job job, LoadReport report) {
+    return exception(
+        thrown,
+        job,
+        new Outcome(job.log.describe(), job.log.status(), job.log.rerunResumes(), report));
+  }
+
+  /** Reports the failure of a load that is one batch among others, which commit by themselves. */
+  static LoadException amongBatches(Throwable thrown, Job job, LoadReport report) {
+    boolean undone = job.log.status() == CommitStatus.NOTHING;
+    Message words = undone ? Message.of("Nothing of this batch was loaded.") : job.log.describe();
+    CommitStatus status =
+        job.log.status() == CommitStatus.UNKNOWN ? CommitStatus.UNKNOWN : CommitStatus.PART;
+    return exception(thrown, job, new Outcome(words, status, false, report));
+  }
+
+  private static LoadException exception(Throwable thrown, Job job, Outcome outcome) {
     Failure failure =
         job.cancellation.isAsked()
             ? Cancellation.failure()
             : asFailure(thrown, job.sessions::lockHolder);
-    var outcome = new Outcome(job.log.describe(), job.log.status(), job.log.rerunResumes(), report);
     return exception(failure, thrown, outcome, job.run.wording);
   }
 

@@ -13,6 +13,7 @@ import dev.sluice.internal.source.Records;
 import dev.sluice.options.OptionException;
 import dev.sluice.report.LoadPlan;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class PushedLoad implements AutoCloseable {
   public static final class Memory {
     private record Known(PreparedLoad prepared, String signature) {}
 
+    private final AtomicLong loads = new AtomicLong();
     private volatile @Nullable Known known;
   }
 
@@ -38,6 +40,7 @@ public final class PushedLoad implements AutoCloseable {
       Connector connector, Records records, TableSettings table, RunSettings run, Memory memory) {
     job = new Job(connector, records, table, run);
     this.memory = memory;
+    memory.loads.incrementAndGet();
   }
 
   /** Several threads may call this at once, with sequence numbers that count up from 0. */
@@ -102,7 +105,9 @@ public final class PushedLoad implements AutoCloseable {
       failure =
           thrown instanceof OptionException
               ? thrown
-              : FailureReport.exception(thrown, job, job.report(plan));
+              : memory.loads.get() > 1
+                  ? FailureReport.amongBatches(thrown, job, job.report(plan))
+                  : FailureReport.exception(thrown, job, job.report(plan));
     }
     AtomicDriver open = driver;
     if (open != null) {
@@ -121,6 +126,8 @@ public final class PushedLoad implements AutoCloseable {
       } else if (lead != null) {
         lead.close();
       }
+    } catch (RuntimeException e) {
+      throw FailureReport.exception(e, job, job.report(null));
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.Span;
 import dev.sluice.report.FailureKind;
+import dev.sluice.report.LoadException;
 import dev.sluice.rows.RecordSource;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -66,6 +67,8 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
       source.read(this);
     } catch (InterruptedException e) {
       throw e;
+    } catch (LoadException e) {
+      failure = failure != null ? failure : new Failure(e);
     } catch (Exception e) {
       FailureKind kind = e instanceof RuntimeException ? FailureKind.UNEXPECTED : FailureKind.IO;
       failure =

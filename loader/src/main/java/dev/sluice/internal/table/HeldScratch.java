@@ -1,5 +1,6 @@
 package dev.sluice.internal.table;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -9,7 +10,6 @@ import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.sink.SluiceException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -46,8 +46,8 @@ public final class HeldScratch implements AutoCloseable {
       guard = sessions.begin();
       if (sessions.isSingle()) {
         guard.close();
-        throw new SluiceException(
-            "This needs transactions of its own, so it cannot run inside the caller's.", null);
+        throw new Failure(
+            "This needs transactions of its own, so it cannot run inside the caller's.", "");
       }
     } catch (RuntimeException e) {
       sessions.close();
