@@ -27,6 +27,9 @@ public final class LockWatcher {
   private static final long STOP_MILLIS = 2000;
   private static final Duration PATIENCE = Duration.ofMillis(700);
 
+  /** No lock is held yet, so a busy server may take this much longer to let the watcher in. */
+  private static final Duration LOGIN = Duration.ofMillis(1300);
+
   /** Whoever wants one of these modes on the table would wait for a plain COPY as well. */
   private static final String LOCKS =
       """
@@ -82,7 +85,7 @@ public final class LockWatcher {
     SideConnection side = null;
     try {
       Duration patience = PATIENCE.plus(holder.roundTrip().multipliedBy(10));
-      side = SideConnection.open(holder.connector, List.of(holder), patience);
+      side = SideConnection.open(holder.connector, List.of(holder), patience.plus(LOGIN), patience);
       var watcher = new LockWatcher(holder, side, table, relations);
       // A pooler takes any number of clients, and then has them wait for the server.
       watcher.look();

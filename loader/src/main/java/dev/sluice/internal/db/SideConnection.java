@@ -34,9 +34,11 @@ final class SideConnection implements AutoCloseable {
     connection.setAutoCommit(true);
   }
 
-  /** {@code patience} bounds the wait for the connection, and then that for each answer. */
+  /**
+   * {@code toOpen} bounds the wait for the connection, and {@code patience} that for each answer.
+   */
   static SideConnection open(
-      Connector connector, Collection<? extends Channel> beside, Duration patience)
+      Connector connector, Collection<? extends Channel> beside, Duration toOpen, Duration patience)
       throws SQLException {
     var opened = new CompletableFuture<SideConnection>();
     Thread opener =
@@ -53,7 +55,7 @@ final class SideConnection implements AutoCloseable {
               }
             });
     try {
-      return opened.orTimeout(patience.toNanos(), TimeUnit.NANOSECONDS).join();
+      return opened.orTimeout(toOpen.toNanos(), TimeUnit.NANOSECONDS).join();
     } catch (CompletionException e) {
       // This takes it out of a full pool's queue.
       opener.interrupt();

@@ -110,7 +110,7 @@ final class Watchdog {
   private void look(List<Session> slow) {
     Duration patience = Duration.ofNanos(silenceNanos / 5);
     Set<Session> unjudged = new HashSet<>(slow);
-    try (SideConnection side = SideConnection.open(connector, sessions, patience)) {
+    try (SideConnection side = SideConnection.open(connector, sessions, patience, patience)) {
       for (Session session : slow) {
         if (judge(side, session)) {
           unjudged.remove(session);
