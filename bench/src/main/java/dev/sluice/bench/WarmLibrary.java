@@ -19,8 +19,10 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +34,7 @@ import javax.sql.DataSource;
 public final class WarmLibrary {
   private static final int RECORDS = 2_000_000;
   private static final int CONNECTIONS = 2;
-  private static final int RUNS = 15;
+  private static final int RUNS = 7;
   private static final int JDBC_BATCH = 2048;
   private static final int SINK_BATCH = 50_000;
   private static final int SMALL_RUNS = 300;
@@ -97,24 +99,30 @@ public final class WarmLibrary {
                         random.nextInt(),
                         random.nextBoolean()))
             .toList();
-    List<Double> sink = new ArrayList<>();
-    List<Double> jdbc = new ArrayList<>();
+    Source source = Source.of(metrics, RowMapping.of(Metric.class));
+    Map<String, Work> contenders = new LinkedHashMap<>();
+    contenders.put(
+        "Source.of, default settings",
+        Loader.using(pool).from(source).into(Table.named("metrics"))::run);
+    contenders.put("JDBC batches, one connection", () -> insert(metrics));
+    contenders.put("TableWriter, two connections", () -> throughSink(pool, metrics));
+    contenders.put("JDBC batches, two connections", () -> throughJdbc(metrics));
+    Map<String, List<Double>> times = new LinkedHashMap<>();
     Set<String> stored = new HashSet<>();
     for (int run = 0; run < RUNS; run++) {
-      sink.add(timed(pool, stored, () -> throughSink(pool, metrics)));
-      jdbc.add(timed(pool, stored, () -> throughJdbc(metrics)));
+      for (Map.Entry<String, Work> contender : contenders.entrySet()) {
+        times
+            .computeIfAbsent(contender.getKey(), name -> new ArrayList<>())
+            .add(timed(pool, stored, contender.getValue()));
+      }
     }
     if (stored.size() != 1) {
       throw new IllegalStateException("The contenders stored different rows: " + stored);
     }
-    System.out.printf(
-        Locale.ROOT,
-        "%,d records on %d connections: sink %.2f s, JDBC batches %.2f s, %.2fx%n",
-        RECORDS,
-        CONNECTIONS,
-        median(sink),
-        median(jdbc),
-        median(jdbc) / median(sink));
+    times.forEach(
+        (name, seconds) ->
+            System.out.printf(
+                Locale.ROOT, "%,d records, %s: %.2f s%n", RECORDS, name, median(seconds)));
   }
 
   private static double timed(DataSource pool, Set<String> stored, Work work) throws Exception {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,22 +56,53 @@ class ExamplesTest {
     try (var db = TestDatabase.create()) {
       db.execute("CREATE UNLOGGED TABLE tickets (number bigint)");
       Path ranges = Files.writeString(folder.resolve("ranges.txt"), "\n1-10000000\n");
-      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-      Process process =
-          new ProcessBuilder(
-                  java,
-                  "-Xmx24m",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  ExpandRanges.class.getName(),
-                  db.uri(),
-                  ranges.toString())
-              .redirectErrorStream(true)
-              .start();
-      assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();
-      assertThat(process.waitFor()).isZero();
+      runInASmallHeap(ExpandRanges.class, db.uri(), ranges.toString());
       assertThat(db.rows("SELECT count(*), max(number) FROM tickets"))
           .containsExactly("10000000|10000000");
     }
+  }
+
+  @Test
+  void streamsAQueryFromAnotherDatabaseInASmallHeap() throws Exception {
+    try (var from = TestDatabase.create();
+        var to = TestDatabase.create()) {
+      String query =
+          "SELECT n AS id, md5(n::text) AS name, date '2020-01-01' + n % 999 AS day, nullif(n % 7, 0) / 4.0 AS share FROM generate_series(1, 1000000) n";
+      String digest = "SELECT count(*), sum(hashtext(t::text)) FROM ";
+      to.execute("CREATE UNLOGGED TABLE t (id int, name text, day date, share numeric)");
+
+      runInASmallHeap(CopyQuery.class, from.uri(), query, to.uri(), "t");
+
+      assertThat(to.rows(digest + "t")).isEqualTo(from.rows(digest + "(" + query + ") AS t"));
+    }
+  }
+
+  @Test
+  void loadsAFileThatAnotherDatabaseKeeps() {
+    try (var store = TestDatabase.create();
+        var db = TestDatabase.create()) {
+      store.execute(
+          "CREATE TABLE uploads AS SELECT 'ids.csv' AS name, convert_to(E'id\\n' || string_agg(n::text, E'\\n'), 'UTF8') AS content FROM generate_series(1, 300000) n");
+
+      Loader.using(db.dataSource())
+          .from(Source.of(new StoredFile(store.dataSource(), "ids.csv")))
+          .into(Table.named("t").create())
+          .run();
+
+      assertThat(db.rows("SELECT count(DISTINCT id), max(id) FROM t"))
+          .containsExactly("300000|300000");
+    }
+  }
+
+  private static void runInASmallHeap(Class<?> program, String... arguments) throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                java, "-Xmx24m", "-cp", System.getProperty("java.class.path"), program.getName()));
+    command.addAll(List.of(arguments));
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();
+    assertThat(process.waitFor()).isZero();
   }
 }

@@ -93,6 +93,11 @@ public record TableInfo(
     return columns.stream().anyMatch(column -> column.isNumbered() && !given.test(column));
   }
 
+  /** Says whether the order in which rows arrive shows, in their numbers or to a trigger. */
+  public boolean showsOrder(Predicate<Column> given) {
+    return is(Trait.TRIGGERS) || numbersRows(given);
+  }
+
   public boolean refersToItself() {
     return foreignKeys().stream().anyMatch(key -> requireNonNull(key.parent()).self());
   }

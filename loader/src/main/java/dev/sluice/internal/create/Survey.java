@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Reusables;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +36,9 @@ public final class Survey {
   private final Consumer<String> notices;
   private final Queue<Surveyor> surveyors = new ConcurrentLinkedQueue<>();
 
-  @SuppressWarnings("ThreadLocalUsage") // The workers' threads end with the survey.
-  private final ThreadLocal<@Nullable Surveyor> own = new ThreadLocal<>();
+  /** Each worker goes on with the surveyor that it had last, while the document is the same. */
+  private final Reusables<AtomicReference<@Nullable Surveyor>> lastUsed =
+      new Reusables<>(AtomicReference::new);
 
   private record Field(int document, String name, String column, Profile profile) {}
 
@@ -55,6 +58,7 @@ public final class Survey {
 
   public void observe(Block block) {
     Document document = documents.get(block.origin().document());
+    AtomicReference<@Nullable Surveyor> own = lastUsed.take();
     Surveyor surveyor = own.get();
     if (surveyor == null || !surveyor.document().equals(document)) {
       surveyor = new Surveyor(document);
@@ -62,6 +66,7 @@ public final class Survey {
       own.set(surveyor);
     }
     surveyor.observe(block);
+    lastUsed.give(own);
   }
 
   public NewTable design() {

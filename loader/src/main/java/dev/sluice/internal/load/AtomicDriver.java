@@ -235,6 +235,7 @@ final class AtomicDriver implements AutoCloseable {
       use.accept(lane.session());
       lanes.give(lane);
     } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
       throw Cancellation.failure();
     }
   }

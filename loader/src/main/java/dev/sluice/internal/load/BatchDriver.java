@@ -109,6 +109,7 @@ final class BatchDriver implements AutoCloseable {
       takeTurnsFrom(sequence);
       lanes.discard(requireNonNull(lane));
     } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
       throw Cancellation.failure();
     }
   }

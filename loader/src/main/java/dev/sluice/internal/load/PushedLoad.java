@@ -44,12 +44,13 @@ public final class PushedLoad implements AutoCloseable {
   }
 
   /** Several threads may call this at once, with sequence numbers that count up from 0. */
-  public void write(RecordBatch batch) throws InterruptedException {
+  public void write(RecordBatch batch) {
     try {
       driver().write(batch);
     } catch (RuntimeException e) {
       throw fail(e);
     } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
       throw fail(Cancellation.failure());
     }
   }

@@ -127,7 +127,7 @@ public final class MergeSql {
 
   /** Returns the statement for rows that are matched by no key. */
   MergeStatement append(String source) {
-    boolean inOrder = table.is(TableInfo.Trait.TRIGGERS) || numbersRows();
+    boolean inOrder = table.showsOrder(column -> alwaysHas(List.of(column.name())));
     return new MergeStatement(
         List.of(), insertFrom(source) + (inOrder ? " ORDER BY s." + Staging.ORDINAL : ""));
   }

@@ -26,6 +26,9 @@ public final class ObjectRecords implements Records {
   /** Objects are held as they are, and there is no telling their size. */
   private static final int USUAL_BATCH = 10_000;
 
+  private static final long USUAL_VALUE_BYTES = 128;
+  private static final int HEAP_SHARE = 4;
+
   private final RecordSource source;
   private final RecordSettings read;
   private final RunSettings run;
@@ -104,7 +107,17 @@ public final class ObjectRecords implements Records {
 
   @Override
   public Batching batching(Batching usual) {
-    int size = run.batchSize > 0 ? run.batchSize : Math.min(usual.batchSize(), USUAL_BATCH);
+    // A pipeline holds three more batches than the load's own queue and workers.
+    long held = usual.queueLimit() + usual.workers() + 3L;
+    long affordable =
+        Runtime.getRuntime().maxMemory()
+            / HEAP_SHARE
+            / held
+            / (USUAL_VALUE_BYTES * Math.max(source.fields().size(), 1));
+    int size =
+        run.batchSize > 0
+            ? run.batchSize
+            : (int) Math.max(Math.min(Math.min(usual.batchSize(), USUAL_BATCH), affordable), 1);
     return new Batching(size, usual.batchBytes(), usual.queueLimit(), usual.workers());
   }
 

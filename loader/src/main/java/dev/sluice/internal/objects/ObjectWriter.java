@@ -33,7 +33,7 @@ public final class ObjectWriter<T> {
     pushed = RecordSource.of(Stream.empty(), mapping);
   }
 
-  public void writeAndCommit(List<T> batch) throws InterruptedException {
+  public void writeAndCommit(List<T> batch) {
     // Workers that share the caller's connection must take turns with it.
     synchronized (connector.isSingle() ? this : new Object()) {
       var transaction = new Transaction();
@@ -56,7 +56,7 @@ public final class ObjectWriter<T> {
     private long sequence;
 
     @Override
-    public void write(List<T> batch) throws InterruptedException {
+    public void write(List<T> batch) {
       if (batch.isEmpty()) {
         return;
       }

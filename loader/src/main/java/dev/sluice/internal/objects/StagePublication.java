@@ -125,7 +125,7 @@ record StagePublication(
   private Counts relay(Session session, TableInfo table, Deferral deferral) {
     List<Column> columns = stage.staging().columns();
     String names = Sql.names(columns.stream().map(Column::name).toList());
-    boolean inOrder = table.is(TableInfo.Trait.TRIGGERS) || table.numbersRows(columns::contains);
+    boolean inOrder = table.showsOrder(columns::contains);
     boolean binary =
         columns.stream().allMatch(column -> Encoders.of(column.type(), ZoneOffsets.NONE) != null);
     String query =
