@@ -7,6 +7,7 @@ import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Twin;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
@@ -74,7 +75,7 @@ final class Tuner {
           sample(base, twin, budgetNanos * SHARE_FOR_SURVEY / (ROUNDS + 1) / candidates.size());
       takeTurns(sampled, twin, candidates, SHARE_FOR_SURVEY);
       Trial best = confirm(sampled, twin, candidates);
-      return new Tuning(plan.table(), sampleRows, List.copyOf(trials.values()), best);
+      return new Reports.Tuning(plan.table(), sampleRows, List.copyOf(trials.values()), best);
     }
   }
 
@@ -176,7 +177,8 @@ final class Tuner {
                     before == null ? Stream.empty() : before.rates().stream(), Stream.of(rate))
                 .sorted()
                 .toList();
-        trials.put(candidate, new Trial(candidate.label(), plan.method(), plan.batching(), rates));
+        trials.put(
+            candidate, new Reports.Trial(candidate.label(), plan.method(), plan.batching(), rates));
         tell();
       }
     }
@@ -187,7 +189,7 @@ final class Tuner {
     long elapsed = System.nanoTime() - start;
     if (listener != null) {
       listener.accept(
-          new Progress(
+          new Reports.Progress(
               "tuning",
               0,
               0,

@@ -3,9 +3,9 @@ package dev.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
-import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -97,7 +97,7 @@ class DeferralTest extends LoadFixture {
     Supplier<Loader> loader = () -> loader(streamed ? stream(LARGE + bad) : text(LARGE + bad));
     assertThat(failure(loader.get())).hasMessageContainingAll("line 80,002", constraint);
     LoadReport report = lenient(loader.get()).run();
-    assertThat(report.counts()).isEqualTo(new Counts(80_000, 1, 0, 0, 0, 0, 0));
+    assertThat(report.counts()).isEqualTo(new Reports.Counts(80_000, 1, 0, 0, 0, 0, 0));
     assertThat(report.plan().orElseThrow().defersIndexes()).isTrue();
     assertThat(db.rows(SCHEMA)).isEqualTo(before);
   }

@@ -3,8 +3,8 @@ package dev.sluice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Format;
-import dev.sluice.report.Counts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,7 +57,7 @@ class DialectTest extends LoadFixture {
   void saysWhatItDetectedAndCountsBlankRows() {
     db.execute("CREATE TABLE t (id int, name text, note text DEFAULT 'none')");
     assertThat(loader("Staff;\n\nName;ID\nAda;1\n;\n\n").run().counts())
-        .isEqualTo(new Counts(1, 0, 0, 2, 0, 0, 0));
+        .isEqualTo(new Reports.Counts(1, 0, 0, 2, 0, 0, 0));
     assertThat(rows()).containsExactly("1|Ada|none");
     assertThat(String.join("\n", notices))
         .contains("the delimiter ;", "line 1: skipped as a title: \"Staff;\"");

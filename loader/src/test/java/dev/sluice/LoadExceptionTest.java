@@ -20,8 +20,12 @@ import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.BufferedDataSink;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -92,6 +96,52 @@ class LoadExceptionTest extends LoadFixture {
             tuple(Setting.NULLS, List.of("n/a")), tuple(Setting.MAX_ERRORS, List.of()));
     assertThat(library(source.nulls(failure.advice().get(0).values().get(0))).run().loaded())
         .isEqualTo(1);
+  }
+
+  @Test
+  void exceptionsSurviveSerialization() throws Exception {
+    Loader loader = lenient(library("id\n1\nx\n2\nn/a\n")).maxErrors(1);
+    LoadException sent = failure(loader.commit(Commit.BATCH).batchSize(1));
+    LoadException refused = failure(library("id\n7\n").into(T.before("SELECT 1/0")));
+    Source objects = Source.of(List.of(new Id(1)), RowMapping.of(Id.class));
+    var option = catchThrowableOfType(OptionException.class, () -> loader.workers(0));
+
+    LoadException received = copy(sent);
+
+    assertThat(sent.report().rejects().files()).isNotEmpty();
+    assertThat(received).hasMessage(sent.getMessage());
+    assertThat(facts(received)).isEqualTo(facts(sent));
+    assertThat(received.withWording(Wording.FLAGS)).hasMessageContaining("--null n/a");
+    assertThat(facts(copy(refused))).isEqualTo(facts(refused));
+    assertThat(copy(failure(library(objects))).reject().orElseThrow().record()).isEmpty();
+    assertThat(copy(option).withWording(Wording.FLAGS)).hasMessageStartingWith("--workers");
+  }
+
+  private static List<Object> facts(LoadException e) {
+    return List.of(
+        e.kind(),
+        e.sqlState(),
+        e.commitStatus(),
+        e.rerunResumes(),
+        e.report(),
+        e.reject(),
+        e.advice());
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <E> E copy(E exception) throws IOException, ClassNotFoundException {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ObjectOutputStream(bytes)) {
+      out.writeObject(exception);
+    }
+    return (E) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+  }
+
+  @Test
+  void resultsPrintTheirValues() {
+    assertThat(library("id\n1\n").run().toString())
+        .startsWith("LoadReport[counts=Counts[loaded=1, rejected=0,")
+        .contains("plan=Optional[LoadPlan[table=public.t,");
   }
 
   @Test

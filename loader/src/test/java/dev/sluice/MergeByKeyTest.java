@@ -2,6 +2,7 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import java.sql.Connection;
@@ -60,7 +61,7 @@ class MergeByKeyTest extends LoadFixture {
     for (String which : List.of("changed", "unchanged")) {
       assertThat(beside("DELETE FROM t", loader("id,v\n1,a\n").into(table)))
           .as(which)
-          .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
+          .isEqualTo(new Reports.Counts(1, 0, 0, 0, 0, 0, 0));
       assertThat(keysAndValues()).as(which).containsExactly("1|a");
     }
     beside("INSERT INTO t VALUES (2, 'theirs')", loader("id,v\n2,b\n3,c\n").into(table));
@@ -98,7 +99,7 @@ class MergeByKeyTest extends LoadFixture {
   void leavesAnUnchangedRowOfAPlainTableUntouched(String ddl) {
     db.execute(ddl + "; INSERT INTO t VALUES ('1', 'a'), ('2', 'a')");
     assertThat(loader("id,v\n1,a\n3,x\n2,b\n3,c\n").into(UPSERT).run().counts())
-        .isEqualTo(new Counts(3, 0, 0, 0, 1, 1, 1));
+        .isEqualTo(new Reports.Counts(3, 0, 0, 0, 1, 1, 1));
     assertThat(db.value("SELECT xmax FROM t WHERE v = 'a'")).isEqualTo("0");
   }
 
@@ -122,7 +123,7 @@ class MergeByKeyTest extends LoadFixture {
                 "NEW.id := lower(NEW.id); RETURN CASE WHEN NEW.id <> 'no' THEN NEW END"));
     Source source = text("id,v\nKim,a\nMAX,same\nNO,x\nLee,b\nLEE,c\n").and(text("id,w\nKIM,z\n"));
     assertThat(loader(source).into(UPSERT).run().counts())
-        .isEqualTo(new Counts(5, 0, 0, 0, 1, 3, 1));
+        .isEqualTo(new Reports.Counts(5, 0, 0, 0, 1, 3, 1));
     assertThat(rows()).containsExactly("kim|a|z", "lee|c|new", "max|same|old");
   }
 
@@ -154,7 +155,7 @@ class MergeByKeyTest extends LoadFixture {
         "CREATE TABLE t (id int PRIMARY KEY, v text, n int GENERATED ALWAYS AS IDENTITY); INSERT INTO t VALUES (1, 'old')");
     var role = role("GRANT INSERT, SELECT (id, v, n), UPDATE (v) ON t TO %1$s");
     assertThat(loader(role, text("id,v\n1,a\n2,b\n")).into(UPSERT).run().counts())
-        .isEqualTo(new Counts(2, 0, 0, 0, 0, 1, 0));
+        .isEqualTo(new Reports.Counts(2, 0, 0, 0, 0, 1, 0));
     assertThat(keysAndValues()).containsExactly("1|a", "2|b");
   }
 
@@ -172,7 +173,7 @@ class MergeByKeyTest extends LoadFixture {
         """);
     Source source = text("id,v\n1,a\n").and(text("id,r\n2,s\n3,s\n"));
     assertThat(loader(source).into(UPSERT).run().counts())
-        .isEqualTo(new Counts(3, 0, 0, 0, 0, 1, 1));
+        .isEqualTo(new Reports.Counts(3, 0, 0, 0, 0, 1, 1));
     assertThat(rows()).containsExactly("1|a|r", "2|a|s", "3|∅|s");
     assertThat(db.value("SELECT xmax FROM t WHERE id = 1")).as("the lock").isNotEqualTo("0");
   }

@@ -2,9 +2,9 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
-import dev.sluice.report.Counts;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,7 +52,7 @@ class ModesTest extends LoadFixture {
             + " INSERT INTO t VALUES (1, 1.0, '{}', 'a'), (2, 1.0, '{}', 'b'); ALTER TABLE t ALTER kept DROP DEFAULT");
     String version = db.value("SELECT xmin FROM t WHERE id = 1");
     assertThat(loader("id,n,j\n1,5,{}\n2,1.00,{}\n01,1.0,{}\n").into(UPSERT).run().counts())
-        .isEqualTo(new Counts(2, 0, 0, 0, 1, 1, 1));
+        .isEqualTo(new Reports.Counts(2, 0, 0, 0, 1, 1, 1));
     assertThat(db.rows("SELECT * FROM t ORDER BY id")).containsExactly("1|1.0|{}|a", "2|1.00|{}|b");
     assertThat(db.value("SELECT xmin FROM t WHERE id = 1")).isEqualTo(version);
     assertThat(failure(loader("id,n\n1,2\n3,3\n").into(UPSERT)))
@@ -108,7 +108,7 @@ class ModesTest extends LoadFixture {
     assertThat(failure(loader(role, text("id,v\n1,5\n2,5\n")).into(UPSERT)))
         .hasMessageContainingAll("line 3", "row-level security");
     assertThat(loader(role, text("id,v\n1,5\n2,0\n")).into(UPSERT).run().counts())
-        .isEqualTo(new Counts(2, 0, 0, 0, 0, 1, 1));
+        .isEqualTo(new Reports.Counts(2, 0, 0, 0, 0, 1, 1));
   }
 
   @Test

@@ -3,12 +3,12 @@ package dev.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
-import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
 import dev.sluice.report.Progress;
@@ -107,9 +107,9 @@ class PlanTest extends LoadFixture {
         CREATE TRIGGER odd BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION odd()
         """);
     assertThat(parallel(loader(NUMBERS)).run().counts())
-        .isEqualTo(new Counts(1500, 0, 0, 0, 1500, 0, 0));
+        .isEqualTo(new Reports.Counts(1500, 0, 0, 0, 1500, 0, 0));
     assertThat(parallel(loader(NUMBERS)).into(T.where("n <= 10")).run().counts())
-        .isEqualTo(new Counts(5, 0, 2990, 0, 5, 0, 0));
+        .isEqualTo(new Reports.Counts(5, 0, 2990, 0, 5, 0, 0));
     assertThat(db.rows("TABLE fired")).hasSize(2);
   }
 
@@ -153,7 +153,7 @@ class PlanTest extends LoadFixture {
     assertThat(failure(loader(role, text(NUMBERS)).commit(Commit.BATCH)))
         .hasMessageContaining("sluice_state.ledger");
     assertThat(lenient(loader(role, text("n\n1\n3001\n"))).run().counts())
-        .isEqualTo(new Counts(1, 1, 0, 0, 0, 0, 0));
+        .isEqualTo(new Reports.Counts(1, 1, 0, 0, 0, 0, 0));
   }
 
   @Test
@@ -204,7 +204,7 @@ class PlanTest extends LoadFixture {
     loader(NUMBERS).into(table).onResult(results::add).run();
     assertThat(results)
         .containsExactly(
-            new ResultTable(
+            new Reports.ResultTable(
                 List.of("count", "none"), List.of(List.of(Optional.of("3001"), Optional.empty()))));
     assertThat(failure(loader("n\n1\n").into(T.after("BEGIN; DELETE FROM t; SELECT 1/0; COMMIT"))))
         .hasMessageContainingAll("--after", "1 row is committed");

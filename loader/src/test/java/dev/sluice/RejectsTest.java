@@ -2,9 +2,9 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
-import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +66,7 @@ class RejectsTest extends LoadFixture {
             .method(method)
             .commit(route.endsWith("batch") ? Commit.BATCH : Commit.END);
     LoadReport report = (route.startsWith("parallel") ? parallel(loader) : loader).run();
-    assertThat(report.counts()).isEqualTo(new Counts(7903, 11, 0, 0, 0, 0, 0));
+    assertThat(report.counts()).isEqualTo(new Reports.Counts(7903, 11, 0, 0, 0, 0, 0));
     assertThat(db.rows("SELECT * FROM t WHERE id < 100 ORDER BY id"))
         .containsExactly("1|1|1|1", "2|1|1|2");
     assertThat(read("bad.csv")).isEqualTo("id,p,n,u\n" + BAD);

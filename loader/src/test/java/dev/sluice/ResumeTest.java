@@ -3,9 +3,9 @@ package dev.sluice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Mode;
-import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,7 +47,7 @@ class ResumeTest extends LoadFixture {
     assertThat(failure(batches(BROKEN).into(table)))
         .hasMessageContainingAll("line 778", "750 rows are committed");
     assertThat(batches(GOOD).into(table).batchSize(7).workers(2).commit(second).run().counts())
-        .isEqualTo(new Counts(250, 0, 0, 0, 750, 0, 0));
+        .isEqualTo(new Reports.Counts(250, 0, 0, 0, 750, 0, 0));
     assertThat(total()).isEqualTo("1001 of 1001");
     assertThat(db.rows("TABLE sluice_state.ledger")).isEmpty();
   }
@@ -59,7 +59,7 @@ class ResumeTest extends LoadFixture {
             batches(
                 BROKEN.replace("\n5\n", "\nfive\n").replace("\n900\n", "\n\"nine\nhundred\"\n")));
     assertThat(failure(loader.maxErrors(1))).hasMessageContaining("line 778");
-    assertThat(loader.run().counts()).isEqualTo(new Counts(248, 3, 0, 0, 749, 0, 0));
+    assertThat(loader.run().counts()).isEqualTo(new Reports.Counts(248, 3, 0, 0, 749, 0, 0));
     assertThat(read("bad.csv")).isEqualTo("id\nfive\nseven\n\"nine\nhundred\"\n");
     assertThat(read("bad.csv.reasons.jsonl"))
         .contains("\"line\":6,", "\"line\":778,", "\"line\":901,")
@@ -120,7 +120,7 @@ class ResumeTest extends LoadFixture {
             .loadId("march")
             .into(T.mode(mode).after("INSERT INTO t VALUES (0)"));
     assertThat(loader.run().loaded()).isEqualTo(999);
-    assertThat(loader.run().counts()).isEqualTo(new Counts(0, 0, 0, 0, 1000, 0, 0));
+    assertThat(loader.run().counts()).isEqualTo(new Reports.Counts(0, 0, 0, 0, 1000, 0, 0));
     assertThat(failure(loader.from(text(GOOD)))).hasMessageContaining("has changed");
     assertThat(total()).isEqualTo("1000 of 1000");
   }

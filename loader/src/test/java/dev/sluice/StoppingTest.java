@@ -2,9 +2,9 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Mode;
-import dev.sluice.report.Counts;
 import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.PgBouncer;
 import java.io.IOException;
@@ -150,7 +150,7 @@ class StoppingTest extends LoadFixture {
           .hasMessageContaining("2,200 rows are committed");
       file("in.csv", text);
       assertThat(loader.commit(Commit.BATCH).batchSize(70).run().counts())
-          .isEqualTo(new Counts(800, 0, 0, 0, 2200, 0, 0));
+          .isEqualTo(new Reports.Counts(800, 0, 0, 0, 2200, 0, 0));
     }
     assertThat(db.rows("SELECT count(*), count(DISTINCT id), at FROM t GROUP BY at"))
         .containsExactly("6000|3000|2024-01-01 00:00:00+00");

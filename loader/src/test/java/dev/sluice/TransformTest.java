@@ -2,8 +2,8 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Mode;
-import dev.sluice.report.Counts;
 import dev.sluice.report.LoadReport;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +22,7 @@ class TransformTest extends LoadFixture {
         "id,email,Sold By,cents,day,j,kind\n"
             + lines(1, 200, n -> n + ",A@Example.com,web,2,05 Jan 24,\"{\"\"a\"\":1}\",k");
     LoadReport report = parallel(loader(text)).into(table).run();
-    assertThat(report.counts()).isEqualTo(new Counts(2, 0, 198, 0, 0, 0, 0));
+    assertThat(report.counts()).isEqualTo(new Reports.Counts(2, 0, 198, 0, 0, 0, 0));
     assertThat(rows().get(0)).isEqualTo("1|a@example.com|web:crm|200|2024-01-05|{\"a\": 1}");
   }
 

@@ -12,6 +12,7 @@ import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
@@ -19,7 +20,6 @@ import dev.sluice.internal.table.TargetTable;
 import dev.sluice.internal.text.TextRecords;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.options.Method;
-import dev.sluice.report.Batching;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -84,7 +84,8 @@ public final class ClientAlone {
       List<Pass> passes = new ArrayList<>();
       while (passes.size() <= PASSES) {
         try (BatchReader reader =
-            records.reader(new Batching(100_000, BATCH_BYTES, 1, 1), null, List.of(), bound)) {
+            records.reader(
+                new Reports.Batching(100_000, BATCH_BYTES, 1, 1), null, List.of(), bound)) {
           passes.add(pass(reader, encoder, input.size()));
         }
       }

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Progress;
 import java.time.Duration;
 import java.util.OptionalDouble;
@@ -9,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class ProgressDisplayTest {
   private static final Progress HALFWAY =
-      new Progress(
+      new Reports.Progress(
           Progress.LOADING,
           2_000_000,
           200L << 20,
@@ -34,7 +35,7 @@ class ProgressDisplayTest {
   @Test
   void aLaterPhaseIsNamed() {
     var building =
-        new Progress(
+        new Reports.Progress(
             "building index 1 of 2",
             1000,
             1,

@@ -2,11 +2,14 @@ package dev.sluice.report;
 
 import java.util.Optional;
 
-/**
- * What a load would do.
- *
- * @param plan the plan
- * @param ddl the statement that would create the table, if one would be created
- * @param firstRows the first rows as they would be stored
- */
-public record Preview(LoadPlan plan, Optional<String> ddl, ResultTable firstRows) {}
+/** What a load would do. */
+public interface Preview {
+  /** Returns the plan. */
+  LoadPlan plan();
+
+  /** Returns the statement that would create the table, if one would be created. */
+  Optional<String> ddl();
+
+  /** Returns the first rows as they would be stored. */
+  ResultTable firstRows();
+}

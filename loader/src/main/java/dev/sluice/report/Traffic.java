@@ -1,10 +1,13 @@
 package dev.sluice.report;
 
-/**
- * How much was read, and in which form it was sent.
- *
- * @param bytes input bytes, after decompression
- * @param binaryBatches batches sent in binary
- * @param textBatches batches sent as text, for the server to parse
- */
-public record Traffic(long bytes, long binaryBatches, long textBatches) {}
+/** How much was read, and in which form it was sent. */
+public interface Traffic {
+  /** Returns the input bytes, after decompression. */
+  long bytes();
+
+  /** Returns the batches sent in binary. */
+  long binaryBatches();
+
+  /** Returns the batches sent as text, for the server to parse. */
+  long textBatches();
+}

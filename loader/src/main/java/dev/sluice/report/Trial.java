@@ -4,36 +4,41 @@ import dev.sluice.options.Method;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * One setting that tuning measured.
- *
- * @param label how it differs from the defaults
- * @param method how rows travel
- * @param batching the flow settings
- * @param rates rows a second in each run, slowest first
- */
-public record Trial(String label, Method method, Batching batching, List<Double> rates) {
+/** One setting that tuning measured. */
+public interface Trial {
+  /** Returns how it differs from the defaults. */
+  String label();
+
+  /** Returns how rows travel. */
+  Method method();
+
+  /** Returns the flow settings. */
+  Batching batching();
+
+  /** Returns the rows a second in each run, slowest first. */
+  List<Double> rates();
+
   /** Returns the median rows a second. */
-  public double rowsPerSecond() {
-    return (rates.get((rates.size() - 1) / 2) + rates.get(rates.size() / 2)) / 2;
+  default double rowsPerSecond() {
+    return (rates().get((rates().size() - 1) / 2) + rates().get(rates().size() / 2)) / 2;
   }
 
   /** Returns the command's flags for this setting. */
-  public String flags() {
-    int bytes = batching.batchBytes();
+  default String flags() {
+    int bytes = batching().batchBytes();
     String size =
         bytes % (1 << 20) == 0
             ? (bytes >> 20) + "MB"
             : bytes % 1024 == 0 ? (bytes >> 10) + "KB" : Integer.toString(bytes);
     return "--workers "
-        + batching.workers()
+        + batching().workers()
         + " --batch-size "
-        + batching.batchSize()
+        + batching().batchSize()
         + " --batch-bytes "
         + size
         + " --queue-limit "
-        + batching.queueLimit()
+        + batching().queueLimit()
         + " --method "
-        + method.name().toLowerCase(Locale.ROOT);
+        + method().name().toLowerCase(Locale.ROOT);
   }
 }

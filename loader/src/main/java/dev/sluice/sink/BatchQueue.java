@@ -230,7 +230,7 @@ final class BatchQueue<T> {
   SinkStats stats() {
     return read(
         () ->
-            new SinkStats(
+            new StatsSnapshot(
                 handedOver + filling.size(),
                 written,
                 waiting.size(),

@@ -1,5 +1,6 @@
 package dev.sluice.internal.base;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
 
 /** What is wrong with one record. It has no stack trace, since bad rows can come by the million. */
@@ -31,7 +32,7 @@ public final class Fault extends RuntimeException {
   }
 
   public Reject at(String file, long line) {
-    return new Reject(file, line, column, sqlState, message);
+    return new Reports.Reject(file, line, column, sqlState, message);
   }
 
   public Message wayOut() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.ledger.History;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,7 @@ public final class CommitLog {
     long rejected = history.isFinished() ? 0 : before.rejected();
     earlier = before;
     counts =
-        new Counts(
+        new Reports.Counts(
             all.loaded() - before.loaded(),
             all.rejected() - before.rejected() + rejected,
             all.filtered() - before.filtered(),

@@ -10,6 +10,7 @@ import dev.sluice.internal.reject.RejectFiles;
 import dev.sluice.internal.reject.RejectNames;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.reject.RejectTally;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Records;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
@@ -163,7 +164,7 @@ public final class RejectDelivery implements AutoCloseable {
 
   public Rejects summary(Counts committed) {
     return committed.rejected() == 0
-        ? new Rejects(List.of(), Map.of(), List.of())
+        ? new Reports.Rejects(List.of(), Map.of(), List.of())
         : tally.summary(files.paths());
   }
 

@@ -1,6 +1,7 @@
 package dev.sluice.internal.control;
 
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.report.Progress;
 import dev.sluice.report.Timing;
@@ -8,6 +9,7 @@ import dev.sluice.report.Traffic;
 import dev.sluice.sink.BufferedDataSink;
 import dev.sluice.sink.SinkStats;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -57,10 +59,10 @@ public final class Meters {
   public Progress progress(long rejected) {
     Pass now = pass;
     if (now == null) {
-      return new Progress(phase, 0, 0, OptionalDouble.empty(), 0, 0, 0, since(start));
+      return new Reports.Progress(phase, 0, 0, OptionalDouble.empty(), 0, 0, 0, since(start));
     }
 
-    return new Progress(
+    return new Reports.Progress(
         phase,
         records.get(),
         bytes.get(),
@@ -73,19 +75,18 @@ public final class Meters {
 
   public Timing timing() {
     Pass now = pass;
-    SinkStats stats =
-        now == null ? new SinkStats(0, 0, 0, Duration.ZERO, Duration.ZERO) : now.sink().stats();
-    return new Timing(
+    Optional<SinkStats> stats = Optional.ofNullable(now).map(running -> running.sink().stats());
+    return new Reports.Timing(
         since(start),
-        stats.producerBlocked(),
-        stats.workersIdle(),
+        stats.map(SinkStats::producerBlocked).orElse(Duration.ZERO),
+        stats.map(SinkStats::workersIdle).orElse(Duration.ZERO),
         Duration.ofNanos(converting.get()),
         Duration.ofNanos(Math.max(working.get() - converting.get(), 0)),
         Duration.ofNanos(throttled.get()));
   }
 
   public Traffic traffic() {
-    return new Traffic(bytes.get(), binaryBatches.get(), textBatches.get());
+    return new Reports.Traffic(bytes.get(), binaryBatches.get(), textBatches.get());
   }
 
   private static Duration since(long nanos) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.db;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.ResultTable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -64,6 +65,6 @@ public final class Scripts {
       }
       rows.add(List.copyOf(row));
     }
-    return new ResultTable(List.copyOf(columns), List.copyOf(rows));
+    return new Reports.ResultTable(List.copyOf(columns), List.copyOf(rows));
   }
 }

@@ -10,8 +10,8 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Lines;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Span;
-import dev.sluice.report.Reject;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -328,7 +328,7 @@ public final class BlockReader implements Closeable {
     ReadSettings settings = current.document().settings();
     int largest = largestRecord(settings);
     return new Failure(
-        new Reject(
+        new Reports.Reject(
             current.document().name(),
             line,
             "",

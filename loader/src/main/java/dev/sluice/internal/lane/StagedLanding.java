@@ -6,6 +6,7 @@ import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Plan;
 import dev.sluice.internal.plan.Precaution;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Counts;
@@ -50,6 +51,7 @@ public record StagedLanding(
     late.merge(next -> merge.forEachRefused(inputs::get, next.andThen(record -> refused[0]++)));
     merge.cleanUp();
     return merged.plus(
-        new Counts(0, sent.rejected() + refused[0], sent.filtered(), sent.blank(), 0, 0, 0));
+        new Reports.Counts(
+            0, sent.rejected() + refused[0], sent.filtered(), sent.blank(), 0, 0, 0));
   }
 }

@@ -12,6 +12,7 @@ import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
 import java.sql.ResultSet;
@@ -156,7 +157,7 @@ public final class Ledger {
         row.getLong("entry"),
         Entry.Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
         spans,
-        new Counts(c.get(0), c.get(1), c.get(2), c.get(3), c.get(4), c.get(5), c.get(6)),
+        new Reports.Counts(c.get(0), c.get(1), c.get(2), c.get(3), c.get(4), c.get(5), c.get(6)),
         Rows.strings(row, "rejects"));
   }
 

@@ -14,6 +14,7 @@ import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.plan.Precaution;
 import dev.sluice.internal.plan.Setback;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Span;
@@ -111,7 +112,7 @@ final class EncodingStep {
 
     /** Returns the counts of the records that are not sent. */
     Counts unsent(List<BadRecord> rejects) {
-      return new Counts(0, rejects.size(), 0, encoder.blank(), 0, 0, 0);
+      return new Reports.Counts(0, rejects.size(), 0, encoder.blank(), 0, 0, 0);
     }
 
     /** Writes all rows, and throws if the server refuses one. */

@@ -6,6 +6,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Advice;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
@@ -14,7 +15,6 @@ import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
-import dev.sluice.report.Rejects;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -67,9 +67,9 @@ public record FailureReport(
   public static LoadException exception(Throwable thrown, CommitStatus status, Wording wording) {
     var idle = new Meters();
     var report =
-        new LoadReport(
+        new Reports.LoadReport(
             Counts.NONE,
-            new Rejects(List.of(), Map.of(), List.of()),
+            new Reports.Rejects(List.of(), Map.of(), List.of()),
             Optional.empty(),
             idle.timing(),
             idle.traffic());

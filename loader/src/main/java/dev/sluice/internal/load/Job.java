@@ -12,6 +12,7 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Records;
 import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
@@ -74,7 +75,7 @@ final class Job implements AutoCloseable {
   }
 
   LoadReport report(@Nullable LoadPlan plan) {
-    return new LoadReport(
+    return new Reports.LoadReport(
         log.counts(),
         rejects.summary(log.counts()),
         Optional.ofNullable(plan),

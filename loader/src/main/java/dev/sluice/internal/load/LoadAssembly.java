@@ -17,6 +17,7 @@ import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.plan.Plan;
 import dev.sluice.internal.plan.Planner;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
@@ -27,7 +28,6 @@ import dev.sluice.internal.write.Destination;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Batching;
-import dev.sluice.report.LoadPlan;
 import java.util.List;
 import java.util.Set;
 
@@ -80,7 +80,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             Batchings.choose(
                 job.run, table.columns().size(), plan.commitsEachBatch() || !input.rereadable()));
     var summary =
-        new LoadPlan(
+        new Reports.LoadPlan(
             target.name().toString(),
             plan.method(),
             plan.connections(),

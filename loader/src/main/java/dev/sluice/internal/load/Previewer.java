@@ -6,6 +6,7 @@ import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.RecordBatch;
@@ -24,7 +25,7 @@ import java.util.Optional;
 /** Shows what an attempt would do. Nothing is inserted, and the caller rolls back. */
 final class Previewer {
   private static final int ROWS = 5;
-  private static final Batching GLANCE = new Batching(100, 1 << 20, 1, 1);
+  private static final Batching GLANCE = new Reports.Batching(100, 1 << 20, 1, 1);
 
   private Previewer() {}
 
@@ -47,10 +48,10 @@ final class Previewer {
             .flatMap(result -> result.rows().stream())
             .limit(ROWS)
             .toList();
-    return new Preview(
+    return new Reports.Preview(
         attempt.prepared().summary(),
         Optional.ofNullable(attempt.target().ddl()),
-        new ResultTable(columns, rows));
+        new Reports.ResultTable(columns, rows));
   }
 
   /** Returns false, since one batch is enough. */

@@ -9,6 +9,7 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
@@ -273,7 +274,7 @@ public final class Merge {
     }
     deferral.finish(session, phase);
     return sql.counts(rows - superseded, figures[0], figures[1], figures[2])
-        .plus(new Counts(0, 0, 0, 0, superseded, 0, 0));
+        .plus(new Reports.Counts(0, 0, 0, 0, superseded, 0, 0));
   }
 
   /** Returns the error with which a shortcut has its own work undone. */

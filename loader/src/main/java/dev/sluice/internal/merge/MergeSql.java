@@ -13,6 +13,7 @@ import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;
 import java.util.List;
@@ -211,6 +212,6 @@ public final class MergeSql {
           table.is(TableInfo.Trait.ROW_SECURITY) ? "Row-level security may hide them." : "");
     }
     long loaded = mode == Mode.UPSERT ? rows - missed : inserted;
-    return new Counts(loaded, 0, 0, 0, rows - loaded, updated, loaded - inserted - updated);
+    return new Reports.Counts(loaded, 0, 0, 0, rows - loaded, updated, loaded - inserted - updated);
   }
 }

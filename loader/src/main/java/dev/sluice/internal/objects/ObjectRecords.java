@@ -5,6 +5,7 @@ import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
@@ -118,7 +119,7 @@ public final class ObjectRecords implements Records {
         run.batchSize > 0
             ? run.batchSize
             : (int) Math.max(Math.min(Math.min(usual.batchSize(), USUAL_BATCH), affordable), 1);
-    return new Batching(size, usual.batchBytes(), usual.queueLimit(), usual.workers());
+    return new Reports.Batching(size, usual.batchBytes(), usual.queueLimit(), usual.workers());
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.sluice.internal.objects;
 
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.mapping.Names;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.report.Reject;
 import dev.sluice.rows.RecordSource;
@@ -28,14 +29,14 @@ final class ObjectRejects implements RejectFormat {
     if (listened && source.recordAt(index).isEmpty()) {
       kept.put(index, batch.record(record));
     }
-    return fault.at(source.name(), index + 1).ofRecord(batch.record(record));
+    return Reports.Reject.ofRecord(fault.at(source.name(), index + 1), batch.record(record));
   }
 
   /** A reject loses its object in the spool, and one that a merge finds never had it. */
   Reject complete(Reject reject) {
     Object held = kept.remove(reject.line() - 1);
-    return reject.ofRecord(
-        reject.record().or(() -> source.recordAt(reject.line() - 1)).orElse(held));
+    return Reports.Reject.ofRecord(
+        reject, reject.record().or(() -> source.recordAt(reject.line() - 1)).orElse(held));
   }
 
   @Override

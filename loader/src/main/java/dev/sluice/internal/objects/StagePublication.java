@@ -22,6 +22,7 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.table.TargetTable;
@@ -138,7 +139,7 @@ record StagePublication(
     }
     requireAll(moved.read());
     deferral.finish(session, LOG::debug);
-    return new Counts(moved.stored(), 0, 0, 0, rows() - moved.stored(), 0, 0);
+    return new Reports.Counts(moved.stored(), 0, 0, 0, rows() - moved.stored(), 0, 0);
   }
 
   /** The lock keeps out an attempt that lost and is still writing. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.plan;
 
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Batching;
 
 /** Fills in the flow settings that the user left open. */
@@ -59,7 +60,7 @@ public final class Batchings {
                 Math.min(standalone ? 4L * RECORDS : RECORDS, trackable),
                 Math.max(batchBytes, bytes) / Math.max(columns, 1)),
             1);
-    return new Batching(
+    return new Reports.Batching(
         run.batchSize > 0 ? run.batchSize : smooth(records, run.rowsPerSecond),
         batchBytes,
         queueLimit,

@@ -6,6 +6,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -160,7 +161,7 @@ public final class RejectSpool implements Closeable {
             document,
             ordinal,
             original,
-            new Reject(text(), line, text(), text(), text()),
+            new Reports.Reject(text(), line, text(), text(), text()),
             message());
       } catch (IOException e) {
         throw failure(e);

@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
 import dev.sluice.report.Rejects;
 import java.nio.file.Path;
@@ -109,7 +110,7 @@ public final class RejectTally {
     causes.entrySet().stream()
         .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
         .forEach(cause -> named.put(cause.getKey().toString(), cause.getValue()));
-    return new Rejects(
+    return new Reports.Rejects(
         List.copyOf(files), Collections.unmodifiableMap(named), List.copyOf(examples));
   }
 }

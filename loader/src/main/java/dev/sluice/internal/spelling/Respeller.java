@@ -10,8 +10,8 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.value.Encoder;
-import dev.sluice.report.Reject;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -172,7 +172,7 @@ public final class Respeller {
             .formatted(
                 Words.quoted(value), spelling.describe(other), spelling.describe(convention));
     return new Failure(
-        new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        new Reports.Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
         Message.of(
             "If they were read rightly, use %s. If not, delete any that are committed, and load them again with %s.",
             spelling.flag(convention), spelling.flag(other)));
@@ -186,7 +186,7 @@ public final class Respeller {
                 Words.quoted(value),
                 options.stream().map(spelling::describe).collect(joining(" or ")));
     return new Failure(
-        new Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        new Reports.Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
         Message.of(
             "Use %s to say.", Message.join(" or ", options.stream().map(spelling::flag).toList())));
   }

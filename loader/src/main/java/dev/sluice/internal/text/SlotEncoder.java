@@ -10,12 +10,12 @@ import dev.sluice.internal.encode.ZoneGuard;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Respeller;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.TextEncoder;
-import dev.sluice.report.Reject;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one slot's value may need besides its plain encoder. */
@@ -144,7 +144,8 @@ final class SlotEncoder {
   private void requireZone(String value, long line) {
     String problem = ZoneGuard.problem(value);
     if (problem != null) {
-      throw new Failure(new Reject(file, line, slot.name(), "22009", problem), ZoneGuard.WAY_OUT);
+      throw new Failure(
+          new Reports.Reject(file, line, slot.name(), "22009", problem), ZoneGuard.WAY_OUT);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Wire;
 import dev.sluice.internal.mapping.Transform;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Method;
 import dev.sluice.report.Counts;
 
@@ -30,7 +31,7 @@ public record Destination(String table, Wire wire, Transform transform, boolean 
               .formatted(Words.count(stored), Words.count(sent - filtered, "row")),
           "");
     }
-    return new Counts(
+    return new Reports.Counts(
         Math.min(stored, sent - filtered), 0, filtered, 0, Math.max(missing, 0), 0, 0);
   }
 }

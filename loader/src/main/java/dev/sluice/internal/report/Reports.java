@@ -1,0 +1,202 @@
+package dev.sluice.internal.report;
+
+import dev.sluice.options.Method;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records behind the public result types, out of callers' reach so that each can gain a field.
+ * Each has its interface's name, which it prints. Those that a failure carries are serializable.
+ */
+@SuppressWarnings("SameNameButDifferent")
+public final class Reports {
+  private Reports() {}
+
+  // Its interface has no default method, or the two would wait on each other's initialization.
+  public record Counts(
+      long loaded,
+      long rejected,
+      long filtered,
+      long blank,
+      long skipped,
+      long updated,
+      long unchanged)
+      implements dev.sluice.report.Counts, Serializable {
+    @Override
+    public long read() {
+      return loaded + rejected + filtered + blank + skipped;
+    }
+
+    @Override
+    public long inserted() {
+      return loaded - updated - unchanged;
+    }
+
+    @Override
+    public dev.sluice.report.Counts plus(dev.sluice.report.Counts other) {
+      return new Counts(
+          loaded + other.loaded(),
+          rejected + other.rejected(),
+          filtered + other.filtered(),
+          blank + other.blank(),
+          skipped + other.skipped(),
+          updated + other.updated(),
+          unchanged + other.unchanged());
+    }
+  }
+
+  public record LoadReport(
+      dev.sluice.report.Counts counts,
+      dev.sluice.report.Rejects rejects,
+      Optional<dev.sluice.report.LoadPlan> plan,
+      dev.sluice.report.Timing timing,
+      dev.sluice.report.Traffic traffic)
+      implements dev.sluice.report.LoadReport, Serializable {
+    private Object writeReplace() {
+      return new SerialReport(counts, rejects, plan.orElse(null), timing, traffic);
+    }
+  }
+
+  private record SerialReport(
+      dev.sluice.report.Counts counts,
+      dev.sluice.report.Rejects rejects,
+      dev.sluice.report.@Nullable LoadPlan plan,
+      dev.sluice.report.Timing timing,
+      dev.sluice.report.Traffic traffic)
+      implements Serializable {
+    private Object readResolve() {
+      return new LoadReport(counts, rejects, Optional.ofNullable(plan), timing, traffic);
+    }
+  }
+
+  public record LoadPlan(
+      String table,
+      Method method,
+      int connections,
+      boolean defersIndexes,
+      boolean merges,
+      dev.sluice.report.Batching batching,
+      String reason)
+      implements dev.sluice.report.LoadPlan, Serializable {}
+
+  public record Reject(
+      String file,
+      long line,
+      String column,
+      String sqlState,
+      String message,
+      Optional<Object> record)
+      implements dev.sluice.report.Reject, Serializable {
+    public Reject(String file, long line, String column, String sqlState, String message) {
+      this(file, line, column, sqlState, message, Optional.empty());
+    }
+
+    /** Returns the reject with the object that it stands for. */
+    public static dev.sluice.report.Reject ofRecord(
+        dev.sluice.report.Reject reject, @Nullable Object object) {
+      return new Reject(
+          reject.file(),
+          reject.line(),
+          reject.column(),
+          reject.sqlState(),
+          reject.message(),
+          Optional.ofNullable(object));
+    }
+
+    @Override
+    public String toString() {
+      String place =
+          String.format(
+              Locale.ROOT, "%s, %s %,d", file, record.isPresent() ? "number" : "line", line);
+      return place
+          + (column.isEmpty() ? "" : ", column " + column)
+          + ": "
+          + message
+          + record
+              .map(object -> " The record is " + String.format(Locale.ROOT, "%.300s", object))
+              .orElse("");
+    }
+
+    private Object writeReplace() {
+      return new SerialReject(file, line, column, sqlState, message);
+    }
+  }
+
+  /** The caller's object is left behind, since it may not be serializable. */
+  private record SerialReject(
+      String file, long line, String column, String sqlState, String message)
+      implements Serializable {
+    private Object readResolve() {
+      return new Reject(file, line, column, sqlState, message);
+    }
+  }
+
+  public record Rejects(
+      List<Path> files, Map<String, Long> causes, List<dev.sluice.report.Reject> examples)
+      implements dev.sluice.report.Rejects, Serializable {
+    private Object writeReplace() {
+      return new SerialRejects(files.stream().map(Path::toString).toList(), causes, examples);
+    }
+  }
+
+  private record SerialRejects(
+      List<String> files, Map<String, Long> causes, List<dev.sluice.report.Reject> examples)
+      implements Serializable {
+    private Object readResolve() {
+      return new Rejects(files.stream().map(Path::of).toList(), causes, examples);
+    }
+  }
+
+  public record Timing(
+      Duration elapsed,
+      Duration readerBlocked,
+      Duration workersIdle,
+      Duration converting,
+      Duration sending,
+      Duration throttled)
+      implements dev.sluice.report.Timing, Serializable {}
+
+  public record Traffic(long bytes, long binaryBatches, long textBatches)
+      implements dev.sluice.report.Traffic, Serializable {}
+
+  public record Batching(int batchSize, int batchBytes, int queueLimit, int workers)
+      implements dev.sluice.report.Batching, Serializable {}
+
+  public record Progress(
+      String phase,
+      long records,
+      long bytes,
+      OptionalDouble fraction,
+      long rejected,
+      int queued,
+      int queueLimit,
+      Duration elapsed)
+      implements dev.sluice.report.Progress {}
+
+  public record Preview(
+      dev.sluice.report.LoadPlan plan,
+      Optional<String> ddl,
+      dev.sluice.report.ResultTable firstRows)
+      implements dev.sluice.report.Preview {}
+
+  public record ResultTable(List<String> columns, List<List<Optional<String>>> rows)
+      implements dev.sluice.report.ResultTable {}
+
+  public record Trial(
+      String label, Method method, dev.sluice.report.Batching batching, List<Double> rates)
+      implements dev.sluice.report.Trial {}
+
+  public record Tuning(
+      String table,
+      long sampleRows,
+      List<dev.sluice.report.Trial> trials,
+      dev.sluice.report.Trial best)
+      implements dev.sluice.report.Tuning {}
+}
