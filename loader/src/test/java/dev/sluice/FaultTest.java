@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Network.Topology;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
+import dev.sluice.report.CommitStatus;
+import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.testing.FaultProxy;
@@ -220,7 +222,7 @@ class FaultTest extends LoadFixture {
           String why = fault + ": " + e.getMessage();
           assertThat(hasStruck(network.proxy(), fault, fired)).as(why).isTrue();
           assertThat(runs++).as(why).isLessThan(3);
-          assertNamesTheFault(e, fault, database);
+          assertNamesTheFault(e, fault);
           assertTellsWhatIsCommitted(e, fault, database);
           cancelled.set(false);
         }
@@ -250,24 +252,21 @@ class FaultTest extends LoadFixture {
     return true;
   }
 
-  private static void assertNamesTheFault(
-      LoadException failure, Fault fault, TestDatabase database) {
-    String cause =
-        switch (fault.blow()) {
-          case CUT, TERMINATE -> "connection";
-          case STALL -> "connection|silent|no sign|answer";
-          case CRASH -> isUnlogged(database) ? "connection|emptied the unlogged" : "connection";
-          case CANCEL -> "connection|cancelled";
-        };
-    assertThat(failure.getMessage()).as("%s", fault).containsPattern(cause);
-    assertThat(failure.reject()).isEmpty();
+  private static void assertNamesTheFault(LoadException failure, Fault fault) {
+    // A cancelled load may meet the cut first.
+    FailureKind other =
+        fault.blow() == Blow.CANCEL ? FailureKind.CANCELLED : FailureKind.CONNECTION;
+    assertThat(failure.kind())
+        .as("%s: %s", fault, failure.getMessage())
+        .isIn(FailureKind.CONNECTION, other);
+    assertThat(failure.rerunResumes()).as("%s: %s", fault, failure.getMessage()).isTrue();
   }
 
   private static void assertTellsWhatIsCommitted(
       LoadException failure, Fault fault, TestDatabase database) {
     if (fault.blow() == Blow.CRASH && isUnlogged(database)) {
       assertThat(total(database)).isEqualTo("0 of 0");
-    } else if (!failure.getMessage().contains("may or may not")) {
+    } else if (failure.commitStatus() != CommitStatus.UNKNOWN) {
       long loaded = failure.report().loaded();
       assertThat(total(database))
           .as("%s: %s", fault, failure.getMessage())

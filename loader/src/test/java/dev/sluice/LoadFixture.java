@@ -79,6 +79,11 @@ abstract class LoadFixture {
         .collect(joining());
   }
 
+  /** Keys far enough apart that a parallel upsert has some for every connection. */
+  static String scatteredIds(int records) {
+    return "id\n" + lines(1, records, n -> Integer.toString(n * 100_003));
+  }
+
   Loader loader(DataSource dataSource, Source source) {
     return Loader.using(dataSource)
         .from(source)

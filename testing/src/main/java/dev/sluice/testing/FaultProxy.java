@@ -95,6 +95,16 @@ public final class FaultProxy implements AutoCloseable {
     return faults.statementsAfterCopy.arm(occurrence, beforeCut, Action.CUT);
   }
 
+  /** Holds a COMMIT back while {@code action} runs, and then lets it pass. */
+  public void pauseBeforeCommit(int occurrence, Runnable action) {
+    faults.pausedCommits.arm(occurrence, action, Action.STALL);
+  }
+
+  /** Holds each COPY back until this many have begun, so that one connection cannot take all. */
+  public void holdCopiesUntil(int count) {
+    faults.copiesAwaited = new CountDownLatch(count);
+  }
+
   /** How often the step has been taken, over all connections. */
   public long count(Step step) {
     return faults.at(step).taken();

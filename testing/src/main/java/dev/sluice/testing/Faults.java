@@ -44,6 +44,8 @@ final class Faults {
   }
 
   final Counter statementsAfterCopy = new Counter();
+  final Counter pausedCommits = new Counter();
+  volatile CountDownLatch copiesAwaited = new CountDownLatch(0);
   volatile boolean copyEnded;
 
   private final Map<Step, Counter> steps = new EnumMap<>(Step.class);
@@ -55,15 +57,32 @@ final class Faults {
 
   void fire(Fault fault, ProxiedConnection connection) {
     connection.stall();
+    runAction(fault);
+    if (fault.action() == Action.CUT) {
+      connection.cut();
+    }
+    fault.fired().countDown();
+  }
+
+  void pauseIfDueAtCommit() {
+    Fault pause = pausedCommits.take();
+    if (pause != null) {
+      runAction(pause);
+    }
+  }
+
+  void awaitOtherCopies() throws InterruptedException {
+    CountDownLatch awaited = copiesAwaited;
+    awaited.countDown();
+    awaited.await();
+  }
+
+  private void runAction(Fault fault) {
     try {
       fault.beforehand().run();
     } catch (RuntimeException | AssertionError e) {
       failure = e;
     }
-    if (fault.action() == Action.CUT) {
-      connection.cut();
-    }
-    fault.fired().countDown();
   }
 
   void throwIfAnActionFailed() {

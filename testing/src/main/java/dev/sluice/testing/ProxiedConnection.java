@@ -108,13 +108,16 @@ final class ProxiedConnection {
     }
   }
 
-  private void fireFaultDueAt(Message request) {
+  private void fireFaultDueAt(Message request) throws InterruptedException {
     Fault fault = null;
     if (request.type() == 'd') {
       fault = faults.at(Step.MID_COPY).take();
     } else if (request.type() == 'c') {
       faults.copyEnded = true;
+    } else if (request.type() == 'Q' && request.string(0).startsWith("COPY")) {
+      faults.awaitOtherCopies();
     } else if (runsCommit(request)) {
+      faults.pauseIfDueAtCommit();
       fault = faults.at(Step.BEFORE_COMMIT).take();
       if (fault == null) {
         dueAfterCommit = faults.at(Step.AFTER_COMMIT).take();
