@@ -45,7 +45,7 @@ public final class Main {
     System.exit(status);
   }
 
-  private static int execute(CommandLine command, String[] args, Terminal terminal) {
+  static int execute(CommandLine command, String[] args, Terminal terminal) {
     try {
       return command.execute(ArgumentFiles.expand(command, args));
     } catch (ParameterException e) {

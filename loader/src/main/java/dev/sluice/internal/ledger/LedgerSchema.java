@@ -22,7 +22,7 @@ public final class LedgerSchema {
         AND NOT (pg_catalog.has_schema_privilege(d.datdba, c.relnamespace, 'USAGE')
                  AND pg_catalog.has_table_privilege(d.datdba, c.oid, 'SELECT'))
       FROM pg_catalog.pg_class c, pg_catalog.pg_database d
-      WHERE c.oid = 'sluice_state.ledger'::pg_catalog.regclass AND d.datname = pg_catalog.current_database()
+      WHERE c.oid = 'sluice_state.ledger'::pg_catalog.regclass::pg_catalog.oid AND d.datname = pg_catalog.current_database()
       """;
 
   private LedgerSchema() {}

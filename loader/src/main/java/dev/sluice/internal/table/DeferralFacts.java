@@ -1,5 +1,6 @@
 package dev.sluice.internal.table;
 
+import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.options.Mode;
@@ -51,8 +52,8 @@ record DeferralFacts(
     RowCode code = RowCode.of(session, table);
     boolean replacing = mode == Mode.REPLACE;
     long sortBytes = LARGEST_SORT_PER_INPUT * Math.max(inputBytes, SMALLEST_INPUT_BYTES);
-    return session
-        .query(
+    return SystemPath.query(
+            session,
             QUERY.formatted(table.only(), "'" + table.oid() + "'", Locks.isOurs(table)),
             row ->
                 new DeferralFacts(
