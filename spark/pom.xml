@@ -33,7 +33,7 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
 
@@ -83,7 +83,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/java.sql.Driver</exclude>
-                    <exclude>META-INF/services/com.fasterxml.*</exclude>
+                    <exclude>META-INF/services/tools.jackson.*</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -101,8 +101,8 @@
                   <shadedPattern>dev.sluice.shaded.randelshofer</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.fasterxml</pattern>
-                  <shadedPattern>dev.sluice.shaded.fasterxml</shadedPattern>
+                  <pattern>tools.jackson</pattern>
+                  <shadedPattern>dev.sluice.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.leangen</pattern>

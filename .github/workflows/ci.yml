@@ -13,10 +13,6 @@ jobs:
     # The runner has Docker, so the shared test server is Testcontainers' postgres:18.
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        java: [17, 25]
     services:
       oldest:
         image: postgres:15
@@ -31,7 +27,7 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: ${{ matrix.java }}
+          java-version: 25
           cache: maven
       # A service container takes no command, and wal_level needs a restart.
       - run: |

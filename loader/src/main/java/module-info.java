@@ -4,7 +4,7 @@ module dev.sluice {
   requires transitive java.sql;
   requires static org.jspecify;
   requires ch.randelshofer.fastdoubleparser;
-  requires com.fasterxml.jackson.core;
+  requires tools.jackson.core;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;
   requires org.jdbi.v3.core;

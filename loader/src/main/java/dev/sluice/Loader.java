@@ -99,17 +99,14 @@ public final class Loader {
 
   /** Sets the most records in a batch. */
   public Loader batchSize(long records) {
-    return with(
-        run ->
-            run.batchSize = (int) Ranges.check(Setting.BATCH_SIZE, records, 1, Integer.MAX_VALUE));
+    return with(run ->
+        run.batchSize = (int) Ranges.check(Setting.BATCH_SIZE, records, 1, Integer.MAX_VALUE));
   }
 
   /** Sets the most input bytes in a batch. A larger record travels alone. */
   public Loader batchBytes(long bytes) {
-    return with(
-        run ->
-            run.batchBytes =
-                (int) Ranges.check(Setting.BATCH_BYTES, bytes, 1, LARGEST_BATCH_BYTES));
+    return with(run ->
+        run.batchBytes = (int) Ranges.check(Setting.BATCH_BYTES, bytes, 1, LARGEST_BATCH_BYTES));
   }
 
   /** Sets how many batches may wait for a worker before the reader blocks. */
@@ -173,27 +170,24 @@ public final class Loader {
 
   /** Sets how long to wait for a lock that another session holds; 30 seconds by default. */
   public Loader lockTimeout(Duration timeout) {
-    return with(
-        run ->
-            run.patience =
-                new Patience(Ranges.check(Setting.LOCK_TIMEOUT, timeout), run.patience.silence()));
+    return with(run ->
+        run.patience =
+            new Patience(Ranges.check(Setting.LOCK_TIMEOUT, timeout), run.patience.silence()));
   }
 
   /** Sets how long the server may neither answer nor be seen to work; 20 seconds by default. */
   public Loader silenceTimeout(Duration timeout) {
-    return with(
-        run ->
-            run.patience =
-                new Patience(run.patience.lock(), Ranges.check(Setting.SILENCE_TIMEOUT, timeout)));
+    return with(run ->
+        run.patience =
+            new Patience(run.patience.lock(), Ranges.check(Setting.SILENCE_TIMEOUT, timeout)));
   }
 
   /** Takes the time zone and date order that the environment gives psql, as from PGTZ. */
   public Loader environmentOf(ConnectionSettings connection) {
-    return with(
-        run -> {
-          run.timeZone = connection.timeZone().orElse(null);
-          run.dateStyle = connection.dateStyle().orElse(null);
-        });
+    return with(run -> {
+      run.timeZone = connection.timeZone().orElse(null);
+      run.dateStyle = connection.dateStyle().orElse(null);
+    });
   }
 
   /** Reports progress about ten times a second. */

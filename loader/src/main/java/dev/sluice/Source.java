@@ -196,10 +196,9 @@ public final class Source {
     Compatibility.refuse(
         !charset.canEncode(),
         Message.of("--encoding %s is not an encoding that files are written in.", charset));
-    return with(
-        read ->
-            read.encoding =
-                charset.equals(java.nio.charset.StandardCharsets.UTF_16) ? UTF_16LE : charset);
+    return with(read ->
+        read.encoding =
+            charset.equals(java.nio.charset.StandardCharsets.UTF_16) ? UTF_16LE : charset);
   }
 
   /** Sets the decimal mark, a point or a comma. */
@@ -228,19 +227,16 @@ public final class Source {
    * Refuses a record longer than this; 64 MB by default, or a sixth of the heap if that is less.
    */
   public Source maxRecordBytes(long bytes) {
-    return with(
-        read ->
-            read.maxRecordBytes =
-                (int) Ranges.check(Setting.MAX_RECORD_BYTES, bytes, 1, LARGEST_RECORD));
+    return with(read ->
+        read.maxRecordBytes =
+            (int) Ranges.check(Setting.MAX_RECORD_BYTES, bytes, 1, LARGEST_RECORD));
   }
 
   /** Starts a pipeline from the lines, decompressed and decoded, without their line breaks. */
   public Pipeline<String> lines() {
     Source whole = format(Format.LINES).strict();
-    return Pipeline.from(
-        next ->
-            RowReader.read(
-                this::inputs, whole.settings, row -> next.accept(row.get(0).orElse(""))));
+    return Pipeline.from(next ->
+        RowReader.read(this::inputs, whole.settings, row -> next.accept(row.get(0).orElse(""))));
   }
 
   /** Starts a pipeline from the records, split into fields. */

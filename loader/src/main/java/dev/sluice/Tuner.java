@@ -84,28 +84,26 @@ final class Tuner {
     Table table =
         original
             .table()
-            .with(
-                settings -> {
-                  settings.name = twin.name();
-                  settings.after = null;
-                  settings.mode = settings.mode == Mode.REPLACE ? Mode.APPEND : settings.mode;
-                  settings.defer = plan.defersIndexes() ? Defer.INDEXES : Defer.NONE;
-                });
+            .with(settings -> {
+              settings.name = twin.name();
+              settings.after = null;
+              settings.mode = settings.mode == Mode.REPLACE ? Mode.APPEND : settings.mode;
+              settings.defer = plan.defersIndexes() ? Defer.INDEXES : Defer.NONE;
+            });
     return original
         .into(table)
-        .with(
-            run -> {
-              run.rehearsal = true;
-              run.oneConnection = plan.connections() == 1;
-              run.commit = Commit.END;
-              run.loadId = null;
-              run.rejects = null;
-              run.rowsPerSecond = 0;
-              run.bytesPerSecond = 0;
-              run.onReject = reject -> {};
-              run.notices = notice -> {};
-              run.progress = null;
-            });
+        .with(run -> {
+          run.rehearsal = true;
+          run.oneConnection = plan.connections() == 1;
+          run.commit = Commit.END;
+          run.loadId = null;
+          run.rejects = null;
+          run.rowsPerSecond = 0;
+          run.bytesPerSecond = 0;
+          run.onReject = reject -> {};
+          run.notices = notice -> {};
+          run.progress = null;
+        });
   }
 
   private static List<Candidate> candidates(LoadPlan plan) {
@@ -207,10 +205,9 @@ final class Tuner {
     Trial usual = requireNonNull(trials.get(defaults));
     List<Candidate> gains =
         trials.keySet().stream()
-            .filter(
-                candidate ->
-                    requireNonNull(trials.get(candidate)).rowsPerSecond()
-                        > SMALLEST_GAIN * usual.rowsPerSecond())
+            .filter(candidate ->
+                requireNonNull(trials.get(candidate)).rowsPerSecond()
+                    > SMALLEST_GAIN * usual.rowsPerSecond())
             .sorted(
                 Comparator.comparingDouble(
                     candidate -> requireNonNull(trials.get(candidate)).rowsPerSecond()))

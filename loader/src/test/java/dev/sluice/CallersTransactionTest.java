@@ -40,13 +40,12 @@ class CallersTransactionTest extends LoadFixture {
 
   private void inTransaction(boolean commits, Runnable work) {
     new TransactionTemplate(new DataSourceTransactionManager(pool))
-        .executeWithoutResult(
-            status -> {
-              work.run();
-              if (!commits) {
-                status.setRollbackOnly();
-              }
-            });
+        .executeWithoutResult(status -> {
+          work.run();
+          if (!commits) {
+            status.setRollbackOnly();
+          }
+        });
   }
 
   private static void write(DataSource source, boolean eachBatch, int id) {

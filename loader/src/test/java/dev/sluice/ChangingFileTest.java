@@ -105,14 +105,13 @@ class ChangingFileTest extends LoadFixture {
     Loader loader =
         loader(Source.of(file))
             .into(T.create())
-            .onNotice(
-                rename -> {
-                  try {
-                    Files.writeString(file, "The Id\n2\n");
-                  } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                  }
-                });
+            .onNotice(rename -> {
+              try {
+                Files.writeString(file, "The Id\n2\n");
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
     assertThat(failure(loader)).hasMessageContaining("a.csv was written to");
     assertThat(db.value("SELECT to_regclass('t') IS NULL")).isEqualTo("t");
   }

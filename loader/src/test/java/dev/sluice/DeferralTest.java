@@ -167,9 +167,9 @@ class DeferralTest extends LoadFixture {
 
   private static String locked(String table, String mode) {
     return """
-        EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
-          WHERE datname = current_database() AND relation = '%s'::regclass AND mode = '%s')
-        """
+    EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
+      WHERE datname = current_database() AND relation = '%s'::regclass AND mode = '%s')
+    """
         .formatted(table, mode);
   }
 

@@ -33,7 +33,7 @@ class FailoverTest extends LoadFixture {
   private TestDatabase replica;
   private FaultProxy proxy;
 
-  private enum Load {
+  enum Load {
     ONE_TRANSACTION,
     PARALLEL_APPEND,
     PARALLEL_UPSERT,

@@ -46,7 +46,7 @@ class FaultTest extends LoadFixture {
 
   private static PrivateServer crashable;
 
-  private enum Blow {
+  enum Blow {
     CUT,
     STALL,
     TERMINATE,

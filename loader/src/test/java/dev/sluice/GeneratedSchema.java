@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.SchemaTrait.Access;
 import dev.sluice.SchemaTrait.Extra;
-import dev.sluice.SchemaTrait.Key;
 import dev.sluice.SchemaTrait.Names;
 import dev.sluice.SchemaTrait.Reference;
 import dev.sluice.SchemaTrait.Uniqueness;
@@ -25,7 +24,7 @@ record GeneratedSchema(List<SchemaTrait> traits) {
           List.of(Extra.PARTITIONS, Extra.NO_TEMPORARY_FILES),
           List.of(Extra.PARTITIONS, Extra.SERIAL_COLUMN),
           List.of(Extra.PARTITIONS, Extra.UNLOGGED),
-          List.of(Extra.PARTITIONS, Key.REWRITTEN_BY_A_TRIGGER),
+          List.of(Extra.PARTITIONS, SchemaTrait.Key.REWRITTEN_BY_A_TRIGGER),
           List.of(Extra.PARTITIONS, Reference.NOT_VALIDATED),
           List.of(Extra.DEFERRED_REFERENCE_TO_IT, Extra.UNLOGGED),
           List.of(Extra.DEFERRED_REFERENCE_TO_IT, Uniqueness.DEFERRED),
@@ -50,8 +49,8 @@ record GeneratedSchema(List<SchemaTrait> traits) {
     }
   }
 
-  Key key() {
-    return first(Key.class, Key.INTEGER);
+  SchemaTrait.Key key() {
+    return first(SchemaTrait.Key.class, SchemaTrait.Key.INTEGER);
   }
 
   Uniqueness uniqueness() {

@@ -268,14 +268,18 @@ class LoadExceptionTest extends LoadFixture {
           public int read() throws IOException {
             throw broken;
           }
+
+          @Override
+          public int read(byte[] into, int at, int most) throws IOException {
+            throw broken;
+          }
         };
     Loader listening =
         library("id\n1\n")
             .into(T.after("SELECT 1"))
-            .onResult(
-                rows -> {
-                  throw own;
-                });
+            .onResult(rows -> {
+              throw own;
+            });
 
     assertThat(fails(listening::run, FailureKind.UNEXPECTED, "", ALL)).cause().isSameAs(own);
     assertThat(fails(library(Source.of(stream, "in"))::run, FailureKind.IO, "", NOTHING))

@@ -59,10 +59,8 @@ class ModesModelTest extends LoadFixture {
     String text =
         "k,v,tag\n"
             + items.stream()
-                .map(
-                    item ->
-                        (item.key() + "," + item.value() + "," + item.tag() + "\n")
-                            .replace("null", ""))
+                .map(item ->
+                    (item.key() + "," + item.value() + "," + item.tag() + "\n").replace("null", ""))
                 .collect(joining());
     Table table =
         mode.usesKey()

@@ -36,15 +36,14 @@ record PlainStatement(Connection connection, Scenario scenario) {
 
   /** Loads the records, or changes nothing and returns false. */
   boolean load(List<Item> items) throws SQLException, IOException {
-    return accepts(
-        () -> {
-          empty();
-          // One ON CONFLICT cannot touch a row twice, and the last record repeats a key.
-          boolean repeats = scenario.mode().usesKey() && items.stream().anyMatch(Item::isRepeat);
-          int first = items.size() - (repeats ? 1 : 0);
-          write(items.subList(0, first));
-          write(items.subList(first, items.size()));
-        });
+    return accepts(() -> {
+      empty();
+      // One ON CONFLICT cannot touch a row twice, and the last record repeats a key.
+      boolean repeats = scenario.mode().usesKey() && items.stream().anyMatch(Item::isRepeat);
+      int first = items.size() - (repeats ? 1 : 0);
+      write(items.subList(0, first));
+      write(items.subList(first, items.size()));
+    });
   }
 
   private interface Work {

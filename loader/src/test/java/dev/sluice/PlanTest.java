@@ -241,11 +241,10 @@ class PlanTest extends LoadFixture {
             loader.into(T.key("id"))::run,
             "Table.before()",
             loader.into(T.before("SELECT 1; COMMIT"))::run);
-    wrong.forEach(
-        (setting, action) ->
-            assertThatThrownBy(action)
-                .isInstanceOf(OptionException.class)
-                .hasMessageContaining(setting));
+    wrong.forEach((setting, action) ->
+        assertThatThrownBy(action)
+            .isInstanceOf(OptionException.class)
+            .hasMessageContaining(setting));
   }
 
   @Test

@@ -79,7 +79,10 @@ class PlansDifferentialTest extends LoadFixture {
     List<Executable> checks = new ArrayList<>();
     for (int bits = 0; bits < 1 << Option.values().length; bits++) {
       int chosen = bits;
-      Set<Option> options = some(Option.class, option -> (chosen >> option.ordinal() & 1) == 1);
+      Set<Option> options =
+          some(
+              Option.class,
+              option -> (chosen >> List.of(Option.values()).indexOf(option) & 1) == 1);
       var scenario = new Scenario(GeneratedSchema.of(), mode, options, Set.of(), bits);
       // Only an append has a plan of its own for an empty table.
       if (scenario.isPossible() && (scenario.has(OLD_ROWS) || mode == Mode.APPEND)) {
@@ -147,12 +150,11 @@ class PlansDifferentialTest extends LoadFixture {
                 new Scenario(schema, Mode.UPSERT, Set.of(OLD_ROWS), Set.of(), 4),
                 new Scenario(schema, Mode.SKIP_EXISTING, Set.of(OLD_ROWS), Set.of(), 5))
             .filter(Scenario::isPossible)
-            .map(
-                scenario ->
-                    () ->
-                        assertThat(compare(scenario).accepted())
-                            .as("the generator's aim, in %s", scenario)
-                            .isEqualTo(scenario.flaws().isEmpty() || scenario.has(MAX_ERRORS))));
+            .map(scenario ->
+                () ->
+                    assertThat(compare(scenario).accepted())
+                        .as("the generator's aim, in %s", scenario)
+                        .isEqualTo(scenario.flaws().isEmpty() || scenario.has(MAX_ERRORS))));
   }
 
   @ParameterizedTest

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RecordLoadTest extends LoadFixture {
   private static final RowMapping<Item> ITEMS = RowMapping.of(Item.class);
 
-  private record Item(long itemId, String amount) {}
+  record Item(long itemId, String amount) {}
 
   private record Address(String city, int zip) {}
 
@@ -49,6 +49,7 @@ class RecordLoadTest extends LoadFixture {
     GOOD
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Users have such records.
   private record Everything(
       int tripId,
       Optional<Long> maybeURL,
@@ -62,7 +63,7 @@ class RecordLoadTest extends LoadFixture {
       List<Address> stops,
       float[] embedding) {}
 
-  private enum Form {
+  enum Form {
     LIST,
     ITERABLE,
     STREAM,
@@ -76,12 +77,11 @@ class RecordLoadTest extends LoadFixture {
         case PIPELINE ->
             Source.of(
                 Pipeline.<List<Item>>from(next -> next.accept(items))
-                    .<Item>expand(
-                        (all, next) -> {
-                          for (Item item : all) {
-                            next.accept(item);
-                          }
-                        }),
+                    .<Item>expand((all, next) -> {
+                      for (Item item : all) {
+                        next.accept(item);
+                      }
+                    }),
                 ITEMS);
       };
     }
@@ -258,9 +258,8 @@ class RecordLoadTest extends LoadFixture {
     var broken = new IllegalStateException("upstream is gone");
     Stream<Item> items =
         items(500, id -> "1").stream()
-            .map(
-                item ->
-                    Optional.of(item).filter(one -> one.itemId() < 400).orElseThrow(() -> broken));
+            .map(item ->
+                Optional.of(item).filter(one -> one.itemId() < 400).orElseThrow(() -> broken));
 
     assertThat(failure(parallel(loader(Source.of(items, ITEMS))))).hasCause(broken);
     assertThat(rows()).isEmpty();

@@ -25,17 +25,9 @@ class RejectsTest extends LoadFixture {
 
   static Stream<Arguments> routes() {
     return Stream.of(Method.values())
-        .flatMap(
-            method ->
-                Stream.of(
-                        "end",
-                        "batch",
-                        "stream",
-                        "parallel",
-                        "parallel batch",
-                        "trigger",
-                        "no temp")
-                    .map(route -> Arguments.of(method, route)));
+        .flatMap(method ->
+            Stream.of("end", "batch", "stream", "parallel", "parallel batch", "trigger", "no temp")
+                .map(route -> Arguments.of(method, route)));
   }
 
   @ParameterizedTest
@@ -73,11 +65,10 @@ class RejectsTest extends LoadFixture {
     assertThat(
             read("bad.csv.reasons.jsonl")
                 .lines()
-                .map(
-                    line ->
-                        line.replaceAll(
-                            ".*\"line\":(\\d+),\"column\":\"?(\\w+)\"?,\"sqlstate\":\"(\\w+).*",
-                            "$1 $2 $3")))
+                .map(line ->
+                    line.replaceAll(
+                        ".*\"line\":(\\d+),\"column\":\"?(\\w+)\"?,\"sqlstate\":\"(\\w+).*",
+                        "$1 $2 $3")))
         .startsWith(
             "303 p 23503",
             "304 n 22P02",

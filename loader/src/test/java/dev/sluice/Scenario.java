@@ -134,7 +134,7 @@ record Scenario(
   }
 
   private Item flawed(Flaw flaw) {
-    Item good = item(50 + flaw.ordinal());
+    Item good = item(50 + List.of(Flaw.values()).indexOf(flaw));
     String orphan =
         schema.reference() == Reference.ITSELF
             ? schema.key().spelling.apply(999)

@@ -46,6 +46,7 @@ sealed interface SchemaTrait {
       "CREATE COLLATION IF NOT EXISTS blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false);";
 
   /** The key's type, with two spellings that its index takes for the same key. */
+  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
   enum Key implements SchemaTrait {
     INTEGER("int", "", "%d", "%d"),
     PADDED_INTEGER("bigint", "", "%d", "+0%d"),
@@ -221,6 +222,7 @@ sealed interface SchemaTrait {
   }
 
   /** The type of the column {val}, with a good and a bad spelling. */
+  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
   enum Value implements SchemaTrait {
     SMALLINT("smallint", "", "%d", "32768"),
     MONEY_LIKE("numeric(5,2)", "", "%d.005", "1000"),

@@ -181,24 +181,23 @@ final class SequencesTest extends LoadFixture {
     db.execute("CREATE TABLE t (id serial)");
     var done = new AtomicBoolean();
     var drawing =
-        inBackground(
-            () -> {
-              try (Connection application = db.dataSource().getConnection();
-                  Statement sql = application.createStatement()) {
-                for (long last = 0; !done.get(); ) {
-                  try (ResultSet drawn =
-                      sql.executeQuery("SELECT nextval('t_id_seq') FROM generate_series(1, 200)")) {
-                    while (drawn.next()) {
-                      assertThat(drawn.getLong(1)).isGreaterThan(last);
-                      last = drawn.getLong(1);
-                    }
-                  }
+        inBackground(() -> {
+          try (Connection application = db.dataSource().getConnection();
+              Statement sql = application.createStatement()) {
+            for (long last = 0; !done.get(); ) {
+              try (ResultSet drawn =
+                  sql.executeQuery("SELECT nextval('t_id_seq') FROM generate_series(1, 200)")) {
+                while (drawn.next()) {
+                  assertThat(drawn.getLong(1)).isGreaterThan(last);
+                  last = drawn.getLong(1);
                 }
-                return true;
-              } catch (SQLException e) {
-                throw new IllegalStateException(e);
               }
-            });
+            }
+            return true;
+          } catch (SQLException e) {
+            throw new IllegalStateException(e);
+          }
+        });
     try (Connection connection = db.dataSource().getConnection();
         Statement sql = connection.createStatement()) {
       var writer = TableWriter.of(connection, "t", IDS).committingEachBatch();

@@ -38,11 +38,10 @@ class SplitMergeTest extends LoadFixture {
             "uuid", n -> new UUID(n, 7).toString(),
             "timestamptz", n -> Instant.ofEpochSecond(86_399L * n).toString());
     return Stream.of(Mode.UPSERT, Mode.SKIP_EXISTING)
-        .flatMap(
-            mode ->
-                new TreeMap<>(spellings)
-                    .entrySet().stream()
-                        .map(type -> Arguments.of(mode, type.getKey(), type.getValue())));
+        .flatMap(mode ->
+            new TreeMap<>(spellings)
+                .entrySet().stream()
+                    .map(type -> Arguments.of(mode, type.getKey(), type.getValue())));
   }
 
   @ParameterizedTest(name = "{0} by {1}")

@@ -92,11 +92,10 @@ class StoppingTest extends LoadFixture {
     try (var proxy = new FaultProxy(db)) {
       CountDownLatch stalled = proxy.arm(FaultProxy.Step.MID_COPY, 1, FaultProxy.Action.STALL);
       var load =
-          inBackground(
-              () ->
-                  failure(
-                      loader(db.dataSourceVia(proxy.port()), text(NUMBERS))
-                          .silenceTimeout(Duration.ofSeconds(1))));
+          inBackground(() ->
+              failure(
+                  loader(db.dataSourceVia(proxy.port()), text(NUMBERS))
+                      .silenceTimeout(Duration.ofSeconds(1))));
       stalled.await();
       proxy.stallEverything();
       assertThat(load.get()).hasMessageContainingAll("has not answered", "Nothing was loaded");

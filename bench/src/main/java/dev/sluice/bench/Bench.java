@@ -37,18 +37,17 @@ public final class Bench {
     List<Scenario> chosen = new ArrayList<>();
     List<String> unknown = new ArrayList<>(options.names);
     List<String> absent = new ArrayList<>(options.only);
-    Suites.ALL.forEach(
-        (suite, scenarios) -> {
-          for (Scenario scenario : scenarios) {
-            List<String> names = List.of("all", suite, scenario.name());
-            unknown.removeAll(names);
-            if (names.stream().anyMatch(options.names::contains)
-                && !contenders(scenario, options).isEmpty()) {
-              chosen.add(scenario);
-              scenario.contenders().forEach(contender -> absent.remove(contender.name()));
-            }
-          }
-        });
+    Suites.ALL.forEach((suite, scenarios) -> {
+      for (Scenario scenario : scenarios) {
+        List<String> names = List.of("all", suite, scenario.name());
+        unknown.removeAll(names);
+        if (names.stream().anyMatch(options.names::contains)
+            && !contenders(scenario, options).isEmpty()) {
+          chosen.add(scenario);
+          scenario.contenders().forEach(contender -> absent.remove(contender.name()));
+        }
+      }
+    });
     if (!unknown.isEmpty()) {
       throw new IllegalArgumentException("There is no suite or scenario " + unknown.get(0) + ".");
     }
@@ -65,14 +64,13 @@ public final class Bench {
   }
 
   private static void list(List<Scenario> chosen) {
-    Suites.ALL.forEach(
-        (suite, scenarios) -> {
-          for (Scenario scenario : scenarios.stream().filter(chosen::contains).toList()) {
-            List<String> names = scenario.contenders().stream().map(Contender::name).toList();
-            System.out.printf("%-9s %-17s %s%n", suite, scenario.name(), String.join(", ", names));
-            scenario.targets().forEach(t -> System.out.printf("%29s %s%n", "-", t.claim()));
-          }
-        });
+    Suites.ALL.forEach((suite, scenarios) -> {
+      for (Scenario scenario : scenarios.stream().filter(chosen::contains).toList()) {
+        List<String> names = scenario.contenders().stream().map(Contender::name).toList();
+        System.out.printf("%-9s %-17s %s%n", suite, scenario.name(), String.join(", ", names));
+        scenario.targets().forEach(t -> System.out.printf("%29s %s%n", "-", t.claim()));
+      }
+    });
   }
 
   private static int run(Options options, List<Scenario> scenarios)

@@ -22,12 +22,12 @@ final class Chart {
     results.forEach(chart::group);
     // The white ground keeps it readable on a dark page.
     return """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d"
-          font-family="sans-serif" font-size="13" fill="#1f2328">
-        <title>Load times of Sluice and its peers</title>
-        <rect width="100%%" height="100%%" fill="white"/>
-        %3$s</svg>
-        """
+    <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d"
+      font-family="sans-serif" font-size="13" fill="#1f2328">
+    <title>Load times of Sluice and its peers</title>
+    <rect width="100%%" height="100%%" fill="white"/>
+    %3$s</svg>
+    """
         .formatted(WIDTH, chart.y + MARGIN, chart.shapes);
   }
 

@@ -1,8 +1,5 @@
 package dev.sluice.bench;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.bench.Contender.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +7,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Holds the contenders of one scenario to the right outcome, so that no wrong load is timed. */
 final class Checker {
@@ -74,9 +75,9 @@ final class Checker {
   }
 
   private static long count(String summary, String key) throws IOException {
-    try (JsonParser json = new JsonFactory().createParser(summary)) {
+    try (JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), summary)) {
       json.nextToken();
-      while (json.nextToken() == JsonToken.FIELD_NAME) {
+      while (json.nextToken() == JsonToken.PROPERTY_NAME) {
         json.nextToken();
         if (key.equals(json.currentName())) {
           return json.getLongValue();

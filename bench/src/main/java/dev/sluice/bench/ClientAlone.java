@@ -99,15 +99,14 @@ public final class ClientAlone {
     long allocated = THREADS.getCurrentThreadAllocatedBytes();
     long[] converting = {0};
     long[] rows = {0};
-    reader.forEach(
-        batch -> {
-          long read = THREADS.getCurrentThreadCpuTime();
-          encoder.encodeStrictly(batch, true);
-          converting[0] += THREADS.getCurrentThreadCpuTime() - read;
-          rows[0] += encoder.payload().rows();
-          batch.release();
-          return true;
-        });
+    reader.forEach(batch -> {
+      long read = THREADS.getCurrentThreadCpuTime();
+      encoder.encodeStrictly(batch, true);
+      converting[0] += THREADS.getCurrentThreadCpuTime() - read;
+      rows[0] += encoder.payload().rows();
+      batch.release();
+      return true;
+    });
     long total = THREADS.getCurrentThreadCpuTime() - start;
     return new Pass(
         bytes,

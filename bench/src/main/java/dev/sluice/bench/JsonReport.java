@@ -1,7 +1,5 @@
 package dev.sluice.bench;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.bench.Result.Entry;
 import dev.sluice.bench.Result.Run;
 import dev.sluice.bench.Target.Verdict;
@@ -10,9 +8,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.DefaultPrettyPrinter;
 
 /** Writes every run and verdict, for other programs to read. */
 final class JsonReport {
+  private static final ObjectWriteContext INDENTED =
+      new ObjectWriteContext.Base() {
+        @Override
+        public PrettyPrinter getPrettyPrinter() {
+          return new DefaultPrettyPrinter();
+        }
+      };
+
   private final JsonGenerator json;
 
   private interface Fields<T> {
@@ -25,10 +36,11 @@ final class JsonReport {
 
   static void write(Path file, List<String> setup, List<Result> results, List<Verdict> means)
       throws IOException {
-    try (JsonGenerator json = new JsonFactory().createGenerator(Files.newOutputStream(file))) {
-      JsonReport report = new JsonReport(json.useDefaultPrettyPrinter());
+    try (JsonGenerator json =
+        new JsonFactory().createGenerator(INDENTED, Files.newOutputStream(file))) {
+      JsonReport report = new JsonReport(json);
       json.writeStartObject();
-      json.writeFieldName("setup");
+      json.writeName("setup");
       json.writeArray(setup.toArray(String[]::new), 0, setup.size());
       report.objects("scenarios", results, report::scenario);
       report.objects("geometricMeans", means, report::verdict);
@@ -37,15 +49,15 @@ final class JsonReport {
   }
 
   private void scenario(Result result) throws IOException {
-    json.writeStringField("name", result.scenario().name());
+    json.writeStringProperty("name", result.scenario().name());
     objects("contenders", result.entries(), this::contender);
     objects("targets", result.verdicts(), this::verdict);
   }
 
   private void contender(Entry entry) throws IOException {
-    json.writeStringField("name", entry.name());
-    json.writeNumberField("rows", entry.rows);
-    json.writeStringField("failure", entry.failure);
+    json.writeStringProperty("name", entry.name());
+    json.writeNumberProperty("rows", entry.rows);
+    json.writeStringProperty("failure", entry.failure);
     number("seconds", entry.seconds());
     objects("runs", entry.runs, this::run);
   }
@@ -58,21 +70,21 @@ final class JsonReport {
   }
 
   private void verdict(Verdict verdict) throws IOException {
-    json.writeStringField("claim", verdict.claim());
-    json.writeStringField("measured", verdict.measured());
-    json.writeStringField("status", verdict.status().name().toLowerCase(Locale.ROOT));
+    json.writeStringProperty("claim", verdict.claim());
+    json.writeStringProperty("measured", verdict.measured());
+    json.writeStringProperty("status", verdict.status().name().toLowerCase(Locale.ROOT));
   }
 
   private void number(String name, double value) throws IOException {
     if (Double.isNaN(value)) {
-      json.writeNullField(name);
+      json.writeNullProperty(name);
     } else {
-      json.writeNumberField(name, Math.round(value * 1000) / 1000.0);
+      json.writeNumberProperty(name, Math.round(value * 1000) / 1000.0);
     }
   }
 
   private <T> void objects(String name, List<T> items, Fields<T> fields) throws IOException {
-    json.writeArrayFieldStart(name);
+    json.writeArrayPropertyStart(name);
     for (T item : items) {
       json.writeStartObject();
       fields.write(item);

@@ -46,14 +46,13 @@ public class SinkBenchmark {
   public long arrayBlockingQueue() throws InterruptedException, ExecutionException {
     var queue = new ArrayBlockingQueue<String>(BATCH_SIZE * QUEUE_LIMIT);
     var consumer =
-        new java.util.concurrent.FutureTask<Long>(
-            () -> {
-              long taken = 0;
-              for (; taken < RECORDS; taken++) {
-                queue.take();
-              }
-              return taken;
-            });
+        new java.util.concurrent.FutureTask<Long>(() -> {
+          long taken = 0;
+          for (; taken < RECORDS; taken++) {
+            queue.take();
+          }
+          return taken;
+        });
     new Thread(consumer).start();
     for (int count = 0; count < RECORDS; count++) {
       queue.put(RECORD);

@@ -86,18 +86,17 @@ public final class WarmLibrary {
     var random = new Random(1);
     List<Metric> metrics =
         IntStream.range(0, RECORDS)
-            .mapToObj(
-                n ->
-                    new Metric(
-                        Instant.ofEpochMilli(1_704_067_200_000L + 1037L * n),
-                        random.nextInt(4000),
-                        random.nextDouble(),
-                        random.nextDouble(),
-                        random.nextDouble(),
-                        random.nextFloat(),
-                        random.nextLong(),
-                        random.nextInt(),
-                        random.nextBoolean()))
+            .mapToObj(n ->
+                new Metric(
+                    Instant.ofEpochMilli(1_704_067_200_000L + 1037L * n),
+                    random.nextInt(4000),
+                    random.nextDouble(),
+                    random.nextDouble(),
+                    random.nextDouble(),
+                    random.nextFloat(),
+                    random.nextLong(),
+                    random.nextInt(),
+                    random.nextBoolean()))
             .toList();
     Source source = Source.of(metrics, RowMapping.of(Metric.class));
     Map<String, Work> contenders = new LinkedHashMap<>();
@@ -119,10 +118,9 @@ public final class WarmLibrary {
     if (stored.size() != 1) {
       throw new IllegalStateException("The contenders stored different rows: " + stored);
     }
-    times.forEach(
-        (name, seconds) ->
-            System.out.printf(
-                Locale.ROOT, "%,d records, %s: %.2f s%n", RECORDS, name, median(seconds)));
+    times.forEach((name, seconds) ->
+        System.out.printf(
+            Locale.ROOT, "%,d records, %s: %.2f s%n", RECORDS, name, median(seconds)));
   }
 
   private static double timed(DataSource pool, Set<String> stored, Work work) throws Exception {
@@ -156,11 +154,10 @@ public final class WarmLibrary {
   private static void throughJdbc(List<Metric> metrics) {
     int share = metrics.size() / CONNECTIONS;
     IntStream.range(0, CONNECTIONS)
-        .mapToObj(
-            part ->
-                CompletableFuture.runAsync(
-                    () -> insert(metrics.subList(part * share, (part + 1) * share)),
-                    task -> new Thread(task).start()))
+        .mapToObj(part ->
+            CompletableFuture.runAsync(
+                () -> insert(metrics.subList(part * share, (part + 1) * share)),
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
   }

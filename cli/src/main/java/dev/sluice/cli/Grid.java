@@ -34,14 +34,13 @@ final class Grid {
     for (List<String> row : rows) {
       lines.add(
           IntStream.range(0, widths.length)
-              .mapToObj(
-                  column ->
-                      row.get(column)
-                          + " "
-                              .repeat(
-                                  column == widths.length - 1
-                                      ? 0
-                                      : widths[column] - length(row.get(column))))
+              .mapToObj(column ->
+                  row.get(column)
+                      + " "
+                          .repeat(
+                              column == widths.length - 1
+                                  ? 0
+                                  : widths[column] - length(row.get(column))))
               .collect(joining(" | ")));
     }
     lines.add(1, Arrays.stream(widths).mapToObj("-"::repeat).collect(joining("-+-")));

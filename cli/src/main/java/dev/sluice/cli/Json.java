@@ -2,21 +2,19 @@ package dev.sluice.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes maps, lists and plain values as one line of ASCII JSON. */
 final class Json {
@@ -37,36 +35,33 @@ final class Json {
         JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .build()
-            .createGenerator(text)) {
+            .createGenerator(ObjectWriteContext.empty(), text)) {
       write(json, value);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return text.toString();
   }
 
-  private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
-    if (value instanceof Map<?, ?> map) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        json.writeFieldName(String.valueOf(entry.getKey()));
-        write(json, entry.getValue());
+  private static void write(JsonGenerator json, @Nullable Object value) {
+    switch (value) {
+      case null -> json.writeNull();
+      case Map<?, ?> map -> {
+        json.writeStartObject();
+        map.forEach((key, element) -> write(json.writeName(String.valueOf(key)), element));
+        json.writeEndObject();
       }
-      json.writeEndObject();
-    } else if (value instanceof List<?> list) {
-      json.writeStartArray();
-      for (Object element : list) {
-        write(json, element);
+      case Collection<?> elements -> {
+        json.writeStartArray();
+        elements.forEach(element -> write(json, element));
+        json.writeEndArray();
       }
-      json.writeEndArray();
-    } else if (value instanceof Optional<?> optional) {
-      write(json, optional.orElse(null));
-    } else if (value instanceof Duration time) {
-      json.writeNumber(BigDecimal.valueOf(time.toMillis(), 3));
-    } else if (value instanceof Enum<?> constant) {
-      json.writeString(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-    } else {
-      json.writeObject(value instanceof Path path ? path.toString() : value);
+      case Optional<?> optional -> write(json, optional.orElse(null));
+      case Duration time -> json.writeNumber(BigDecimal.valueOf(time.toMillis(), 3));
+      case Enum<?> constant ->
+          json.writeString(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+      case Boolean truth -> json.writeBoolean(truth);
+      case Double number -> json.writeNumber(number);
+      case Number exact -> json.writeNumber(exact.toString());
+      default -> json.writeString(value.toString());
     }
   }
 }

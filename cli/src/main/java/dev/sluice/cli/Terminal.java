@@ -63,13 +63,12 @@ final class Terminal {
   static String plain(String text) {
     return CONTROL
         .matcher(text)
-        .replaceAll(
-            found ->
-                found.group().equals("\t")
-                    ? "\\\\t"
-                    : found.group().equals("\r")
-                        ? "\\\\r"
-                        : "\\\\u%04x".formatted((int) found.group().charAt(0)));
+        .replaceAll(found ->
+            found.group().equals("\t")
+                ? "\\\\t"
+                : found.group().equals("\r")
+                    ? "\\\\r"
+                    : "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
   synchronized void result(String text) {

@@ -103,17 +103,16 @@ final class TuneCommand implements Subcommand {
   private static String asText(Tuning tuning) {
     List<List<String>> rows =
         tuning.trials().stream()
-            .map(
-                trial ->
-                    List.of(
-                        trial.label(),
-                        Units.number(trial.rowsPerSecond()),
-                        change(trial, tuning),
-                        Units.brief(Collections.min(trial.rates()))
-                            + " to "
-                            + Units.brief(Collections.max(trial.rates())),
-                        Integer.toString(trial.rates().size()),
-                        Units.size((double) trial.batching().bufferedBytes())))
+            .map(trial ->
+                List.of(
+                    trial.label(),
+                    Units.number(trial.rowsPerSecond()),
+                    change(trial, tuning),
+                    Units.brief(Collections.min(trial.rates()))
+                        + " to "
+                        + Units.brief(Collections.max(trial.rates())),
+                    Integer.toString(trial.rates().size()),
+                    Units.size((double) trial.batching().bufferedBytes())))
             .toList();
     return Grid.of(List.of("setting", "rows/s", "change", "range", "runs", "memory"), rows)
         + "\n\nEach run loaded "

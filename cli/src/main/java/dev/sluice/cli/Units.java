@@ -127,10 +127,9 @@ final class Units {
       return Arrays.stream(Mode.values())
           .filter(mode -> spelling(mode).equalsIgnoreCase(text))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "expected append, replace, upsert or skip-existing, not '" + text + "'"));
+          .orElseThrow(() ->
+              new TypeConversionException(
+                  "expected append, replace, upsert or skip-existing, not '" + text + "'"));
     }
   }
 

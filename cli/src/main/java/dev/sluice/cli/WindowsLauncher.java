@@ -17,7 +17,8 @@ public final class WindowsLauncher {
   private static final String ADVICE =
       """
       cmd.exe took a & | < or > in an argument for its own. Nothing was loaded.
-      Put that argument in an @FILE, or in cmd.exe itself, in double quotes.""";
+      Put that argument in an @FILE, or in cmd.exe itself, in double quotes.\
+      """;
 
   /** The launcher puts this after the arguments, so a line that was cut lacks it. */
   private static final String END = "--sluice-cmd-end";

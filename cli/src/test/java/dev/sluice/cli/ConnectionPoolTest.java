@@ -47,7 +47,7 @@ final class ConnectionPoolTest {
   void givesTheDriversLastErrorAsTheCauseOfATimeout() throws Exception {
     try (var pool = open(database.uri());
         var other = TestDatabase.create();
-        var unused = pool.dataSource().getConnection()) {
+        var _ = pool.dataSource().getConnection()) {
       other.execute("ALTER DATABASE " + database.name() + " ALLOW_CONNECTIONS false");
       assertThatExceptionOfType(SQLException.class)
           .isThrownBy(() -> pool.dataSource().getConnection())

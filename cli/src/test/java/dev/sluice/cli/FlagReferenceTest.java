@@ -63,11 +63,10 @@ class FlagReferenceTest {
             - On Windows, cmd.exe takes an unquoted `&`, `|`, `<` or `>` for its own, and PowerShell drops the quotes around an
               argument that has no space. Put such an argument in a file.
             """);
-    sections.forEach(
-        (heading, options) -> {
-          page.append("\n## ").append(heading).append("\n\n| Flag | Meaning |\n|---|---|\n");
-          options.forEach(option -> page.append(row(option)));
-        });
+    sections.forEach((heading, options) -> {
+      page.append("\n## ").append(heading).append("\n\n| Flag | Meaning |\n|---|---|\n");
+      options.forEach(option -> page.append(row(option)));
+    });
     if (Boolean.getBoolean("sluice.generate")) {
       Files.writeString(PAGE, page);
     }

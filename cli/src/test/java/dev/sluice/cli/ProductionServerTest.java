@@ -193,7 +193,8 @@ class ProductionServerTest extends CommandFixture {
         """
         CREATE TABLE t (id int, tenant name DEFAULT current_user); INSERT INTO t VALUES (5, 'neighbour');
         ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY mine ON t USING (tenant = current_user);
-        GRANT ALL ON t TO\s"""
+        GRANT ALL ON t TO
+        """
             + role);
     write("in.csv", "id\n6\n");
     Command.Outcome outcome = run(path("in.csv"), "--table", "t", "--mode", "replace");

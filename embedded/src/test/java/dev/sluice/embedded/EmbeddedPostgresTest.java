@@ -133,7 +133,7 @@ final class EmbeddedPostgresTest {
     private Owner() {}
 
     public static void main(String[] arguments) throws IOException {
-      try (var unused = EmbeddedPostgres.start(Path.of(arguments[0]))) {
+      try (var _ = EmbeddedPostgres.start(Path.of(arguments[0]))) {
         System.out.println("started");
         System.in.readAllBytes();
       }

@@ -22,13 +22,12 @@ public final class ExpandRanges {
           .lines()
           .filter(line -> !line.isBlank())
           .map(line -> line.split("-", 2))
-          .<Long>expand(
-              (range, next) -> {
-                long last = Long.parseLong(range[1]);
-                for (long number = Long.parseLong(range[0]); number <= last; number++) {
-                  next.accept(number);
-                }
-              })
+          .<Long>expand((range, next) -> {
+            long last = Long.parseLong(range[1]);
+            for (long number = Long.parseLong(range[0]); number <= last; number++) {
+              next.accept(number);
+            }
+          })
           .into(sink);
       sink.commit();
     }

@@ -48,7 +48,7 @@ record Pem(String label, String headers, byte[] content) {
       }
     }
     if (!blocks.isEmpty()) {
-      return blocks;
+      return List.copyOf(blocks);
     } else if (bytes.length > 0 && bytes[0] == Der.SEQUENCE) {
       return List.of(new Pem("", "", bytes));
     }

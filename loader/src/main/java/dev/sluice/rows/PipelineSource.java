@@ -16,19 +16,17 @@ record PipelineSource<T>(Pipeline<? extends T> records, RowMapping<T> mapping)
 
   /** A stream's iterator would hold all that a flatMap makes of one element, so it is pushed. */
   static <T> Pipeline<T> pipelineOf(Stream<? extends T> stream) {
-    return Pipeline.from(
-        next ->
-            stream
-                .sequential()
-                .forEachOrdered(
-                    record -> {
-                      try {
-                        next.accept(record);
-                      } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
-                        throw new SluiceException("Interrupted.", e);
-                      }
-                    }));
+    return Pipeline.from(next ->
+        stream
+            .sequential()
+            .forEachOrdered(record -> {
+              try {
+                next.accept(record);
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new SluiceException("Interrupted.", e);
+              }
+            }));
   }
 
   @Override

@@ -89,12 +89,11 @@ public interface RecordSource {
       return new ListSource<>(collection, mapping);
     }
     return of(
-        Pipeline.<T>from(
-            next -> {
-              for (T record : records) {
-                next.accept(record);
-              }
-            }),
+        Pipeline.<T>from(next -> {
+          for (T record : records) {
+            next.accept(record);
+          }
+        }),
         mapping);
   }
 

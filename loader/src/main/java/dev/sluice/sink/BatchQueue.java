@@ -142,7 +142,7 @@ final class BatchQueue<T> {
           return null;
         } else {
           long start = System.nanoTime();
-          long unused = work.awaitNanos(untilDue);
+          long _ = work.awaitNanos(untilDue);
           idleNanos += System.nanoTime() - start;
         }
       }
@@ -168,51 +168,47 @@ final class BatchQueue<T> {
   }
 
   void markWritten(long number, int records) {
-    change(
-        () -> {
-          unwritten.remove(number);
-          written += records;
-          progress.signalAll();
-        });
+    change(() -> {
+      unwritten.remove(number);
+      written += records;
+      progress.signalAll();
+    });
   }
 
   /** Completes under the lock, so dependants must be asynchronous. */
   CompletableFuture<Boolean> room() {
     var room = new CompletableFuture<Boolean>();
-    change(
-        () -> {
-          if (isFull()) {
-            roomWatchers.add(room);
-          } else {
-            room.complete(true);
-          }
-        });
+    change(() -> {
+      if (isFull()) {
+        roomWatchers.add(room);
+      } else {
+        room.complete(true);
+      }
+    });
     return room;
   }
 
   void close() {
-    change(
-        () -> {
-          closed = true;
-          filling.shut();
-          progress.signalAll();
-          work.signalAll();
-        });
+    change(() -> {
+      closed = true;
+      filling.shut();
+      progress.signalAll();
+      work.signalAll();
+    });
   }
 
   /** Records the first failure, and returns whether this was it. */
   boolean fail(Throwable cause) {
-    return read(
-        () -> {
-          if (failure != null) {
-            return false;
-          }
-          failure = cause;
-          filling.shut();
-          progress.signalAll();
-          work.signalAll();
-          return true;
-        });
+    return read(() -> {
+      if (failure != null) {
+        return false;
+      }
+      failure = cause;
+      filling.shut();
+      progress.signalAll();
+      work.signalAll();
+      return true;
+    });
   }
 
   /** Each call throws a new exception, since try-with-resources cannot suppress one in itself. */
@@ -228,14 +224,13 @@ final class BatchQueue<T> {
   }
 
   SinkStats stats() {
-    return read(
-        () ->
-            new StatsSnapshot(
-                handedOver + filling.size(),
-                written,
-                waiting.size(),
-                Duration.ofNanos(blockedNanos),
-                Duration.ofNanos(idleNanos)));
+    return read(() ->
+        new StatsSnapshot(
+            handedOver + filling.size(),
+            written,
+            waiting.size(),
+            Duration.ofNanos(blockedNanos),
+            Duration.ofNanos(idleNanos)));
   }
 
   private void requireOpen() {

@@ -62,12 +62,11 @@ public final class Pipeline<T> {
 
   /** Keeps the records that pass the test. */
   public Pipeline<T> filter(Predicate<? super T> test) {
-    return expand(
-        (record, next) -> {
-          if (test.test(record)) {
-            next.accept(record);
-          }
-        });
+    return expand((record, next) -> {
+      if (test.test(record)) {
+        next.accept(record);
+      }
+    });
   }
 
   /** Replaces each record with all that the expander makes of it. */

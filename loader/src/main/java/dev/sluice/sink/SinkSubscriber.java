@@ -25,11 +25,10 @@ final class SinkSubscriber<T> implements Flow.Subscriber<T> {
       return;
     }
     sink.completion()
-        .whenComplete(
-            (stats, failure) -> {
-              offered.cancel();
-              endQuietly(sink::close);
-            });
+        .whenComplete((stats, failure) -> {
+          offered.cancel();
+          endQuietly(sink::close);
+        });
     requestWhenThereIsRoom();
   }
 

@@ -57,10 +57,8 @@ class BufferedDataSinkTest {
   private static Thread blockedPush(
       BufferedDataSink<Integer> sink, CompletableFuture<Throwable> outcome) {
     var producer =
-        new Thread(
-            () ->
-                outcome.complete(
-                    org.assertj.core.api.Assertions.catchThrowable(() -> sink.push(99))));
+        new Thread(() ->
+            outcome.complete(org.assertj.core.api.Assertions.catchThrowable(() -> sink.push(99))));
     producer.start();
     while (producer.getState() != Thread.State.TIMED_WAITING) {
       Thread.onSpinWait();
@@ -151,12 +149,11 @@ class BufferedDataSinkTest {
       ExecutorService producers = Executors.newFixedThreadPool(4);
       List<Callable<Boolean>> tasks = new ArrayList<>();
       for (int from : List.of(0, 5000, 10_000, 15_000)) {
-        tasks.add(
-            () -> {
-              pushAll(sink, from, from + 5000);
-              sink.flush();
-              return true;
-            });
+        tasks.add(() -> {
+          pushAll(sink, from, from + 5000);
+          sink.flush();
+          return true;
+        });
       }
       for (Future<Boolean> task : producers.invokeAll(tasks)) {
         task.get();
@@ -221,11 +218,10 @@ class BufferedDataSinkTest {
   void theFirstFailureWakesProducersAndFailsEveryLaterCall() throws Exception {
     var failure = new IOException("disk on fire");
     var sink =
-        fullSink(
-            batch -> {
-              stall(batch);
-              throw failure;
-            });
+        fullSink(batch -> {
+          stall(batch);
+          throw failure;
+        });
     var outcome = new CompletableFuture<Throwable>();
     blockedPush(sink, outcome);
     release.countDown();
@@ -369,12 +365,11 @@ class BufferedDataSinkTest {
       Pipeline.<String>from(next -> List.of("x", "100000").forEach(line -> accept(next, line)))
           .filter(line -> !line.equals("x"))
           .map(Integer::parseInt)
-          .<Integer>expand(
-              (count, next) -> {
-                while (made.get() < count) {
-                  next.accept(made.incrementAndGet());
-                }
-              })
+          .<Integer>expand((count, next) -> {
+            while (made.get() < count) {
+              next.accept(made.incrementAndGet());
+            }
+          })
           .into(sink);
     }
     assertThat(done).hasValue(100_000);

@@ -80,19 +80,19 @@ interface FieldWriter {
       return (from, at) -> new String(json.utf8(from, at), UTF_8);
     }
     Scalar plain = requireNonNull(Scalar.of(type));
-    if (type instanceof FloatType && widens(column)) {
-      return (from, at) -> (double) from.getFloat(at);
-    } else if (type instanceof DecimalType) {
+    return switch (type) {
+      case FloatType _ when widens(column) -> (from, at) -> (double) from.getFloat(at);
       // An integer column refuses an exponent, and the encoder of numeric abstains from one.
-      return (from, at) -> ((BigDecimal) plain.read(from, at)).toPlainString();
-    } else if (type instanceof StringType) {
-      int longest = longestText(column);
-      return (from, at) -> {
-        within(longest, column, from, at);
-        return plain.read(from, at);
-      };
-    }
-    return plain;
+      case DecimalType _ -> (from, at) -> ((BigDecimal) plain.read(from, at)).toPlainString();
+      case StringType _ -> {
+        int longest = longestText(column);
+        yield (from, at) -> {
+          within(longest, column, from, at);
+          return plain.read(from, at);
+        };
+      }
+      default -> plain;
+    };
   }
 
   private static @Nullable Object[] elements(ArrayData array, Scalar element) {

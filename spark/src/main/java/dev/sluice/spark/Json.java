@@ -2,12 +2,8 @@ package dev.sluice.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.sluice.sink.SluiceException;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,6 +14,11 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes structs, maps and arrays as JSON. Spark's to_json drops nulls and microseconds. */
 final class Json {
@@ -29,7 +30,7 @@ final class Json {
           .build();
 
   private interface Part {
-    void write(SpecializedGetters from, int at, JsonGenerator json) throws IOException;
+    void write(SpecializedGetters from, int at, JsonGenerator json);
   }
 
   private final Part root;
@@ -44,25 +45,22 @@ final class Json {
 
   byte[] utf8(SpecializedGetters from, int at) {
     var bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+    try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
       root.write(from, at, json);
-    } catch (IOException e) {
-      throw new SluiceException("A value cannot be written as JSON: " + e.getMessage(), e);
+    } catch (JacksonException e) {
+      throw new SluiceException("A value cannot be written as JSON: " + e.getOriginalMessage(), e);
     }
     return bytes.toByteArray();
   }
 
   private static Part part(DataType type) {
-    Part present;
-    if (type instanceof StructType struct) {
-      present = struct(struct);
-    } else if (type instanceof MapType map) {
-      present = map(map);
-    } else if (type instanceof ArrayType list) {
-      present = array(list);
-    } else {
-      present = scalar(type);
-    }
+    Part present =
+        switch (type) {
+          case StructType struct -> struct(struct);
+          case MapType map -> map(map);
+          case ArrayType list -> array(list);
+          default -> scalar(type);
+        };
     return (from, at, json) -> {
       if (from.isNullAt(at)) {
         json.writeNull();
@@ -79,7 +77,7 @@ final class Json {
       InternalRow struct = from.getStruct(at, names.length);
       json.writeStartObject();
       for (int field = 0; field < names.length; field++) {
-        json.writeFieldName(names[field]);
+        json.writeName(names[field]);
         parts[field].write(struct, field, json);
       }
       json.writeEndObject();
@@ -93,7 +91,7 @@ final class Json {
       MapData map = from.getMap(at);
       json.writeStartObject();
       for (int entry = 0; entry < map.numElements(); entry++) {
-        json.writeFieldName(spell(key.read(map.keyArray(), entry)));
+        json.writeName(spell(key.read(map.keyArray(), entry)));
         value.write(map.valueArray(), entry, json);
       }
       json.writeEndObject();
@@ -116,7 +114,13 @@ final class Json {
     Scalar scalar = requireNonNull(Scalar.of(type));
     return (from, at, json) -> {
       Object value = scalar.read(from, at);
-      json.writeObject(value instanceof Number || value instanceof Boolean ? value : spell(value));
+      switch (value) {
+        case Boolean truth -> json.writeBoolean(truth);
+        case Double number -> json.writeNumber(number);
+        case Float number -> json.writeNumber(number);
+        case Number exact -> json.writeNumber(exact.toString());
+        default -> json.writeString(spell(value));
+      }
     };
   }
 

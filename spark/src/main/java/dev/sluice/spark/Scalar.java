@@ -35,33 +35,29 @@ interface Scalar {
 
   /** Returns null for a nested type, and for one that Sluice does not know. */
   static @Nullable Scalar of(DataType type) {
-    if (type instanceof BooleanType
-        || type instanceof ByteType
-        || type instanceof ShortType
-        || type instanceof IntegerType
-        || type instanceof LongType
-        || type instanceof FloatType
-        || type instanceof DoubleType
-        || type instanceof BinaryType
-        || type instanceof NullType) {
-      return (from, at) -> from.get(at, type);
-    } else if (type instanceof DecimalType decimal) {
-      return (from, at) ->
-          from.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
-    } else if (type instanceof StringType) {
-      return (from, at) -> text(from.getUTF8String(at));
-    } else if (type instanceof DateType) {
-      return (from, at) -> LocalDate.ofEpochDay(from.getInt(at));
-    } else if (type instanceof TimestampType) {
-      return (from, at) -> instant(from.getLong(at));
-    } else if (type instanceof TimestampNTZType) {
-      return (from, at) -> LocalDateTime.ofInstant(instant(from.getLong(at)), ZoneOffset.UTC);
-    } else if (type instanceof YearMonthIntervalType) {
-      return (from, at) -> Period.ofMonths(from.getInt(at));
-    } else if (type instanceof DayTimeIntervalType) {
-      return (from, at) -> Duration.of(from.getLong(at), ChronoUnit.MICROS);
-    }
-    return null;
+    return switch (type) {
+      case BooleanType _,
+          ByteType _,
+          ShortType _,
+          IntegerType _,
+          LongType _,
+          FloatType _,
+          DoubleType _,
+          BinaryType _,
+          NullType _ ->
+          (from, at) -> from.get(at, type);
+      case DecimalType decimal ->
+          (from, at) ->
+              from.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
+      case StringType _ -> (from, at) -> text(from.getUTF8String(at));
+      case DateType _ -> (from, at) -> LocalDate.ofEpochDay(from.getInt(at));
+      case TimestampType _ -> (from, at) -> instant(from.getLong(at));
+      case TimestampNTZType _ ->
+          (from, at) -> LocalDateTime.ofInstant(instant(from.getLong(at)), ZoneOffset.UTC);
+      case YearMonthIntervalType _ -> (from, at) -> Period.ofMonths(from.getInt(at));
+      case DayTimeIntervalType _ -> (from, at) -> Duration.of(from.getLong(at), ChronoUnit.MICROS);
+      default -> null;
+    };
   }
 
   private static Instant instant(long epochMicros) {

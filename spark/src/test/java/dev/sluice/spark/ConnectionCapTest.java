@@ -116,13 +116,12 @@ final class ConnectionCapTest extends ClusterTest {
     try (Connection connection =
         new ConnectionSlots(
                 source(db.uri().replaceFirst("//[^@]*@", "//" + role + ":" + role + "@")), "a", 1)
-            .await(
-                () -> {
-                  if (tries.incrementAndGet() == 2) {
-                    db.execute("ALTER ROLE " + role + " CONNECTION LIMIT 1");
-                  }
-                  return false;
-                })) {
+            .await(() -> {
+              if (tries.incrementAndGet() == 2) {
+                db.execute("ALTER ROLE " + role + " CONNECTION LIMIT 1");
+              }
+              return false;
+            })) {
       assertThat(connection.isValid(0)).isTrue();
       assertThat(tries).hasValue(2);
     }

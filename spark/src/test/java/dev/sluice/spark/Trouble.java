@@ -24,13 +24,12 @@ final class Trouble {
   /** Ends the executor as kill -9 would: with no hook run and no connection closed in order. */
   static org.apache.spark.sql.Column dyingOnce(long at, Path marker) {
     File once = marker.toFile();
-    return ids(
-        id -> {
-          if (id == at && once.createNewFile()) {
-            Runtime.getRuntime().halt(137);
-          }
-          return id;
-        });
+    return ids(id -> {
+      if (id == at && once.createNewFile()) {
+        Runtime.getRuntime().halt(137);
+      }
+      return id;
+    });
   }
 
   private static long fail() {

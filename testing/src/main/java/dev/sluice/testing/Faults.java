@@ -52,7 +52,7 @@ final class Faults {
   private volatile @Nullable Throwable failure;
 
   synchronized Counter at(Step step) {
-    return steps.computeIfAbsent(step, unused -> new Counter());
+    return steps.computeIfAbsent(step, _ -> new Counter());
   }
 
   void fire(Fault fault, ProxiedConnection connection) {

@@ -74,7 +74,7 @@ public final class PgBouncer implements AutoCloseable {
 
   /** The address for a {@link FaultProxy} between the client and the pooler. */
   public InetSocketAddress address() {
-    return new InetSocketAddress(Login.LOOPBACK, port);
+    return new InetSocketAddress(InetAddress.ofLiteral(Login.LOOPBACK), port);
   }
 
   @Override
@@ -131,11 +131,10 @@ public final class PgBouncer implements AutoCloseable {
         .map(folder -> Path.of(folder, "pgbouncer"))
         .filter(Files::isExecutable)
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IOException(
-                    "This test needs pgbouncer. Install it with `apt-get install pgbouncer` or"
-                        + " `brew install pgbouncer`, or build without -Ppgbouncer."));
+        .orElseThrow(() ->
+            new IOException(
+                "This test needs pgbouncer. Install it with `apt-get install pgbouncer` or"
+                    + " `brew install pgbouncer`, or build without -Ppgbouncer."));
   }
 
   private static int freePort() throws IOException {

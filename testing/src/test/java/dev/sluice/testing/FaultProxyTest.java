@@ -94,10 +94,9 @@ final class FaultProxyTest {
         Connection other = connect(proxy)) {
       CountDownLatch fired = proxy.arm(Step.BEFORE_COMMIT, 1, Action.STALL);
       stuck =
-          CompletableFuture.runAsync(
-              () ->
-                  assertThatThrownBy(() -> commitPairs(connect(proxy), 1))
-                      .isInstanceOf(SQLException.class));
+          CompletableFuture.runAsync(() ->
+              assertThatThrownBy(() -> commitPairs(connect(proxy), 1))
+                  .isInstanceOf(SQLException.class));
       fired.await();
       commitPairs(other, 1);
       assertThat(stuck).isNotDone();

@@ -153,14 +153,13 @@ public final class Catalog {
     List<String> hidden = results.next(row -> row.getString(1));
     Found found =
         results
-            .next(
-                row ->
-                    new Found(
-                        row.getLong("oid"),
-                        Rows.flags(row, Trait.class),
-                        Rows.longs(row, "storage"),
-                        row.getDouble("reltuples"),
-                        row.getInt("relations")))
+            .next(row ->
+                new Found(
+                    row.getLong("oid"),
+                    Rows.flags(row, Trait.class),
+                    Rows.longs(row, "storage"),
+                    row.getDouble("reltuples"),
+                    row.getInt("relations")))
             .get(0);
     return new TableInfo(
         name,
@@ -177,13 +176,10 @@ public final class Catalog {
       throws SQLException {
     List<Column> columns = new ArrayList<>();
     Deque<PgType> element = new ArrayDeque<>();
-    results.next(
-        row -> {
-          PgType type = type(row, hidden, element.poll());
-          return row.getBoolean("element")
-              ? element.add(type)
-              : columns.add(column(row, type, view));
-        });
+    results.next(row -> {
+      PgType type = type(row, hidden, element.poll());
+      return row.getBoolean("element") ? element.add(type) : columns.add(column(row, type, view));
+    });
     return List.copyOf(columns);
   }
 

@@ -90,14 +90,13 @@ public record Constraint(
   public String references(String child) {
     Parent target = requireNonNull(parent);
     return IntStream.range(0, columns.size())
-        .mapToObj(
-            i ->
-                "parent.%s %s %s.%s"
-                    .formatted(
-                        Sql.name(target.columns().get(i)),
-                        target.operators().get(i),
-                        child,
-                        Sql.name(columns.get(i))))
+        .mapToObj(i ->
+            "parent.%s %s %s.%s"
+                .formatted(
+                    Sql.name(target.columns().get(i)),
+                    target.operators().get(i),
+                    child,
+                    Sql.name(columns.get(i))))
         .collect(joining(" AND "));
   }
 

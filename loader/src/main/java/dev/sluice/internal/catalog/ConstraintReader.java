@@ -95,13 +95,12 @@ final class ConstraintReader {
         Rows.strings(row, "columns"),
         row.getString("condition"),
         IntStream.range(0, keys.size())
-            .mapToObj(
-                k ->
-                    new Constraint.KeyPart(
-                        keys.get(k),
-                        equalities.get(k),
-                        types.get(k),
-                        Boolean.parseBoolean(usual.get(k))))
+            .mapToObj(k ->
+                new Constraint.KeyPart(
+                    keys.get(k),
+                    equalities.get(k),
+                    types.get(k),
+                    Boolean.parseBoolean(usual.get(k))))
             .toList(),
         row.getBoolean("nulls_distinct"),
         row.getBoolean("arbiter"),

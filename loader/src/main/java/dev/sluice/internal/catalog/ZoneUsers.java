@@ -112,12 +112,11 @@ final class ZoneUsers {
         .filter(set -> valueNeedsZone(withColumns, set.getValue(), isZoned(set.getKey())))
         .map(set -> Message.of("--set %s", set.getKey()))
         .findFirst()
-        .or(
-            () ->
-                others.stream()
-                    .filter(sql -> valueNeedsZone(withColumns, sql, false))
-                    .map(sql -> Message.of("The expression %s", sql))
-                    .findFirst());
+        .or(() ->
+            others.stream()
+                .filter(sql -> valueNeedsZone(withColumns, sql, false))
+                .map(sql -> Message.of("The expression %s", sql))
+                .findFirst());
   }
 
   private boolean isZoned(String columnName) {
@@ -199,11 +198,10 @@ final class ZoneUsers {
     Matcher write = WRITE.matcher(statement);
     return write.find()
         && otherColumns(write.group(1).toLowerCase(Locale.ROOT), 0).stream()
-            .anyMatch(
-                column ->
-                    defaultNeedsZone(column)
-                        || (dependence.hasInstant(statement)
-                            && column.type().matches("date|.* without time zone")));
+            .anyMatch(column ->
+                defaultNeedsZone(column)
+                    || (dependence.hasInstant(statement)
+                        && column.type().matches("date|.* without time zone")));
   }
 
   private List<Routine> calledBy(String sql) {

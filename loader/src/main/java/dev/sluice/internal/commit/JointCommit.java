@@ -40,7 +40,8 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
         IF pg_catalog.txid_status(%s) IS DISTINCT FROM 'committed' THEN
           RAISE transaction_rollback USING MESSAGE = 'the load was rolled back';
         END IF;
-      END$$""";
+      END$$\
+      """;
 
   private record Follower(PendingCommit pending, CompletableFuture<Optional<DbError>> answer) {}
 
@@ -52,9 +53,8 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
                 "pg_advisory_xact_lock_shared(int8)",
                 "txid_status(int8)",
                 "pg_blocking_pids(int4)")
-            .map(
-                function ->
-                    "pg_catalog.has_function_privilege('pg_catalog." + function + "', 'EXECUTE')")
+            .map(function ->
+                "pg_catalog.has_function_privilege('pg_catalog." + function + "', 'EXECUTE')")
             .collect(
                 joining(
                     " AND ", "", " AND pg_catalog.has_language_privilege('plpgsql', 'USAGE')")));
@@ -99,9 +99,8 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
     }
     String allWait =
         followers.stream()
-            .map(
-                follower ->
-                    "pg_catalog.pg_blocking_pids(" + follower.pending().backend().pid() + ")")
+            .map(follower ->
+                "pg_catalog.pg_blocking_pids(" + follower.pending().backend().pid() + ")")
             .map(blockers -> "pg_catalog.pg_backend_pid() = ANY (" + blockers + ")")
             .collect(joining(" AND "));
     for (long pause = FIRST_PAUSE_NANOS;

@@ -120,10 +120,8 @@ public final class Survey {
             .toList();
     List<String> columns = json ? names : Names.distinct(names);
     return IntStream.range(0, names.size())
-        .mapToObj(
-            field ->
-                new Field(
-                    document.index(), names.get(field), columns.get(field), profiles.get(field)))
+        .mapToObj(field ->
+            new Field(document.index(), names.get(field), columns.get(field), profiles.get(field)))
         .toList();
   }
 

@@ -130,15 +130,14 @@ public abstract sealed class Channel permits Session {
    */
   public <R> List<R> prepared(String sql, List<Object> values, RowMapper<R> mapper) {
     LOG.debug("{}", sql);
-    return call(
-        c -> {
-          try (PreparedStatement statement = c.prepareStatement(sql)) {
-            for (int index = 0; index < values.size(); index++) {
-              statement.setObject(index + 1, values.get(index));
-            }
-            return Results.mapAll(statement.executeQuery(), mapper);
-          }
-        });
+    return call(c -> {
+      try (PreparedStatement statement = c.prepareStatement(sql)) {
+        for (int index = 0; index < values.size(); index++) {
+          statement.setObject(index + 1, values.get(index));
+        }
+        return Results.mapAll(statement.executeQuery(), mapper);
+      }
+    });
   }
 
   public String text(String sql) {
@@ -158,11 +157,10 @@ public abstract sealed class Channel permits Session {
    * only as bound values.
    */
   public <R> R select(String sql, Results.Reader<R> reader, Object... values) {
-    return call(
-        c -> {
-          handle = handle != null ? handle : JdbiQueries.open(c);
-          return JdbiQueries.run(handle, sql, reader, values);
-        });
+    return call(c -> {
+      handle = handle != null ? handle : JdbiQueries.open(c);
+      return JdbiQueries.run(handle, sql, reader, values);
+    });
   }
 
   public CopyIn startCopy(String sql) {

@@ -39,16 +39,15 @@ public final class Scripts {
 
   /** Runs one statement, and passes on any rows that it returns. */
   public static void run(Session session, String sql, Consumer<ResultTable> results) {
-    session.call(
-        connection -> {
-          try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            if (statement.execute(sql)) {
-              results.accept(read(statement.getResultSet()));
-            }
-            return sql;
-          }
-        });
+    session.call(connection -> {
+      try (Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        if (statement.execute(sql)) {
+          results.accept(read(statement.getResultSet()));
+        }
+        return sql;
+      }
+    });
   }
 
   public static ResultTable read(ResultSet result) throws SQLException {

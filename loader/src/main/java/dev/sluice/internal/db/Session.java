@@ -267,27 +267,26 @@ public final class Session extends Channel implements AutoCloseable {
    * it, and commits if the SQL succeeds, whatever becomes of the client.
    */
   public void commitAfter(String sql) {
-    call(
-        c -> {
-          // The driver's public calls would cut the text into a message for each statement.
-          QueryExecutor executor = c.unwrap(BaseConnection.class).getQueryExecutor();
-          var whole = new NativeQuery(sql + "; COMMIT", new int[0], true, SqlCommand.BLANK);
-          var handler =
-              new ResultHandlerBase() {
-                @Override
-                public void handleWarning(SQLWarning warning) {
-                  LOG.debug("While committing", warning);
-                }
-              };
-          executor.execute(
-              executor.wrap(List.of(whole)),
-              null,
-              handler,
-              0,
-              0,
-              QueryExecutor.QUERY_EXECUTE_AS_SIMPLE | QueryExecutor.QUERY_ONESHOT);
-          return whole;
-        });
+    call(c -> {
+      // The driver's public calls would cut the text into a message for each statement.
+      QueryExecutor executor = c.unwrap(BaseConnection.class).getQueryExecutor();
+      var whole = new NativeQuery(sql + "; COMMIT", new int[0], true, SqlCommand.BLANK);
+      var handler =
+          new ResultHandlerBase() {
+            @Override
+            public void handleWarning(SQLWarning warning) {
+              LOG.debug("While committing", warning);
+            }
+          };
+      executor.execute(
+          executor.wrap(List.of(whole)),
+          null,
+          handler,
+          0,
+          0,
+          QueryExecutor.QUERY_EXECUTE_AS_SIMPLE | QueryExecutor.QUERY_ONESHOT);
+      return whole;
+    });
   }
 
   /**

@@ -42,8 +42,7 @@ public final class Sql {
   public static String codeOf(String expression) {
     return TOKEN
         .matcher(expression)
-        .replaceAll(
-            token ->
-                token.group().startsWith("\"") ? Matcher.quoteReplacement(token.group()) : " ");
+        .replaceAll(token ->
+            token.group().startsWith("\"") ? Matcher.quoteReplacement(token.group()) : " ");
   }
 }

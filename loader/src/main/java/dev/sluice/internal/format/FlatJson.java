@@ -123,26 +123,26 @@ final class FlatJson {
    * scan.
    */
   private int valueEnd(byte[] bytes, int at, int to) {
-    switch (bytes[at]) {
+    return switch (bytes[at]) {
       case '"' -> {
         kind = Fields.STRING;
-        return stringEnd(bytes, at, to);
+        yield stringEnd(bytes, at, to);
       }
       case 't', 'f', 'n' -> {
         String word = bytes[at] == 't' ? "true" : bytes[at] == 'f' ? "false" : "null";
         kind = bytes[at] == 'n' ? Fields.NULL : Fields.BOOLEAN;
         for (int index = 1; index < word.length(); index++) {
           if (bytes[at + index] != word.charAt(index)) {
-            return ABSTAIN;
+            yield ABSTAIN;
           }
         }
-        return at + word.length();
+        yield at + word.length();
       }
       default -> {
         kind = Fields.NUMBER;
-        return numberEnd(bytes, at, to);
+        yield numberEnd(bytes, at, to);
       }
-    }
+    };
   }
 
   private static int stringEnd(byte[] bytes, int quote, int to) {

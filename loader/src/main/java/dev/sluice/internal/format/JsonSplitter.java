@@ -1,21 +1,20 @@
 package dev.sluice.internal.format;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Splits a JSON object into fields. Jackson checks the syntax; numbers, nested values and strings
@@ -70,14 +69,14 @@ public final class JsonSplitter implements Splitter {
 
   private boolean parse(byte[] bytes, int from, int to, Fields fields) {
     fields.resetAsAbsent(bytes, keys.width());
-    try (JsonParser parser = JSON.createParser(bytes, from, to - from)) {
+    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw Fault.malformed(
             "the record is not a JSON object.",
             Message.of("Use --columns NAME to store each record whole"));
       }
       var record = new Parsed(parser, bytes, from, to, fields);
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      for (String key = parser.nextName(); key != null; key = parser.nextName()) {
         addValue(record, key);
       }
       if (parser.nextToken() != null) {
@@ -89,13 +88,11 @@ public final class JsonSplitter implements Splitter {
           "the JSON is nested more than %s deep, or has a key longer than %s bytes."
               .formatted(Words.count(MOST_DEPTH), Words.count(LONGEST_KEY)),
           "");
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       String why =
           e.getOriginalMessage()
               .replaceAll("(?s) ?\\((start marker|for \\w+ starting|not recognized).*", "");
       throw Fault.malformed("the record is not valid JSON: " + Words.sentence(why), "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
@@ -106,19 +103,19 @@ public final class JsonSplitter implements Splitter {
     }
 
     /** Moves past the current value, and returns where it ends. */
-    int skipValue(int start) throws IOException {
+    int skipValue(int start) {
       JsonToken token = parser.currentToken();
       if (token.isStructStart()) {
         parser.skipChildren();
         return tokenStart() + 1;
       } else if (token != JsonToken.VALUE_STRING) {
-        return start + parser.getTextLength();
+        return start + parser.getStringLength();
       }
       return Math.min(Escapes.findUnescaped(bytes, start + 1, to, QUOTES) + 1, to);
     }
   }
 
-  private void addValue(Parsed record, String key) throws IOException {
+  private void addValue(Parsed record, String key) {
     JsonToken token = record.parser().nextToken();
     int field = keys.fieldOf(key);
     Fields fields = record.fields();
@@ -150,7 +147,7 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private void setString(Parsed record, int field) throws IOException {
+  private void setString(Parsed record, int field) {
     Fields fields = record.fields();
     int start = record.tokenStart() + 1;
     int end = Swar.find(record.bytes(), start, record.to(), QUOTES, BACKSLASHES);
@@ -170,7 +167,7 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private void putArray(Parsed record, boolean ofJson) throws IOException {
+  private void putArray(Parsed record, boolean ofJson) {
     Bytes out = record.fields().scratch();
     JsonParser parser = record.parser();
     out.put('{');

@@ -275,10 +275,8 @@ final class Sniffer {
       return false;
     }
     return rows.stream()
-        .filter(
-            row ->
-                row.text().indexOf(sample.dialect().syntax().quote()) < 0
-                    || row.equals(rows.get(0)))
+        .filter(row ->
+            row.text().indexOf(sample.dialect().syntax().quote()) < 0 || row.equals(rows.get(0)))
         .allMatch(
             row -> row.cells().stream().skip(1).allMatch(c -> c.isEmpty() || c.startsWith(" ")));
   }

@@ -47,15 +47,14 @@ final class ZipEntries {
       List<Input> entries =
           Collections.list(zip.getEntries()).stream()
               .filter(entry -> !entry.isDirectory() && Inputs.isData(nameOf(entry)))
-              .map(
-                  entry ->
-                      new Input(
-                          whole.name() + "/" + nameOf(entry),
-                          whole.identity() + "/" + nameOf(entry),
-                          entry.getSize(),
-                          true,
-                          () -> new ZipEntryStream(file, entry),
-                          whole.version()))
+              .map(entry ->
+                  new Input(
+                      whole.name() + "/" + nameOf(entry),
+                      whole.identity() + "/" + nameOf(entry),
+                      entry.getSize(),
+                      true,
+                      () -> new ZipEntryStream(file, entry),
+                      whole.version()))
               .toList();
       if (entries.isEmpty()) {
         throw new ZipException("the archive holds no files");

@@ -216,10 +216,9 @@ public final class Ledger {
             .mapToLong(Long::longValue)
             .toArray(),
         entry.spans().stream()
-            .flatMapToLong(
-                s ->
-                    LongStream.of(
-                        s.document(), s.offset(), s.length(), s.lines(), s.rows(), s.checksum()))
+            .flatMapToLong(s ->
+                LongStream.of(
+                    s.document(), s.offset(), s.length(), s.lines(), s.rows(), s.checksum()))
             .toArray(),
         new long[] {
           c.loaded(), c.rejected(), c.filtered(), c.blank(), c.skipped(), c.updated(), c.unchanged()

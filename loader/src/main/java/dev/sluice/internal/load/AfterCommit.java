@@ -121,16 +121,15 @@ final class AfterCommit implements AutoCloseable {
       return;
     }
     for (String sql : statements) {
-      inTransaction(
-          open -> {
-            DbError refusal =
-                open.attempt(
-                    error -> (error.is("25001") || error.is("2D000")) && !open.isNested(),
-                    () -> runUnlessCancelled(open, sql));
-            if (refusal != null) {
-              open.outsideTransaction(() -> runUnlessCancelled(open, sql));
-            }
-          });
+      inTransaction(open -> {
+        DbError refusal =
+            open.attempt(
+                error -> (error.is("25001") || error.is("2D000")) && !open.isNested(),
+                () -> runUnlessCancelled(open, sql));
+        if (refusal != null) {
+          open.outsideTransaction(() -> runUnlessCancelled(open, sql));
+        }
+      });
     }
   }
 

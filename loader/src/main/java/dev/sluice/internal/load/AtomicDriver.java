@@ -267,10 +267,9 @@ final class AtomicDriver implements AutoCloseable {
         plan.distribution() == Plan.Distribution.IN_ORDER
             ? rejects::merge
             : inOrder ->
-                inOrder.accept(
-                    record -> {
-                      throw new Abandoned(Setback.CONFLICT);
-                    });
+                inOrder.accept(record -> {
+                  throw new Abandoned(Setback.CONFLICT);
+                });
     lane.recount(landing.finish(lane.session(), lane.counts(), job.rejects.tally().room(), late));
     TableInfo table = attempt.table();
     // Nothing may be left that could make a COMMIT fail.

@@ -51,11 +51,10 @@ final class BatchDriver implements AutoCloseable {
         new BatchCommit(job.log, job.rejects, attempt.journal(), attempt.table(), job.cancellation);
     signature = Catalog.signature(attempt.lead(), attempt.table());
     lanes =
-        attempt.lanes(
-            session -> {
-              session.holdUntilClosed(attempt.journal().lock().key());
-              session.commit();
-            });
+        attempt.lanes(session -> {
+          session.holdUntilClosed(attempt.journal().lock().key());
+          session.commit();
+        });
   }
 
   void run() {

@@ -36,27 +36,25 @@ public final class LoadRun implements AutoCloseable {
   }
 
   public LoadReport load() {
-    return explained(
-        () -> {
-          open();
-          if (job.run.commit == Commit.BATCH) {
-            job.records.awaitStart();
-          }
-          AfterCommit.run(attemptUntilCommitted());
-          return report();
-        });
+    return explained(() -> {
+      open();
+      if (job.run.commit == Commit.BATCH) {
+        job.records.awaitStart();
+      }
+      AfterCommit.run(attemptUntilCommitted());
+      return report();
+    });
   }
 
   public Preview preview() {
-    return explained(
-        () -> {
-          open();
-          try (Session lead = job.sessions.begin()) {
-            Attempt attempt = new Preparation(job, lead, Set.of(), true).prepare();
-            plan = attempt.prepared().summary();
-            return Previewer.of(attempt);
-          }
-        });
+    return explained(() -> {
+      open();
+      try (Session lead = job.sessions.begin()) {
+        Attempt attempt = new Preparation(job, lead, Set.of(), true).prepare();
+        plan = attempt.prepared().summary();
+        return Previewer.of(attempt);
+      }
+    });
   }
 
   private void open() {

@@ -160,11 +160,10 @@ final class Preparation {
 
   private TargetTable target(Site site, Facts facts) {
     TableSettings settings = job.table;
-    settings.types.forEach(
-        (column, type) ->
-            UserSql.run(
-                Message.of("--type %s", column),
-                () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
+    settings.types.forEach((column, type) ->
+        UserSql.run(
+            Message.of("--type %s", column),
+            () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
     if (settings.create && !site.has(Site.Fact.TABLE_EXISTS)) {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),

@@ -77,13 +77,12 @@ final class Previewer {
     String list =
         attempt.table().columns().stream()
             .filter(column -> values.containsKey(column.name()))
-            .map(
-                column ->
-                    "CAST(%s AS %s) AS %s"
-                        .formatted(
-                            values.get(column.name()),
-                            column.type().names().base(),
-                            Sql.name(column.name())))
+            .map(column ->
+                "CAST(%s AS %s) AS %s"
+                    .formatted(
+                        values.get(column.name()),
+                        column.type().names().base(),
+                        Sql.name(column.name())))
             .collect(joining(", "));
     return new ColumnArrays()
         .run(

@@ -85,21 +85,20 @@ final class ReadPass {
       throws InterruptedException {
     var throttle = new Throttle(job.run, job.cancellation::check);
 
-    reader.forEach(
-        batch -> {
-          long sequence = batch.sequence();
-          boolean waits = batch.isOutsize(batching.batchBytes());
-          if (sequence < range.first()) {
-            batch.release();
-            return true;
-          }
-          job.meters.throttled(throttled ? throttle.admit(batch) : 0);
-          sink.push(batch);
-          if (waits) {
-            sink.flush();
-          }
-          return sequence < range.last();
-        });
+    reader.forEach(batch -> {
+      long sequence = batch.sequence();
+      boolean waits = batch.isOutsize(batching.batchBytes());
+      if (sequence < range.first()) {
+        batch.release();
+        return true;
+      }
+      job.meters.throttled(throttled ? throttle.admit(batch) : 0);
+      sink.push(batch);
+      if (waits) {
+        sink.flush();
+      }
+      return sequence < range.last();
+    });
   }
 
   private void work(Worker worker, RecordBatch batch) throws InterruptedException {

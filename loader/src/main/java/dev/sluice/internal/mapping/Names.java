@@ -73,10 +73,8 @@ public final class Names {
     String wanted = cut(loose(name), MOST_BYTES);
     return candidates.stream()
         .min(Comparator.comparingInt(candidate -> distance(wanted, loose(candidate))))
-        .filter(
-            best ->
-                !wanted.isEmpty()
-                    && distance(wanted, loose(best)) <= Math.max(2, wanted.length() / 2));
+        .filter(best ->
+            !wanted.isEmpty() && distance(wanted, loose(best)) <= Math.max(2, wanted.length() / 2));
   }
 
   private static int distance(String a, String b) {

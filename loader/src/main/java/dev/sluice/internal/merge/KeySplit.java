@@ -39,9 +39,8 @@ public record KeySplit(List<String> key, List<String> exact) {
                 table.oid()));
     List<String> columns =
         table.columns().stream()
-            .filter(
-                column ->
-                    key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
+            .filter(column ->
+                key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
             .map(Column::name)
             .toList();
     return columns.isEmpty() ? null : new KeySplit(key.columns(), columns);

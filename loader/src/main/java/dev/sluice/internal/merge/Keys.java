@@ -47,20 +47,16 @@ final class Keys {
   /** Returns the condition under which the table's row has the key of the staged row "s". */
   static String same(Constraint index, String row) {
     return IntStream.range(0, index.keys().size())
-        .mapToObj(
-            place -> {
-              Constraint.KeyPart part = index.keys().get(place);
-              String name = Sql.name(index.columns().get(place));
-              String equal =
-                  String.join(
-                      " ",
-                      part.cast(row + "." + name),
-                      part.equality(),
-                      part.cast("s." + part.sql()));
-              return index.nullsDistinct()
-                  ? equal
-                  : "(%1$s OR %2$s.%3$s IS NULL AND s.%3$s IS NULL)".formatted(equal, row, name);
-            })
+        .mapToObj(place -> {
+          Constraint.KeyPart part = index.keys().get(place);
+          String name = Sql.name(index.columns().get(place));
+          String equal =
+              String.join(
+                  " ", part.cast(row + "." + name), part.equality(), part.cast("s." + part.sql()));
+          return index.nullsDistinct()
+              ? equal
+              : "(%1$s OR %2$s.%3$s IS NULL AND s.%3$s IS NULL)".formatted(equal, row, name);
+        })
         .collect(joining(" AND "));
   }
 }

@@ -55,13 +55,12 @@ public record Stage(String name, Staging staging) {
   /** A row that lacks a column holds NULL there, which a domain could refuse. */
   private List<String> definitions(List<Column> columns) {
     return columns.stream()
-        .map(
-            column ->
-                Sql.name(column.name())
-                    + " "
-                    + (staging.sparse()
-                        ? column.type().names().base()
-                        : column.type().names().declared()))
+        .map(column ->
+            Sql.name(column.name())
+                + " "
+                + (staging.sparse()
+                    ? column.type().names().base()
+                    : column.type().names().declared()))
         .toList();
   }
 

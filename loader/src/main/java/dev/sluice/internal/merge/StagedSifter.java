@@ -60,12 +60,11 @@ final class StagedSifter {
   /** Takes the rows whose ctid the queries give out of the stage, and returns how many. */
   long setAside(List<String> queries) {
     return queries.stream()
-        .mapToLong(
-            query ->
-                session.execute(
-                    sql(
-                        "WITH moved AS (DELETE FROM %s WHERE ctid {=} ANY (ARRAY(%s)) RETURNING *) INSERT INTO %s TABLE moved",
-                        stage.name(), query, SUSPECTS)))
+        .mapToLong(query ->
+            session.execute(
+                sql(
+                    "WITH moved AS (DELETE FROM %s WHERE ctid {=} ANY (ARRAY(%s)) RETURNING *) INSERT INTO %s TABLE moved",
+                    stage.name(), query, SUSPECTS)))
         .sum();
   }
 

@@ -93,10 +93,10 @@ final class Suspects {
   /** Returns a query for the rows whose key a row of another table of the stage's layout has. */
   String sharingKeyWith(String others, Constraint key) {
     return """
-        SELECT ctid FROM (SELECT ctid, pg_catalog.bool_or(ctid IS NULL) OVER (%1$s) AS shared
-          FROM (SELECT ctid, %2$s FROM %3$s AS s UNION ALL SELECT NULL, %2$s FROM %4$s AS s) AS s WHERE %5$s) AS s
-        WHERE shared AND ctid IS NOT NULL
-        """
+    SELECT ctid FROM (SELECT ctid, pg_catalog.bool_or(ctid IS NULL) OVER (%1$s) AS shared
+      FROM (SELECT ctid, %2$s FROM %3$s AS s UNION ALL SELECT NULL, %2$s FROM %4$s AS s) AS s WHERE %5$s) AS s
+    WHERE shared AND ctid IS NOT NULL
+    """
         .formatted(
             Keys.partition(key),
             Sql.names(key.columns()),
@@ -108,13 +108,12 @@ final class Suspects {
   /** Returns the foreign keys by which a staged row can refer to another. */
   List<Constraint> selfReferences() {
     return table.foreignKeys().stream()
-        .filter(
-            key -> {
-              Constraint.Parent parent = requireNonNull(key.parent());
-              return parent.self()
-                  && merge.hasAll(parent.columns()) != null
-                  && merge.hasAll(key.columns()) != null;
-            })
+        .filter(key -> {
+          Constraint.Parent parent = requireNonNull(key.parent());
+          return parent.self()
+              && merge.hasAll(parent.columns()) != null
+              && merge.hasAll(key.columns()) != null;
+        })
         .toList();
   }
 

@@ -1,15 +1,7 @@
 package dev.sluice.internal.objects;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerationException;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.sluice.internal.base.Words;
-import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.time.ZonedDateTime;
@@ -18,6 +10,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.StreamWriteException;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes maps, records, collections and arrays as JSON. */
 final class JavaJson {
@@ -50,35 +49,33 @@ final class JavaJson {
 
   static String of(Object value) {
     var text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(text)) {
+    try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
       write(value, out);
     } catch (StreamConstraintsException e) {
       throw new JavaSpelling.Unspellable(
           "is nested more than " + Words.count(MOST_DEPTH) + " deep, or holds itself.", "");
-    } catch (JsonGenerationException e) {
+    } catch (StreamWriteException e) {
       throw new JavaSpelling.Unspellable(
           "is not valid JSON: " + Words.sentence(e.getOriginalMessage()), "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return text.toString();
   }
 
-  private static void write(@Nullable Object wrapped, JsonGenerator out) throws IOException {
+  private static void write(@Nullable Object wrapped, JsonGenerator out) {
     Object value = JavaSpelling.unwrap(wrapped);
     if (value == null) {
       out.writeNull();
     } else if (value instanceof Map<?, ?> map) {
       out.writeStartObject();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        out.writeFieldName(key(entry.getKey()));
+        out.writeName(key(entry.getKey()));
         write(entry.getValue(), out);
       }
       out.writeEndObject();
     } else if (value instanceof Record) {
       out.writeStartObject();
       for (Method accessor : ACCESSORS.get(value.getClass())) {
-        out.writeFieldName(accessor.getName());
+        out.writeName(accessor.getName());
         write(component(value, accessor), out);
       }
       out.writeEndObject();

@@ -92,22 +92,17 @@ final class JavaSpelling {
 
   /** Returns what an optional or a JDBC object holds, and an old date as one of java.time. */
   static @Nullable Object unwrap(@Nullable Object value) {
-    if (value instanceof Optional<?> optional) {
-      return unwrap(optional.orElse(null));
-    } else if (value instanceof OptionalInt optional) {
-      return optional.isPresent() ? optional.getAsInt() : null;
-    } else if (value instanceof OptionalLong optional) {
-      return optional.isPresent() ? optional.getAsLong() : null;
-    } else if (value instanceof OptionalDouble optional) {
-      return optional.isPresent() ? optional.getAsDouble() : null;
-    } else if (value instanceof Date date) {
-      return LegacyTimes.of(date);
-    } else if (value instanceof Calendar calendar) {
-      return LegacyTimes.of(calendar);
-    } else if (value instanceof PGobject object) {
-      return object.getValue();
-    }
-    return value instanceof PgArray array ? array.toString() : value;
+    return switch (value) {
+      case Optional<?> optional -> unwrap(optional.orElse(null));
+      case OptionalInt optional -> optional.isPresent() ? optional.getAsInt() : null;
+      case OptionalLong optional -> optional.isPresent() ? optional.getAsLong() : null;
+      case OptionalDouble optional -> optional.isPresent() ? optional.getAsDouble() : null;
+      case Date date -> LegacyTimes.of(date);
+      case Calendar calendar -> LegacyTimes.of(calendar);
+      case PGobject object -> object.getValue();
+      case PgArray array -> array.toString();
+      case null, default -> value;
+    };
   }
 
   /** Spells an unwrapped value for a column of this type. */

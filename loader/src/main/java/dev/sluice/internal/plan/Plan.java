@@ -76,6 +76,7 @@ public record Plan(
     LEDGER_DENIED("this role may not use or create the ledger, sluice_state.ledger"),
     UNTRACKABLE("the ledger cannot track this table");
 
+    @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a message.
     final Message words;
 
     Limit(CharSequence words) {

@@ -3,8 +3,6 @@ package dev.sluice.internal.reject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.source.RejectFormat;
@@ -26,6 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Writes rejected records as they were read, under their header, with their reasons beside them.
@@ -165,17 +166,21 @@ public final class RejectFiles implements Closeable {
     return last == '\n' || last == '\r';
   }
 
-  private byte[] describe(Reject reject) throws IOException {
+  private byte[] describe(Reject reject) {
     if (json == null) {
-      json = new JsonFactory().setRootValueSeparator(null).createGenerator(reason);
+      json =
+          JsonFactory.builder()
+              .rootValueSeparator("")
+              .build()
+              .createGenerator(ObjectWriteContext.empty(), reason);
     }
     reason.reset();
     json.writeStartObject();
-    json.writeStringField("file", reject.file());
-    json.writeNumberField("line", reject.line());
-    json.writeStringField("column", reject.column().isEmpty() ? null : reject.column());
-    json.writeStringField("sqlstate", reject.sqlState());
-    json.writeStringField("message", reject.message());
+    json.writeStringProperty("file", reject.file());
+    json.writeNumberProperty("line", reject.line());
+    json.writeStringProperty("column", reject.column().isEmpty() ? null : reject.column());
+    json.writeStringProperty("sqlstate", reject.sqlState());
+    json.writeStringProperty("message", reject.message());
     json.writeEndObject();
     json.writeRaw('\n');
     json.flush();

@@ -88,11 +88,10 @@ public final class RejectSpool implements Closeable {
     count = 0;
     tally.clear();
     try {
-      late.accept(
-          record -> {
-            early.drainBefore(record.ordinal(), this::add);
-            add(record);
-          });
+      late.accept(record -> {
+        early.drainBefore(record.ordinal(), this::add);
+        add(record);
+      });
       early.drainBefore(Long.MAX_VALUE, this::add);
     } finally {
       if (old != null) {

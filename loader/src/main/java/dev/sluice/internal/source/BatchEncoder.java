@@ -149,11 +149,10 @@ public final class BatchEncoder {
   public void rejectRows(Map<Integer, Fault> byRow) {
     if (!byRow.isEmpty()) {
       var rows = new BitSet();
-      byRow.forEach(
-          (row, fault) -> {
-            rows.set(row);
-            reject(payload.record(row), fault);
-          });
+      byRow.forEach((row, fault) -> {
+        rows.set(row);
+        reject(payload.record(row), fault);
+      });
       payload.remove(rows::get);
     }
   }

@@ -66,22 +66,18 @@ record NumberedColumn(
             session,
             QUERY,
             results ->
-                results.next(
-                    row ->
-                        new NumberedColumn(
-                            table,
-                            column,
-                            Sequence.read(row, name, endOfType),
-                            row.getBoolean("readable"),
-                            local
-                                && row.getBoolean("wholly_readable")
-                                && !table.is(Trait.ROW_SECURITY),
-                            !local
-                                ? Long.MAX_VALUE / 4
-                                : row.getBoolean("indexed") && table.relations() <= MOST_RELATIONS
-                                    ? 0
-                                    : row.getLong("bytes")
-                                        + table.relations() * BYTES_PER_RELATION)),
+                results.next(row ->
+                    new NumberedColumn(
+                        table,
+                        column,
+                        Sequence.read(row, name, endOfType),
+                        row.getBoolean("readable"),
+                        local && row.getBoolean("wholly_readable") && !table.is(Trait.ROW_SECURITY),
+                        !local
+                            ? Long.MAX_VALUE / 4
+                            : row.getBoolean("indexed") && table.relations() <= MOST_RELATIONS
+                                ? 0
+                                : row.getLong("bytes") + table.relations() * BYTES_PER_RELATION)),
             name,
             table.oid(),
             column.name())

@@ -88,16 +88,15 @@ record Rebuildable(
     return session.select(
         sql,
         results ->
-            results.next(
-                row ->
-                    new Rebuildable(
-                        row.getLong(1),
-                        row.getString(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getString(5),
-                        row.getBoolean(6),
-                        row.getBoolean(7))),
+            results.next(row ->
+                new Rebuildable(
+                    row.getLong(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getString(5),
+                    row.getBoolean(6),
+                    row.getBoolean(7))),
         table.oid());
   }
 }

@@ -86,16 +86,16 @@ record Sequence(
             : "SELECT coalesce(%s, CASE WHEN id %s %s THEN nextval(%s) END) AS last_value, true AS is_called"
                 .formatted(lastDrawn(), reaches(), start, regclass());
     return """
-        SELECT pg_advisory_xact_lock('pg_sequence'::regclass::int, %1$s::int);
-        SELECT CASE
-          WHEN steps < is_called::int THEN NULL
-          WHEN steps > %2$s AND %3$s THEN setval(%1$s, (last_value + steps * %4$s)::bigint)
-          WHEN steps <= %5$s THEN (
-            SELECT drawn FROM (SELECT nextval(%1$s) AS drawn, generate_series(0, steps::bigint + %6$s)) AS draws
-            WHERE (id - drawn) / %4$s < 1 LIMIT 1) END
-        FROM (SELECT (%7$s)::numeric AS id) AS loaded, LATERAL (%8$s) AS state,
-          floor((id - last_value) / %4$s) AS steps
-        """
+    SELECT pg_advisory_xact_lock('pg_sequence'::regclass::int, %1$s::int);
+    SELECT CASE
+      WHEN steps < is_called::int THEN NULL
+      WHEN steps > %2$s AND %3$s THEN setval(%1$s, (last_value + steps * %4$s)::bigint)
+      WHEN steps <= %5$s THEN (
+        SELECT drawn FROM (SELECT nextval(%1$s) AS drawn, generate_series(0, steps::bigint + %6$s)) AS draws
+        WHERE (id - drawn) / %4$s < 1 LIMIT 1) END
+    FROM (SELECT (%7$s)::numeric AS id) AS loaded, LATERAL (%8$s) AS state,
+      floor((id - last_value) / %4$s) AS steps
+    """
         .formatted(
             regclass(), FEWEST_STEPS_TO_SET, rights.set(), step, mostDraws, cache, id, state);
   }

@@ -119,24 +119,19 @@ public record TargetTable(
         settings.key.stream().map(part -> matcher.named(part, Message.of("--key")).name()).toList();
     return info.constraints().stream()
         .filter(Constraint::isPlainKey)
-        .filter(
-            index ->
-                wanted.isEmpty()
-                    ? index.kind() == Constraint.Kind.PRIMARY_KEY
-                    : Set.copyOf(wanted).equals(Set.copyOf(index.columns())))
+        .filter(index ->
+            wanted.isEmpty()
+                ? index.kind() == Constraint.Kind.PRIMARY_KEY
+                : Set.copyOf(wanted).equals(Set.copyOf(index.columns())))
         .findFirst()
-        .orElseThrow(
-            () ->
-                wanted.isEmpty()
-                    ? new Failure(
-                        name + " has no primary key to match rows by.",
-                        Message.of("Name a unique key with --key."))
-                    : new Failure(
-                        name
-                            + " has no unique index on exactly ("
-                            + String.join(", ", wanted)
-                            + ").",
-                        Message.of("Create one, or name another --key.")));
+        .orElseThrow(() ->
+            wanted.isEmpty()
+                ? new Failure(
+                    name + " has no primary key to match rows by.",
+                    Message.of("Name a unique key with --key."))
+                : new Failure(
+                    name + " has no unique index on exactly (" + String.join(", ", wanted) + ").",
+                    Message.of("Create one, or name another --key.")));
   }
 
   /** Refuses an input that gives these columns, if it lacks the key. */

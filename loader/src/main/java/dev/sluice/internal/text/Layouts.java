@@ -72,11 +72,8 @@ public final class Layouts {
   /** Returns the columns that any input bound so far may give values for. */
   public Set<String> provided() {
     return bound.values().stream()
-        .flatMap(
-            layout ->
-                layout.sparse()
-                    ? layout.slots().stream().map(Slot::name)
-                    : layout.provided().stream())
+        .flatMap(layout ->
+            layout.sparse() ? layout.slots().stream().map(Slot::name) : layout.provided().stream())
         .collect(Collectors.toSet());
   }
 

@@ -41,9 +41,8 @@ final class RowShaper {
     sendsDefaulted = wire.method() == Method.INSERT;
     serverDefaults =
         IntStream.range(0, sparse && staging == null ? slots.length : 0)
-            .filter(
-                slot ->
-                    hasDefault(slots[slot].slot().column()) && !slots[slot].hasConstantDefault())
+            .filter(slot ->
+                hasDefault(slots[slot].slot().column()) && !slots[slot].hasConstantDefault())
             .toArray();
     List<Column> staged = staging == null ? List.of() : staging.columns();
 

@@ -23,17 +23,16 @@ public final class ColumnArrays {
       Session session, InsertSql sql, Rows rows, String statement, Execution<R> execution) {
     List<PgType> types = sql.slots().stream().map(sql::sentType).toList();
     byte[][] arrays = transpose(rows, sql.slots(), types);
-    return session.call(
-        connection -> {
-          BaseConnection driver = connection.unwrap(BaseConnection.class);
-          try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-            for (int slot = 0; slot < types.size(); slot++) {
-              prepared.setArray(
-                  slot + 1, new PgArray(driver, types.get(slot).oids().array(), arrays[slot]));
-            }
-            return execution.on(prepared);
-          }
-        });
+    return session.call(connection -> {
+      BaseConnection driver = connection.unwrap(BaseConnection.class);
+      try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+        for (int slot = 0; slot < types.size(); slot++) {
+          prepared.setArray(
+              slot + 1, new PgArray(driver, types.get(slot).oids().array(), arrays[slot]));
+        }
+        return execution.on(prepared);
+      }
+    });
   }
 
   public record Rows(Payload payload, Shape shape, int from, int to) {}

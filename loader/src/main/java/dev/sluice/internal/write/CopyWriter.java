@@ -98,11 +98,10 @@ final class CopyWriter implements RowWriter {
     CopyIn open = requireNonNull(copy);
     for (int next = from; next < to; next += MESSAGE_BYTES) {
       int at = next;
-      session.call(
-          connection -> {
-            open.writeToCopy(bytes, at, Math.min(MESSAGE_BYTES, to - at));
-            return open;
-          });
+      session.call(connection -> {
+        open.writeToCopy(bytes, at, Math.min(MESSAGE_BYTES, to - at));
+        return open;
+      });
     }
   }
 

@@ -59,10 +59,8 @@ public final class InsertSql {
             .collect(joining(", "));
     String casts =
         shape.slots().stream()
-            .map(
-                slot ->
-                    "CAST(%s AS %s) AS %s"
-                        .formatted(parsed(slot), slot.cast(), Sql.name(slot.name())))
+            .map(slot ->
+                "CAST(%s AS %s) AS %s".formatted(parsed(slot), slot.cast(), Sql.name(slot.name())))
             .collect(joining(", "));
     String filter = destination.transform().filter();
     return " FROM (SELECT %s FROM (SELECT %s) AS sent) AS input%s"

@@ -37,11 +37,10 @@ public final class Relay {
     while (source.isActive()) {
       message.reset(8 * MESSAGE_BYTES);
       from.call(connection -> fill(message, source));
-      to.call(
-          connection -> {
-            target.writeToCopy(message.array(), 0, message.size());
-            return target;
-          });
+      to.call(connection -> {
+        target.writeToCopy(message.array(), 0, message.size());
+        return target;
+      });
     }
     return new Moved(source.getHandledRowCount(), to.call(connection -> target.endCopy()));
   }

@@ -45,15 +45,11 @@ public final class RowScreen {
           0,
           payload.rows(),
           (shape, from, to) ->
-              lender.lend(
-                  session ->
-                      session.attempt(
-                          DbError::isSurvivable,
-                          () ->
-                              ask(
-                                  session,
-                                  new ColumnArrays.Rows(payload, shape, from, to),
-                                  faults))));
+              lender.lend(session ->
+                  session.attempt(
+                      DbError::isSurvivable,
+                      () ->
+                          ask(session, new ColumnArrays.Rows(payload, shape, from, to), faults))));
     }
     return faults;
   }
@@ -61,11 +57,10 @@ public final class RowScreen {
   private void ask(Session session, ColumnArrays.Rows rows, Map<Integer, Fault> faults) {
     Set<String> usable =
         rows.shape().slots().stream()
-            .filter(
-                slot ->
-                    slot.column() != null
-                        && slot.type().element() == null
-                        && slot.type().category() != 'C')
+            .filter(slot ->
+                slot.column() != null
+                    && slot.type().element() == null
+                    && slot.type().category() != 'C')
             .map(Slot::name)
             .filter(name -> !rows.shape().defaulted().contains(name))
             .collect(Collectors.toSet());
@@ -82,15 +77,14 @@ public final class RowScreen {
     var sql = new InsertSql(destination, new Shape(slots, Set.of()), rows.payload().isBinary());
     String verdict =
         IntStream.range(0, asked.size())
-            .mapToObj(
-                index ->
-                    " WHEN "
-                        + asked.get(index).broken()
-                        + " THEN ARRAY['"
-                        + index
-                        + "', "
-                        + shown(asked.get(index))
-                        + "]")
+            .mapToObj(index ->
+                " WHEN "
+                    + asked.get(index).broken()
+                    + " THEN ARRAY['"
+                    + index
+                    + "', "
+                    + shown(asked.get(index))
+                    + "]")
             .collect(joining("", "CASE", " END"));
     String query =
         "SELECT n, verdict[1]::int, verdict[2] FROM (SELECT pg_catalog.row_number() OVER () AS n, "

@@ -88,9 +88,8 @@ public final class Screen {
       }
     }
     if (!open.isEmpty()) {
-      lender.lend(
-          session ->
-              open.forEach((type, values) -> ask(session, type, List.copyOf(values), verdicts)));
+      lender.lend(session ->
+          open.forEach((type, values) -> ask(session, type, List.copyOf(values), verdicts)));
     }
     Map<Integer, Fault> faults = new HashMap<>();
     for (Doubt doubt : doubts) {

@@ -79,11 +79,10 @@ final class CatalogTest {
         "CREATE SCHEMA sent; CREATE TABLE sent.t (); CREATE PUBLICATION p FOR TABLES IN SCHEMA sent");
     try (Session session = sessions.begin()) {
       Map.of("sent.t", true, "sent.other", true, "other", false, "nowhere.t", false)
-          .forEach(
-              (name, published) ->
-                  assertThat(Site.find(session, name).has(Site.Fact.PUBLISHES_NEW_TABLES))
-                      .as(name)
-                      .isEqualTo(published));
+          .forEach((name, published) ->
+              assertThat(Site.find(session, name).has(Site.Fact.PUBLISHES_NEW_TABLES))
+                  .as(name)
+                  .isEqualTo(published));
     }
   }
 }

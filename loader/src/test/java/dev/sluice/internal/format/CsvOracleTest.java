@@ -87,9 +87,8 @@ class CsvOracleTest {
         expected.add(text.toString().split("\r\n|\r|\n", -1).length + " " + values);
         text.append(
             values.stream()
-                .map(
-                    value ->
-                        value.isEmpty() ? "" : '"' + value.replaceAll("[\"\\\\]", "\\\\$0") + '"')
+                .map(value ->
+                    value.isEmpty() ? "" : '"' + value.replaceAll("[\"\\\\]", "\\\\$0") + '"')
                 .collect(joining(",", "", "\n")));
       }
       var limits =

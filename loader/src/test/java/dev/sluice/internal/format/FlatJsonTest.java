@@ -43,13 +43,12 @@ class FlatJsonTest {
       var record =
           new StringBuilder(
               IntStream.range(0, random.nextInt(4))
-                  .mapToObj(
-                      key ->
-                          "\"k"
-                              + (key + random.nextInt(2))
-                              + "\":"
-                              + space
-                              + VALUES.get(random.nextInt(VALUES.size())))
+                  .mapToObj(key ->
+                      "\"k"
+                          + (key + random.nextInt(2))
+                          + "\":"
+                          + space
+                          + VALUES.get(random.nextInt(VALUES.size())))
                   .collect(joining("," + space, "{", "}")));
       if (random.nextBoolean()) {
         int at = random.nextInt(record.length());
@@ -107,13 +106,12 @@ class FlatJsonTest {
     }
     return IntStream.range(0, fields.count())
         .filter(field -> fields.kind(field) != Fields.ABSENT)
-        .mapToObj(
-            field ->
-                field
-                    + " "
-                    + fields.kind(field)
-                    + " "
-                    + (fields.kind(field) == Fields.NULL ? "" : fields.text(field)))
+        .mapToObj(field ->
+            field
+                + " "
+                + fields.kind(field)
+                + " "
+                + (fields.kind(field) == Fields.NULL ? "" : fields.text(field)))
         .collect(joining("|"));
   }
 }

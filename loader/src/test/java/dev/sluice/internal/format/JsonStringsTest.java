@@ -3,14 +3,15 @@ package dev.sluice.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Fault;
-import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Strings are unescaped, and refused, as Jackson does it. */
 class JsonStringsTest {
@@ -45,13 +46,13 @@ class JsonStringsTest {
   }
 
   private static String parsed(JsonFactory factory, String json) {
-    try (JsonParser parser = factory.createParser(json)) {
+    try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), json)) {
       parser.nextToken();
       parser.nextValue();
-      String text = parser.getText();
+      String text = parser.getString();
       parser.nextToken();
       return UTF_8.newEncoder().canEncode(text) ? text : BAD;
-    } catch (IOException e) {
+    } catch (JacksonException e) {
       return BAD;
     }
   }

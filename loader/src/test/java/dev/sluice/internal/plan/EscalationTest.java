@@ -3,6 +3,7 @@ package dev.sluice.internal.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -57,10 +58,11 @@ class EscalationTest {
       for (Optional<Set<Precaution>> next = Optional.of(Set.of()); next.isPresent(); attempts++) {
         Plan plan = Planner.plan(new Facts(facts, next.get(), 4));
         boolean locating = plan.errors() == Plan.Errors.IN_SUSPECT_BATCHES;
-        next =
-            Escalation.after(
-                plan,
-                Setback.values()[random.nextInt(Setback.values().length - (locating ? 0 : 1))]);
+        List<Setback> setbacks =
+            Arrays.stream(Setback.values())
+                .filter(setback -> locating || setback != Setback.NOT_LOCATED)
+                .toList();
+        next = Escalation.after(plan, setbacks.get(random.nextInt(setbacks.size())));
       }
       assertThat(attempts)
           .as("%s", facts)

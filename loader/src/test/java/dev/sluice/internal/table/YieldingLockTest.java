@@ -152,12 +152,11 @@ class YieldingLockTest {
   void aRunningStatementIsCancelled() {
     begin();
     var reader =
-        inBackground(
-            () -> {
-              db.await(
-                  "EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
-              db.execute("TABLE t");
-            });
+        inBackground(() -> {
+          db.await(
+              "EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')");
+          db.execute("TABLE t");
+        });
     assertGivesWay("Another session needs", () -> session.execute("SELECT pg_sleep(600)"));
     reader.join();
     session.execute("ROLLBACK TO merge");
