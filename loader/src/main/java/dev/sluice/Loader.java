@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.db.Patience;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
@@ -171,15 +171,15 @@ public final class Loader {
   /** Sets how long to wait for a lock that another session holds; 30 seconds by default. */
   public Loader lockTimeout(Duration timeout) {
     return with(run ->
-        run.patience =
-            new Patience(Ranges.check(Setting.LOCK_TIMEOUT, timeout), run.patience.silence()));
+        run.timeouts =
+            new Timeouts(Ranges.check(Setting.LOCK_TIMEOUT, timeout), run.timeouts.silence()));
   }
 
   /** Sets how long the server may neither answer nor be seen to work; 20 seconds by default. */
   public Loader silenceTimeout(Duration timeout) {
     return with(run ->
-        run.patience =
-            new Patience(run.patience.lock(), Ranges.check(Setting.SILENCE_TIMEOUT, timeout)));
+        run.timeouts =
+            new Timeouts(run.timeouts.lock(), Ranges.check(Setting.SILENCE_TIMEOUT, timeout)));
   }
 
   /** Takes the time zone and date order that the environment gives psql, as from PGTZ. */

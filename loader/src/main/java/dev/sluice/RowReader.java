@@ -3,7 +3,7 @@ package dev.sluice;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
@@ -84,7 +84,7 @@ final class RowReader {
       for (records.open(block); records.next(); ) {
         next.accept(row(block.line(records.index())));
       }
-    } catch (Fault e) {
+    } catch (RecordError e) {
       throw new Failure(e.at(document.name(), block.line(records.index())), e.wayOut());
     }
   }
@@ -98,7 +98,7 @@ final class RowReader {
     }
     List<Optional<String>> values = new ArrayList<>(fields.count());
     for (int field = 0; field < fields.count(); field++) {
-      Fault fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
+      RecordError fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
       if (fault != null) {
         throw fault;
       }

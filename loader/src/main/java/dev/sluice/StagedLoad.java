@@ -1,7 +1,7 @@
 package dev.sluice;
 
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.objects.SharedStage;
 import dev.sluice.report.Counts;

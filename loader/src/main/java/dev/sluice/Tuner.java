@@ -8,7 +8,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.report.Reports;
-import dev.sluice.internal.table.Twin;
+import dev.sluice.internal.table.ScratchCopy;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Method;
@@ -68,7 +68,7 @@ final class Tuner {
         !original.source().isRereadable(),
         "Tuning reads its input many times, so it needs a file.");
     LoadPlan plan = original.dryRun().plan();
-    try (var twin = new Twin(original.connector(), real.name)) {
+    try (var twin = new ScratchCopy(original.connector(), real.name)) {
       Loader base = rehearsal(twin, plan);
       List<Candidate> candidates = candidates(plan);
       Loader sampled =
@@ -80,7 +80,7 @@ final class Tuner {
   }
 
   /** The twin is loaded by the plan that the real table would get. */
-  private Loader rehearsal(Twin twin, LoadPlan plan) {
+  private Loader rehearsal(ScratchCopy twin, LoadPlan plan) {
     Table table =
         original
             .table()
@@ -138,7 +138,7 @@ final class Tuner {
   }
 
   /** Grows the sample until a run takes its share of the budget. This also warms the JVM. */
-  private Loader sample(Loader base, Twin twin, double nanosPerRun) {
+  private Loader sample(Loader base, ScratchCopy twin, double nanosPerRun) {
     long most = base.source().settings().limit;
     long limit = Math.min(FIRST_SAMPLE, most);
     for (int step = 0; ; step++) {
@@ -155,12 +155,13 @@ final class Tuner {
     }
   }
 
-  private static LoadReport load(Loader loader, Twin twin) {
+  private static LoadReport load(Loader loader, ScratchCopy twin) {
     twin.empty();
     return loader.run();
   }
 
-  private void takeTurns(Loader sampled, Twin twin, List<Candidate> candidates, double untilShare) {
+  private void takeTurns(
+      Loader sampled, ScratchCopy twin, List<Candidate> candidates, double untilShare) {
     for (int round = 0; round < 4 * ROUNDS; round++) {
       for (Candidate candidate : candidates) {
         if (System.nanoTime() - start > untilShare * budgetNanos && !trials.isEmpty()) {
@@ -200,7 +201,7 @@ final class Tuner {
   }
 
   /** The fastest of many is partly the luckiest, so the gains are combined and measured afresh. */
-  private Trial confirm(Loader sampled, Twin twin, List<Candidate> candidates) {
+  private Trial confirm(Loader sampled, ScratchCopy twin, List<Candidate> candidates) {
     Candidate defaults = candidates.get(0);
     Trial usual = requireNonNull(trials.get(defaults));
     List<Candidate> gains =

@@ -2,7 +2,6 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.Network.Topology;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.report.CommitStatus;
@@ -55,7 +54,7 @@ class FaultTest extends LoadFixture {
     CANCEL
   }
 
-  private record Fault(Topology topology, Step step, int occurrence, Blow blow) {}
+  private record RecordError(Topology topology, Step step, int occurrence, Blow blow) {}
 
   /**
    * @param runs how often the load was run until it succeeded
@@ -120,7 +119,7 @@ class FaultTest extends LoadFixture {
       throws Exception {
     db.execute("CREATE TABLE t (id int, n int)");
     loader("").loadId("creates the ledger").run();
-    var fault = new Fault(topology, step, commit == Commit.BATCH ? 5 : 1, blow);
+    var fault = new RecordError(topology, step, commit == Commit.BATCH ? 5 : 1, blow);
     assertThat(strike(db, loader -> parallel(loader).commit(commit), fault).runsAfterTheFault())
         .as("runs needed")
         .isEqualTo(commit == Commit.END && step == Step.MID_COPY ? 2 : 1);
@@ -146,7 +145,7 @@ class FaultTest extends LoadFixture {
 
   private void strikeOneTransaction(Topology topology, Step step) throws Exception {
     db.execute("CREATE TABLE t (id int, n int)");
-    Outcome outcome = strike(db, loader -> loader, new Fault(topology, step, 1, Blow.CUT));
+    Outcome outcome = strike(db, loader -> loader, new RecordError(topology, step, 1, Blow.CUT));
     assertThat(outcome.runsAfterTheFault()).isEqualTo(step == Step.AFTER_COMMIT ? 1 : 2);
   }
 
@@ -185,7 +184,7 @@ class FaultTest extends LoadFixture {
                 .loadId("round");
     // How often a load takes a step depends on timing. A fault that comes too late is drawn again.
     for (long steps = 8; ; ) {
-      var fault = new Fault(topology, step, 1 + random.nextInt((int) steps), blow);
+      var fault = new RecordError(topology, step, 1 + random.nextInt((int) steps), blow);
       try (TestDatabase own = TestDatabase.create(crashable)) {
         own.execute("CREATE " + persistence + " TABLE t (id int, n int)");
         Outcome outcome = strike(own, settings, fault);
@@ -200,7 +199,7 @@ class FaultTest extends LoadFixture {
   }
 
   /** Repeats the same load until it succeeds, and checks each failure and the end. */
-  private Outcome strike(TestDatabase database, UnaryOperator<Loader> settings, Fault fault)
+  private Outcome strike(TestDatabase database, UnaryOperator<Loader> settings, RecordError fault)
       throws Exception {
     int runs = 1;
     LoadReport report;
@@ -243,7 +242,7 @@ class FaultTest extends LoadFixture {
   }
 
   /** A fault that is due may still be restarting the server. */
-  private static boolean hasStruck(FaultProxy proxy, Fault fault, CountDownLatch fired)
+  private static boolean hasStruck(FaultProxy proxy, RecordError fault, CountDownLatch fired)
       throws InterruptedException {
     if (proxy.count(fault.step()) < fault.occurrence()) {
       return false;
@@ -252,7 +251,7 @@ class FaultTest extends LoadFixture {
     return true;
   }
 
-  private static void assertNamesTheFault(LoadException failure, Fault fault) {
+  private static void assertNamesTheFault(LoadException failure, RecordError fault) {
     // A cancelled load may meet the cut first.
     FailureKind other =
         fault.blow() == Blow.CANCEL ? FailureKind.CANCELLED : FailureKind.CONNECTION;
@@ -263,7 +262,7 @@ class FaultTest extends LoadFixture {
   }
 
   private static void assertTellsWhatIsCommitted(
-      LoadException failure, Fault fault, TestDatabase database) {
+      LoadException failure, RecordError fault, TestDatabase database) {
     if (fault.blow() == Blow.CRASH && isUnlogged(database)) {
       assertThat(total(database)).isEqualTo("0 of 0");
     } else if (failure.commitStatus() != CommitStatus.UNKNOWN) {
@@ -275,7 +274,7 @@ class FaultTest extends LoadFixture {
   }
 
   private static CountDownLatch arm(
-      FaultProxy proxy, TestDatabase database, Fault fault, AtomicBoolean cancelled) {
+      FaultProxy proxy, TestDatabase database, RecordError fault, AtomicBoolean cancelled) {
     String terminate =
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
     Step step = fault.step();

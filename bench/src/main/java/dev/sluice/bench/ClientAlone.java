@@ -1,13 +1,13 @@
 package dev.sluice.bench;
 
 import dev.sluice.connect.ConnectionSettings;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.db.Timeouts;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
@@ -66,12 +66,14 @@ public final class ClientAlone {
     try (var sessions =
             new Sessions(
                 new Connector(ConnectionSettings.resolve(null).dataSource(), null),
-                Patience.DEFAULT,
+                Timeouts.DEFAULT,
                 notice -> {});
         Session session = sessions.begin()) {
       table =
           TargetTable.open(
-              session, Site.find(session, file.replaceFirst("\\W.*", "")), new TableSettings());
+              session,
+              TableContext.find(session, file.replaceFirst("\\W.*", "")),
+              new TableSettings());
     }
     Input input = Input.of(file, Path.of(System.getProperty("bench.data"), file));
     try (var records =
@@ -80,7 +82,7 @@ public final class ClientAlone {
       BoundRecords bound = records.bind(table, new TimeSettings("UTC", true, null));
       var encoder =
           new BatchEncoder(
-              bound.encoder(new Wire(Method.COPY, ZoneOffsets.UTC, true, null), BATCH_BYTES));
+              bound.encoder(new WireFormat(Method.COPY, ZoneOffsets.UTC, true, null), BATCH_BYTES));
       List<Pass> passes = new ArrayList<>();
       while (passes.size() <= PASSES) {
         try (BatchReader reader =

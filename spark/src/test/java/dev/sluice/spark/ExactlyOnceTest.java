@@ -50,7 +50,7 @@ final class ExactlyOnceTest extends ClusterTest {
 
   @Test
   void aTaskThatFailsAfterWritingDoublesNothing() {
-    writer(rows(Trouble.failingOnce(LATE_IN_FIRST_PARTITION, folder.resolve("failed")))).save();
+    writer(rows(TaskFaults.failingOnce(LATE_IN_FIRST_PARTITION, folder.resolve("failed")))).save();
 
     assertEachRowOnceThoughSomeCameTwice();
   }
@@ -58,7 +58,7 @@ final class ExactlyOnceTest extends ClusterTest {
   @Test
   void aKilledExecutorDoublesNothingAndFreesItsSlot() {
     Path marker = folder.resolve("died");
-    writer(rows(Trouble.dyingOnce(LATE_IN_FIRST_PARTITION, marker)))
+    writer(rows(TaskFaults.dyingOnce(LATE_IN_FIRST_PARTITION, marker)))
         .option("maxConnections", 1)
         .save();
 
@@ -96,7 +96,7 @@ final class ExactlyOnceTest extends ClusterTest {
     db.execute("INSERT INTO t VALUES (-1)");
 
     assertThatThrownBy(
-            writer(rows(Trouble.failingAlways(LATE_IN_FIRST_PARTITION))).mode("overwrite")::save)
+            writer(rows(TaskFaults.failingAlways(LATE_IN_FIRST_PARTITION))).mode("overwrite")::save)
         .hasStackTraceContaining("planned failure");
 
     assertThat(db.rows("SELECT id FROM t")).containsExactly("-1");
@@ -105,7 +105,7 @@ final class ExactlyOnceTest extends ClusterTest {
 
   @Test
   void aFailedShuffleLeavesNoStage() {
-    assertThatThrownBy(writer(rows(Trouble.failingAlways(0)).repartition(3))::save)
+    assertThatThrownBy(writer(rows(TaskFaults.failingAlways(0)).repartition(3))::save)
         .hasStackTraceContaining("planned failure");
 
     assertThat(db.rows("SELECT id FROM t")).isEmpty();

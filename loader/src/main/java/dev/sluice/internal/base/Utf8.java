@@ -25,13 +25,16 @@ public final class Utf8 {
   }
 
   /** Returns what is wrong with the bytes, or null if they are text. */
-  public @Nullable Fault check(byte[] bytes, int from, int to) {
+  public @Nullable RecordError check(byte[] bytes, int from, int to) {
     if (Swar.isPlainAscii(bytes, from, to)) {
       return null;
     }
     if (Swar.find(bytes, from, to, 0) < to) {
-      return new Fault(
-          Fault.BAD_BYTES, "", "the value holds a NUL byte, which PostgreSQL cannot store.", "");
+      return new RecordError(
+          RecordError.BAD_BYTES,
+          "",
+          "the value holds a NUL byte, which PostgreSQL cannot store.",
+          "");
     }
     ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
     decoder.reset();
@@ -42,8 +45,8 @@ public final class Utf8 {
     if (!result.isError()) {
       return null;
     }
-    return new Fault(
-        Fault.BAD_BYTES,
+    return new RecordError(
+        RecordError.BAD_BYTES,
         "",
         String.format("the byte 0x%02X is not valid UTF-8.", bytes[input.position()]),
         Message.of("Name the file's encoding, as in --encoding %s", "windows-1252"));

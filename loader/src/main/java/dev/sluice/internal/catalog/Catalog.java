@@ -114,8 +114,8 @@ public final class Catalog {
   private Catalog() {}
 
   /** {@code ifMissing} is the way out if there is no such table. */
-  public static TableInfo lockAndRead(Session session, Site site, CharSequence ifMissing) {
-    if (!site.has(Site.Fact.TABLE_EXISTS)) {
+  public static TableInfo lockAndRead(Session session, TableContext site, CharSequence ifMissing) {
+    if (!site.has(TableContext.Fact.TABLE_EXISTS)) {
       throw new Failure("The table " + site.name() + " does not exist.", ifMissing);
     }
     session.execute(site.lock());
@@ -123,12 +123,12 @@ public final class Catalog {
   }
 
   /** The caller holds a lock on the table. */
-  public static TableInfo read(Session session, Site site) {
+  public static TableInfo read(Session session, TableContext site) {
     String distributed =
-        (site.has(Site.Fact.CITUS)
+        (site.has(TableContext.Fact.CITUS)
                 ? "c.oid IN (SELECT logicalrelid FROM pg_dist_partition)"
                 : "false")
-            + (site.has(Site.Fact.TIMESCALE)
+            + (site.has(TableContext.Fact.TIMESCALE)
                 ? " OR (c.relnamespace::regnamespace::text, c.relname) IN (SELECT quote_ident(hypertable_schema),"
                     + " hypertable_name FROM timescaledb_information.hypertables)"
                 : "");

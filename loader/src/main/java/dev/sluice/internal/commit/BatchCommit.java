@@ -32,7 +32,7 @@ public final class BatchCommit {
 
   private final CommitLog log;
   private final RejectDelivery rejects;
-  private final Journal journal;
+  private final AttemptLedger journal;
   private final Ledger ledger;
   private final TableInfo table;
   private final Cancellation cancellation;
@@ -42,7 +42,7 @@ public final class BatchCommit {
   public BatchCommit(
       CommitLog log,
       RejectDelivery rejects,
-      Journal journal,
+      AttemptLedger journal,
       TableInfo table,
       Cancellation cancellation) {
     this.log = log;

@@ -16,7 +16,7 @@ import java.util.List;
  * outcome.
  */
 public record FinalCommit(
-    CommitLog log, RejectDelivery rejects, Journal journal, Plan plan, TableInfo table) {
+    CommitLog log, RejectDelivery rejects, AttemptLedger journal, Plan plan, TableInfo table) {
   private static final Message RERUN =
       Message.of("The same command finds out, and finishes the load.");
 

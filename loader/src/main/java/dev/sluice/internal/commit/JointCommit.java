@@ -6,9 +6,9 @@ import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
 
   /** Commits one transaction, for a caller that cannot be cancelled. */
   public static CommitResult ofOne(Sessions sessions, Session session, Counts counts) {
-    var patience = new Backoff(Patience.DEFAULT.silence(), () -> {});
+    var patience = new Backoff(Timeouts.DEFAULT.silence(), () -> {});
     PendingCommit pending = PendingCommit.of(new Share(session, counts));
     return pending.outcome(errorOf(session::commit), sessions, () -> patience);
   }

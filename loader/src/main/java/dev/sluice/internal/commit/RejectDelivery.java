@@ -49,7 +49,7 @@ public final class RejectDelivery implements AutoCloseable {
   }
 
   /** Starts an attempt from the rejects that the ledger vouches for. */
-  public void resume(Journal journal, CommitLog log) {
+  public void resume(AttemptLedger journal, CommitLog log) {
     History history = journal.history();
     tally = new RejectTally(run.maxErrors, log.counts().rejected(), records::complete);
     files.belongTo(journal.ledger().key());

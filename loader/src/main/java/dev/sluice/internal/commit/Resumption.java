@@ -4,7 +4,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Catalog;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.ledger.History;
@@ -45,7 +45,7 @@ public final class Resumption {
   }
 
   /** The lead has done nothing yet that must not be committed. A dry run changes nothing. */
-  public Journal open(Session lead, Site site, Facts facts, boolean dryRun) {
+  public AttemptLedger open(Session lead, TableContext site, Facts facts, boolean dryRun) {
     List<String> files =
         records.identities().size() == records.names().size() ? records.identities() : List.of();
     var ledger = new Ledger(site.name(), run.loadId, files, runId);
@@ -58,7 +58,7 @@ public final class Resumption {
           null);
     }
     boolean tracked =
-        site.has(Site.Fact.LEDGER_USABLE)
+        site.has(TableContext.Fact.LEDGER_USABLE)
             && !run.rehearsal
             && (ledger.isResumable() || Planner.needsLedger(facts));
     History history =
@@ -85,7 +85,7 @@ public final class Resumption {
       notices.accept(
           "Resuming: " + Words.count(log.earlier().read(), "record") + " already committed.");
     }
-    return new Journal(ledger, history, log, records::join);
+    return new AttemptLedger(ledger, history, log, records::join);
   }
 
   private History claim(Session lead, Ledger ledger, Facts facts) {
@@ -110,11 +110,13 @@ public final class Resumption {
    * Says whether the entries bear on nothing, and throws if the rows that they vouch for may be
    * gone.
    */
-  private boolean isObsolete(Session lead, Site site, Ledger ledger, History history, Facts facts) {
+  private boolean isObsolete(
+      Session lead, TableContext site, Ledger ledger, History history, Facts facts) {
     if (facts.has(Fact.REPLACES) && !history.isFinished()) {
       return true;
     }
-    TableInfo table = site.has(Site.Fact.TABLE_EXISTS) ? Catalog.lockAndRead(lead, site, "") : null;
+    TableInfo table =
+        site.has(TableContext.Fact.TABLE_EXISTS) ? Catalog.lockAndRead(lead, site, "") : null;
     if (table != null && history.describes(table)) {
       return false;
     } else if (history.counts().read() == 0) {

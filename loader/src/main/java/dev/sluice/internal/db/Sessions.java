@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class Sessions implements AutoCloseable {
   private static final long CANCEL_MILLIS = 700;
 
-  private final Patience patience;
+  private final Timeouts patience;
   private final Consumer<String> notices;
   private final Map<String, String> settings;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
@@ -27,7 +27,7 @@ public final class Sessions implements AutoCloseable {
   private volatile @Nullable Watchdog watchdog;
   private @Nullable Connection adopted;
 
-  public Sessions(Connector connector, Patience patience, Consumer<String> notices) {
+  public Sessions(Connector connector, Timeouts patience, Consumer<String> notices) {
     JdbiQueries.startInBackground();
     this.connector = connector;
     this.settings =

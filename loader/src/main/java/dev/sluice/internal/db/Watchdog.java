@@ -51,7 +51,7 @@ final class Watchdog {
   private volatile String lockHolder = "";
 
   Watchdog(
-      Connector connector, Set<Session> sessions, Patience patience, Consumer<String> notices) {
+      Connector connector, Set<Session> sessions, Timeouts patience, Consumer<String> notices) {
     this.connector = connector;
     this.sessions = sessions;
     this.silenceNanos = patience.silence().toNanos();

@@ -3,7 +3,7 @@ package dev.sluice.internal.encode;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.Encoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyDealer {
   private final List<String> keyColumns;
   private final List<String> hashed;
-  private final Wire wire;
+  private final WireFormat wire;
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
   private boolean unsure;
@@ -26,7 +26,11 @@ public final class KeyDealer {
 
   /** Each of the {@code hashed} key columns must have an encoder. */
   public KeyDealer(
-      List<String> keyColumns, List<String> hashed, Wire wire, int shareCount, int batchBytes) {
+      List<String> keyColumns,
+      List<String> hashed,
+      WireFormat wire,
+      int shareCount,
+      int batchBytes) {
     this.hashed = hashed;
     this.keyColumns = keyColumns;
     this.wire = wire;
@@ -50,8 +54,8 @@ public final class KeyDealer {
     return dealt;
   }
 
-  private void deal(Payload payload, Shape shape, int from, int to) {
-    List<Slot> slots = shape.slots();
+  private void deal(Payload payload, RowShape shape, int from, int to) {
+    List<SentField> slots = shape.slots();
     Part[] parts =
         IntStream.range(0, slots.size())
             .filter(index -> keyColumns.contains(slots.get(index).name()))
@@ -70,7 +74,7 @@ public final class KeyDealer {
     }
   }
 
-  private Part partOf(int index, Slot slot) {
+  private Part partOf(int index, SentField slot) {
     Encoder encoder =
         hashed.contains(slot.name()) ? requireNonNull(wire.encoderFor(slot.type())) : null;
     return new Part(index, encoder, slot.type().isInteger());

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Payload {
   /** Rows from {@code firstRow} up to the next run have this shape. */
-  public record Run(Shape shape, int firstRow) {}
+  public record Run(RowShape shape, int firstRow) {}
 
   public interface RunVisitor {
-    void visit(Shape shape, int from, int to);
+    void visit(RowShape shape, int from, int to);
   }
 
   private final Bytes bytes = new Bytes();
@@ -26,7 +26,7 @@ public final class Payload {
   private int[] records = new int[64];
   private int rows;
   private boolean binary;
-  private @Nullable Shape shape;
+  private @Nullable RowShape shape;
 
   public Payload(int mostKept) {
     this.mostKept = mostKept;
@@ -47,7 +47,7 @@ public final class Payload {
 
   /** Makes a row of the bytes written since the last one. */
   @SuppressWarnings("ReferenceEquality") // A writer keeps its shape for as long as it holds.
-  public void endRow(Shape rowShape, int record) {
+  public void endRow(RowShape rowShape, int record) {
     if (rowShape != shape) {
       shape = rowShape;
       runs.add(new Run(rowShape, rows));

@@ -2,7 +2,7 @@ package dev.sluice.internal.encode;
 
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ public final class ZoneGuard {
 
   private ZoneGuard() {}
 
-  public static boolean applies(Slot slot, Wire wire) {
+  public static boolean applies(SentField slot, WireFormat wire) {
     return !wire.zoneKnown() && slot.cast().matches(".*(with time zone|timestamptz|tstz).*");
   }
 

@@ -3,8 +3,8 @@ package dev.sluice.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Lines;
@@ -127,7 +127,7 @@ public final class BlockReader implements Closeable {
     Window window = current.window();
     try {
       cut(current, block, committed.isEmpty() ? Long.MAX_VALUE : committed.peek().offset());
-    } catch (Fault e) {
+    } catch (RecordError e) {
       throw new Failure(e.at(current.document().name(), window.line()), e.wayOut());
     }
     if (block.count() == 0) {
@@ -162,7 +162,7 @@ public final class BlockReader implements Closeable {
     int most = (int) Math.min(rowsLeft, Integer.MAX_VALUE);
     try {
       scanner.scan(window.bytes(), from, from + window.available(), window.ended(), block, most);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       // The reader meets it again, and reports it in its turn.
       return false;
     }
@@ -259,7 +259,7 @@ public final class BlockReader implements Closeable {
         if (!records.next()) {
           return rows;
         }
-      } catch (Fault e) {
+      } catch (RecordError e) {
         // A malformed record counts as well.
       }
     }
@@ -309,7 +309,7 @@ public final class BlockReader implements Closeable {
         check.accept(ByteBuffer.wrap(block.bytes(), 0, block.length()));
         wanted = block.count() > 0 && current.document().backlog().showPassedOver(block);
       }
-    } catch (Fault e) {
+    } catch (RecordError e) {
       // The checksum says whether the input has changed.
     }
     recycle(block);

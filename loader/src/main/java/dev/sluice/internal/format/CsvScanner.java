@@ -1,7 +1,7 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 
 /** Ends a record at a line break outside quotes. A quote is special only at a field's start. */
 final class CsvScanner implements RecordScanner {
@@ -27,7 +27,7 @@ final class CsvScanner implements RecordScanner {
     if (end < limit && bytes[end] == syntax.quote()) {
       end = endAfterQuote(bytes, start, end, limit);
       if (end < 0 && ended && block.count() == 0) {
-        throw Fault.malformed(
+        throw RecordError.malformed(
             "a quote opens in this record and is never closed.",
             Message.of("Mend it, or name the file's quoting with --quote and --escape"));
       }

@@ -1,8 +1,8 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 
 /** Splits delimited text. A field is copied only if it holds an escaped quote. */
@@ -163,7 +163,7 @@ final class CsvSplitter implements OrderedSplitter {
 
   private void requireFieldEnd(byte[] bytes, int closingQuote, int to, FieldSink fields) {
     if (closingQuote >= to || (closingQuote + 1 < to && bytes[closingQuote + 1] != delimiter)) {
-      throw Fault.malformed(
+      throw RecordError.malformed(
           "text follows the closing quote of field " + (fields.count() + 1) + ".",
           Message.of(
               "Double each quote inside a quoted field, name the file's --escape, use --quote none"));

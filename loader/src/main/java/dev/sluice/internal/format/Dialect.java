@@ -2,7 +2,7 @@ package dev.sluice.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.options.Format;
@@ -69,9 +69,9 @@ public record Dialect(
   }
 
   /** Returns the fault of a record that has the wrong number of fields. */
-  public Fault wrongWidth(Fields fields) {
+  public RecordError wrongWidth(Fields fields) {
     int found = fields.count();
-    return Fault.malformed(
+    return RecordError.malformed(
         "the record has "
             + Words.count(found, "field")
             + ", not "

@@ -2,7 +2,7 @@ package dev.sluice.internal.format;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
@@ -51,7 +51,7 @@ final class Head {
     try {
       int end = head.start() + head.available();
       dialect.scanner().scan(head.bytes(), from, end, head.ended(), block, most);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       // The reader meets it again, and reports it in its turn.
       block.clear();
     }

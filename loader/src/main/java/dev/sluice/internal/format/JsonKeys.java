@@ -1,7 +1,5 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
-
 /** Says which field each key of a JSON object fills, and in what form. */
 public interface JsonKeys {
   int IGNORED = -1;

@@ -1,8 +1,8 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
@@ -59,7 +59,7 @@ public final class JsonSplitter implements Splitter {
       return false;
     }
     // Jackson lets some invalid UTF-8 through.
-    Fault undecodable = utf8.check(bytes, from, to);
+    RecordError undecodable = utf8.check(bytes, from, to);
     if (undecodable != null) {
       throw undecodable;
     }
@@ -71,7 +71,7 @@ public final class JsonSplitter implements Splitter {
     fields.resetAsAbsent(bytes, keys.width());
     try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
-        throw Fault.malformed(
+        throw RecordError.malformed(
             "the record is not a JSON object.",
             Message.of("Use --columns NAME to store each record whole"));
       }
@@ -80,11 +80,11 @@ public final class JsonSplitter implements Splitter {
         addValue(record, key);
       }
       if (parser.nextToken() != null) {
-        throw Fault.malformed("more than one JSON value is on this line.", "");
+        throw RecordError.malformed("more than one JSON value is on this line.", "");
       }
       return true;
     } catch (StreamConstraintsException e) {
-      throw Fault.malformed(
+      throw RecordError.malformed(
           "the JSON is nested more than %s deep, or has a key longer than %s bytes."
               .formatted(Words.count(MOST_DEPTH), Words.count(LONGEST_KEY)),
           "");
@@ -92,7 +92,7 @@ public final class JsonSplitter implements Splitter {
       String why =
           e.getOriginalMessage()
               .replaceAll("(?s) ?\\((start marker|for \\w+ starting|not recognized).*", "");
-      throw Fault.malformed("the record is not valid JSON: " + Words.sentence(why), "");
+      throw RecordError.malformed("the record is not valid JSON: " + Words.sentence(why), "");
     }
   }
 
@@ -125,7 +125,7 @@ public final class JsonSplitter implements Splitter {
     } else if (field >= fields.count()) {
       fields.addAbsentUpTo(keys.width());
     } else if (fields.kind(field) != Fields.ABSENT) {
-      throw Fault.malformed("the key " + Words.quoted(key) + " fills its column twice.", "");
+      throw RecordError.malformed("the key " + Words.quoted(key) + " fills its column twice.", "");
     }
     JsonKeys.Form form = keys.form(field);
     if (token == JsonToken.VALUE_NULL) {

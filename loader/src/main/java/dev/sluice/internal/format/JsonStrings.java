@@ -1,7 +1,7 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import java.util.HexFormat;
 
@@ -47,7 +47,7 @@ final class JsonStrings {
     }
     int low = unitAt(bytes, at + UNIT_LENGTH, to);
     if (!Character.isSurrogatePair((char) unit, (char) low)) {
-      throw Fault.malformed("a string holds half of a surrogate pair.", "");
+      throw RecordError.malformed("a string holds half of a surrogate pair.", "");
     }
     putUtf8(Character.toCodePoint((char) unit, (char) low), out);
     return at + 2 * UNIT_LENGTH;

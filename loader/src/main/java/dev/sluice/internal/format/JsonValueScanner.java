@@ -1,6 +1,6 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.Lines;
 
@@ -26,7 +26,7 @@ final class JsonValueScanner implements RecordScanner {
       boolean added = addValue(bytes, base, limit, ended, block);
       first &= !added;
       return added;
-    } catch (Fault e) {
+    } catch (RecordError e) {
       // The values before it go first, so that the fault is reported at its own line.
       if (block.count() == 0) {
         throw e;
@@ -40,13 +40,13 @@ final class JsonValueScanner implements RecordScanner {
     int start = skipSpace(bytes, from, limit);
     if (array && start < limit && bytes[start] != ']') {
       if (bytes[start] != (first ? '[' : ',')) {
-        throw Fault.malformed("a comma or the array's end must follow this value.", MEND);
+        throw RecordError.malformed("a comma or the array's end must follow this value.", MEND);
       }
       start = skipSpace(bytes, start + 1, limit);
     }
     if (array && start < limit && bytes[start] == ']') {
       if (skipSpace(bytes, start + 1, limit) < limit) {
-        throw Fault.malformed("more text follows the end of the array.", MEND);
+        throw RecordError.malformed("more text follows the end of the array.", MEND);
       }
       return false;
     } else if (!array && start == limit) {
@@ -55,7 +55,8 @@ final class JsonValueScanner implements RecordScanner {
     int end = valueEnd(bytes, start, limit);
     if (end < 0) {
       if (ended) {
-        throw Fault.malformed("the JSON ends too early after this point.", "Is the file cut off?");
+        throw RecordError.malformed(
+            "the JSON ends too early after this point.", "Is the file cut off?");
       }
       return false;
     }

@@ -1,6 +1,6 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +27,8 @@ public final class OpenKeys implements JsonKeys {
     if (field != null) {
       return field;
     } else if (names.size() == Fields.MOST) {
-      throw Fault.malformed("there are more than " + Words.count(Fields.MOST, "key") + ".", "");
+      throw RecordError.malformed(
+          "there are more than " + Words.count(Fields.MOST, "key") + ".", "");
     }
     fields.put(key, names.size());
     names.add(key);

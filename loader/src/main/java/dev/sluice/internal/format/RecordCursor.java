@@ -1,6 +1,6 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 
 /** Steps through the records of a block that are not blank, and splits each. For one thread. */
 public final class RecordCursor {
@@ -46,7 +46,7 @@ public final class RecordCursor {
         } else if (hasRightWidth()) {
           return true;
         }
-      } catch (Fault e) {
+      } catch (RecordError e) {
         // On to the next.
       }
     }

@@ -1,6 +1,5 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.input.Lines;
 
 /** Finds where records end, and nothing else: this runs on the one reader thread. */

@@ -2,7 +2,7 @@ package dev.sluice.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.input.Lines;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
@@ -59,7 +59,7 @@ record Sample(Dialect dialect, List<Row> rows) {
     for (int record = 0; rows.size() - comments < mostRows; record++) {
       try {
         scanner.scan(head.bytes(), base, base + head.available(), head.ended(), block, record + 1);
-      } catch (Fault e) {
+      } catch (RecordError e) {
         break;
       }
       if (block.count() == record) {
@@ -74,7 +74,7 @@ record Sample(Dialect dialect, List<Row> rows) {
           continue;
         }
         cells = fields.texts(length > LONGEST_ROW ? fields::excerpt : fields::text);
-      } catch (Fault e) {
+      } catch (RecordError e) {
         cells = List.of(text);
       }
       long line = head.line() + block.line(record) - 1;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
@@ -129,7 +129,7 @@ final class Sniffer {
     int at = rows.isEmpty() ? HeaderFinder.NONE : findHeader(sample);
     List<Row> data = rows.subList(at + 1, rows.size());
     List<String> header = at == HeaderFinder.NONE ? null : rows.get(at).cells();
-    Fault undecodable =
+    RecordError undecodable =
         header == null
             ? null
             : new Utf8()

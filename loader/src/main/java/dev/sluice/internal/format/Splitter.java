@@ -1,7 +1,5 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Fault;
-
 /** Splits a record into fields. Each worker has its own. */
 public interface Splitter {
   /**

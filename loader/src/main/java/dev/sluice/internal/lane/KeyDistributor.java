@@ -4,7 +4,7 @@ import dev.sluice.internal.base.Reusables;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.KeyDealer;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.report.Counts;
@@ -19,7 +19,7 @@ public final class KeyDistributor {
   private final Reusables<KeyDealer> dealers;
   private volatile @Nullable DbError failure;
 
-  public KeyDistributor(KeySplit split, Wire wire, List<Lane> lanes, int batchBytes) {
+  public KeyDistributor(KeySplit split, WireFormat wire, List<Lane> lanes, int batchBytes) {
     this.lanes = lanes;
     dealers =
         new Reusables<>(

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.db.Session;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,16 +28,17 @@ public final class LedgerSchema {
   private LedgerSchema() {}
 
   /** Makes sure that the ledger can be written, and says whether that took creating it. */
-  public static boolean require(Session session, Site site, Consumer<String> notices) {
+  public static boolean require(Session session, TableContext site, Consumer<String> notices) {
     String ddl = "sql/ledger.sql has its DDL and grants.";
-    if (site.has(Site.Fact.LEDGER_USABLE)) {
+    if (site.has(TableContext.Fact.LEDGER_USABLE)) {
       return false;
-    } else if (site.has(Site.Fact.LEDGER_EXISTS) || !site.has(Site.Fact.MAY_CREATE_SCHEMA)) {
+    } else if (site.has(TableContext.Fact.LEDGER_EXISTS)
+        || !site.has(TableContext.Fact.MAY_CREATE_SCHEMA)) {
       throw new Failure(
           Message.of(
               "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create."),
           ddl);
-    } else if (site.has(Site.Fact.PUBLISHES_ALL_TABLES)) {
+    } else if (site.has(TableContext.Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(
           "A publication of all tables would pick up the ledger, and stop subscribers that lack it.",
           "Create it on the subscribers and then here: " + ddl);

@@ -1,7 +1,7 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.commit.Journal;
+import dev.sluice.internal.commit.AttemptLedger;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.lane.CopyLengths;
 import dev.sluice.internal.lane.Lane;
@@ -17,7 +17,7 @@ import java.util.function.Function;
  * One try at a load, prepared: the table is locked, the records are bound to it, and there is a
  * plan.
  */
-record Attempt(Job job, Session lead, PreparedLoad prepared, Journal journal) {
+record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journal) {
   /** Two lanes can wait for each other's uncommitted key, and the server cannot see the cycle. */
   static final Map<String, String> IMPATIENT = Map.of("lock_timeout", "1000");
 

@@ -1,9 +1,9 @@
 package dev.sluice.internal.load;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
@@ -18,11 +18,11 @@ import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Span;
-import dev.sluice.internal.write.RowScreen;
+import dev.sluice.internal.write.ConstraintPrecheck;
 import dev.sluice.internal.write.RowWriter;
-import dev.sluice.internal.write.Screen;
-import dev.sluice.internal.write.Sifter;
-import dev.sluice.internal.write.Verdicts;
+import dev.sluice.internal.write.SavepointBisector;
+import dev.sluice.internal.write.ServerErrors;
+import dev.sluice.internal.write.ValuePrecheck;
 import dev.sluice.report.Counts;
 import dev.sluice.report.FailureKind;
 import java.util.ArrayList;
@@ -36,8 +36,8 @@ import java.util.Map;
  */
 final class EncodingStep {
   private final Attempt attempt;
-  private final Screen values = new Screen();
-  private final RowScreen rows;
+  private final ValuePrecheck values = new ValuePrecheck();
+  private final ConstraintPrecheck rows;
   private final WarmUp warmUp = new WarmUp();
   private final boolean lenient;
   private final boolean mayBeBinary;
@@ -50,18 +50,19 @@ final class EncodingStep {
   EncodingStep(Attempt attempt) {
     this.attempt = attempt;
     Facts facts = attempt.plan().facts();
-    rows = new RowScreen(attempt.table(), attempt.prepared().destination());
+    rows = new ConstraintPrecheck(attempt.table(), attempt.prepared().destination());
     lenient = facts.has(Fact.SETS_ROWS_ASIDE);
     // With no stage to fall back on, the one statement has to be able to take any spelling.
     mayBeBinary =
-        !attempt.plan().oneStatement() || attempt.target().site().has(Site.Fact.MAY_USE_TEMP);
+        !attempt.plan().oneStatement()
+            || attempt.target().site().has(TableContext.Fact.MAY_USE_TEMP);
     checksValues = facts.takes(Precaution.CHECK_VALUES);
     checksRows = facts.takes(Precaution.CHECK_ROWS);
   }
 
   /** Says what kind of fault an error about a row stands for. */
   static Setback setbackOf(DbError error, TableInfo table) {
-    if (Verdicts.mayBeAboutAValue(error, table)) {
+    if (ServerErrors.mayBeAboutAValue(error, table)) {
       return Setback.BAD_VALUE;
     } else if (error.is("23514") || error.is("23502")) {
       return Setback.BROKEN_CHECK;
@@ -69,7 +70,7 @@ final class EncodingStep {
     return error.dependsOnOtherRows() ? Setback.CONFLICT : Setback.BAD_ROW;
   }
 
-  Encoded encode(RecordBatch batch, Screen.Lender lender) {
+  Encoded encode(RecordBatch batch, ValuePrecheck.Lender lender) {
     long start = System.nanoTime();
     long[] asking = {0};
     BatchEncoder encoder = attempt.prepared().encoders().take();
@@ -77,7 +78,7 @@ final class EncodingStep {
       BatchEncoder.Judge judge =
           doubts -> {
             long asked = System.nanoTime();
-            Map<Integer, Fault> faults = values.judge(doubts, lender);
+            Map<Integer, RecordError> faults = values.judge(doubts, lender);
             asking[0] += System.nanoTime() - asked;
             return faults;
           };
@@ -126,7 +127,7 @@ final class EncodingStep {
     Written writeAroundBadRows(Lane lane, long room) {
       List<BadRecord> rejects = new ArrayList<>();
       Counts counts =
-          Sifter.write(
+          SavepointBisector.write(
               lane.session(),
               lane.writerFor(payload),
               payload,
@@ -163,7 +164,7 @@ final class EncodingStep {
     private BadRecord explain(int row, DbError error, Session session) {
       int record = payload.record(row);
       Setback kind = setbackOf(error, attempt.table());
-      Fault fault = null;
+      RecordError fault = null;
       if (kind == Setback.BAD_VALUE) {
         checksValues = true;
         fault =
@@ -173,7 +174,7 @@ final class EncodingStep {
         checksRows = true;
       }
       return encoder.badRecord(
-          record, fault != null ? fault : Verdicts.ofRow(error.verdict(), attempt.table()));
+          record, fault != null ? fault : ServerErrors.ofRow(error.verdict(), attempt.table()));
     }
 
     @Override

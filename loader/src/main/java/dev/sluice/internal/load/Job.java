@@ -37,7 +37,7 @@ final class Job implements AutoCloseable {
     this.records = records;
     this.table = table;
     this.run = run;
-    sessions = new Sessions(connector, run.patience, this::notice);
+    sessions = new Sessions(connector, run.timeouts, this::notice);
     cancellation = new Cancellation(sessions::haltAll, run.cancelled);
     listeners = new Listeners(run, cancellation::isAsked);
     rejects = new RejectDelivery(run, records, listeners);
@@ -49,12 +49,12 @@ final class Job implements AutoCloseable {
   }
 
   Backoff waitingForLock() {
-    return new Backoff(run.patience.lock(), cancellation::check);
+    return new Backoff(run.timeouts.lock(), cancellation::check);
   }
 
   /** Returns how to wait, from now on, for a server that has gone away. */
   Backoff reconnecting() {
-    return new Backoff(run.patience.silence().multipliedBy(3).dividedBy(2), cancellation::check);
+    return new Backoff(run.timeouts.silence().multipliedBy(3).dividedBy(2), cancellation::check);
   }
 
   /** Returns the one wait that asking about a lost commit and trying again share. */

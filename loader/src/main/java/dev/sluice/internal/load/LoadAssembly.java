@@ -7,7 +7,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.lane.DirectLanding;
 import dev.sluice.internal.lane.StagedLanding;
 import dev.sluice.internal.merge.KeySplit;
@@ -70,7 +70,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         table.columns().stream()
             .anyMatch(column -> column.type().names().base().contains("with time zone"));
     var wire =
-        new Wire(
+        new WireFormat(
             dryRun ? Method.INSERT : plan.method(),
             time.offsets(lead, hasInstants && input.large() && !dryRun),
             time.zoneKnown(),
@@ -119,12 +119,12 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         job::notice);
   }
 
-  private Wire.Staging staging(List<BoundRecords.Provided> known) {
+  private WireFormat.Staging staging(List<BoundRecords.Provided> known) {
     boolean uniform = bound.isUniform();
     List<Column> columns =
         target.info().loadable().stream()
             .filter(column -> !uniform || known.get(0).columns().contains(column.name()))
             .toList();
-    return new Wire.Staging(columns, !uniform, job.run.isLenient());
+    return new WireFormat.Staging(columns, !uniform, job.run.isLenient());
   }
 }

@@ -3,11 +3,11 @@ package dev.sluice.internal.load;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.catalog.TimeSettings;
-import dev.sluice.internal.commit.Journal;
+import dev.sluice.internal.commit.AttemptLedger;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Session;
@@ -60,13 +60,13 @@ final class Preparation {
     Compatibility.refuse(
         lead.isNested() && job.run.commit == Commit.BATCH,
         Message.of("--commit batch cannot run inside the caller's transaction."));
-    Site site = Site.find(lead, job.table.name);
+    TableContext site = TableContext.find(lead, job.table.name);
     TimeSettings time = applySettings(site);
     if (!dryRun && !job.sessions.isSingle()) {
       Scratch.sweep(lead, site);
     }
     if (job.table.create
-        && !site.has(Site.Fact.TABLE_EXISTS)
+        && !site.has(TableContext.Fact.TABLE_EXISTS)
         && job.table.before == null
         && job.records.facts().large()) {
       boolean hasVectors = hasVectors();
@@ -76,7 +76,7 @@ final class Preparation {
     if (!dryRun && Planner.needsLedger(facts) && LedgerSchema.require(lead, site, job::notice)) {
       return prepare();
     }
-    Journal journal = job.resumption.open(lead, site, facts, dryRun);
+    AttemptLedger journal = job.resumption.open(lead, site, facts, dryRun);
     facts =
         facts
             .with(Fact.BEGUN, !journal.history().isEmpty())
@@ -109,7 +109,7 @@ final class Preparation {
         job.resumption.open(lead, prepared.target().site(), prepared.plan().facts(), false));
   }
 
-  private Facts facts(Site site) {
+  private Facts facts(TableContext site) {
     return Facts.of(job.run, job.table, precautions)
         .with(site)
         .with(job.records.facts())
@@ -117,11 +117,11 @@ final class Preparation {
         .with(Fact.CALLERS_TRANSACTION, lead.isNested());
   }
 
-  private TimeSettings applySettings(Site site) {
+  private TimeSettings applySettings(TableContext site) {
     String zone = job.records.timeZone() != null ? job.records.timeZone() : job.run.timeZone;
     TimeSettings time = TimeSettings.resolve(lead, zone, job.run.dateStyle);
     Map<String, String> settings = new HashMap<>(time.asSettings(job.records.dateOrder()));
-    if (site.has(Site.Fact.CHECKS_CLIENT)) {
+    if (site.has(TableContext.Fact.CHECKS_CLIENT)) {
       // Without this, the server would finish an index build for a client that was killed.
       settings.put("client_connection_check_interval", "1000");
     }
@@ -145,26 +145,26 @@ final class Preparation {
   }
 
   /** The --before of a load that has begun is already committed, and must not run again. */
-  private Site runBefore(Site site, History history) {
+  private TableContext runBefore(TableContext site, History history) {
     String before = job.table.before;
     if (before != null && history.isEmpty()) {
       UserSql.run(
           Message.of("--before"),
           () -> Scripts.statements(before).forEach(sql -> Scripts.run(lead, sql, result -> {})));
-      return Site.find(lead, job.table.name);
+      return TableContext.find(lead, job.table.name);
     } else if (before != null && !history.isFinished()) {
       job.notice(Message.of("--before ran when this load began, and is not run again."));
     }
     return site;
   }
 
-  private TargetTable target(Site site, Facts facts) {
+  private TargetTable target(TableContext site, Facts facts) {
     TableSettings settings = job.table;
     settings.types.forEach((column, type) ->
         UserSql.run(
             Message.of("--type %s", column),
             () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
-    if (settings.create && !site.has(Site.Fact.TABLE_EXISTS)) {
+    if (settings.create && !site.has(TableContext.Fact.TABLE_EXISTS)) {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),
           Message.of("--create with this --mode needs --key, which becomes the primary key."));

@@ -12,7 +12,7 @@ import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.write.ColumnArrays;
 import dev.sluice.internal.write.InsertSql;
-import dev.sluice.internal.write.Screen;
+import dev.sluice.internal.write.ValuePrecheck;
 import dev.sluice.report.Batching;
 import dev.sluice.report.Preview;
 import dev.sluice.report.ResultTable;
@@ -56,7 +56,7 @@ final class Previewer {
 
   /** Returns false, since one batch is enough. */
   private static boolean show(Attempt attempt, RecordBatch batch, List<ResultTable> results) {
-    var screen = new Screen();
+    var screen = new ValuePrecheck();
     BatchEncoder encoder = attempt.prepared().encoders().take();
     encoder.encodeLeniently(
         batch, doubts -> screen.judge(doubts, use -> use.accept(attempt.lead())), true);

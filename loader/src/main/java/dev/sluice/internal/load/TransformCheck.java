@@ -6,8 +6,8 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.internal.write.ColumnArrays;
@@ -49,10 +49,10 @@ final class TransformCheck {
     var destination =
         new Destination(
             table.sql(),
-            new Wire(Method.INSERT, ZoneOffsets.NONE, true, null),
+            new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null),
             bound.transform(),
             false);
-    var shape = new Shape(bound.slots(), Set.of());
+    var shape = new RowShape(bound.slots(), Set.of());
     var sql = new InsertSql(destination, shape, false);
     new ColumnArrays()
         .run(

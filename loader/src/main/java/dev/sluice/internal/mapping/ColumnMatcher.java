@@ -3,8 +3,8 @@ package dev.sluice.internal.mapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
@@ -117,10 +117,10 @@ public final class ColumnMatcher {
   }
 
   /** Returns the fault of a field or key that has no column. */
-  public Fault unmatched(String kind, String field) {
+  public RecordError unmatched(String kind, String field) {
     Optional<String> nearest =
         Names.nearest(field, table.loadable().stream().map(Column::name).toList());
-    return new Fault(
+    return new RecordError(
         "42703",
         "",
         "the %s %s matches no column of %s.%s"

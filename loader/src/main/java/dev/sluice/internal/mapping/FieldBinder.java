@@ -2,8 +2,8 @@ package dev.sluice.internal.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
@@ -32,7 +32,7 @@ public record FieldBinder(
    *
    * @param unnamed those with no name, which go nowhere
    */
-  public record Bound(List<Slot> slots, List<Integer> unnamed) {}
+  public record Bound(List<SentField> slots, List<Integer> unnamed) {}
 
   /**
    * Binds {@code width} fields, of which the first have these names.
@@ -40,9 +40,9 @@ public record FieldBinder(
    * @param unmatched gives the fault of the field at an index, which has no column
    * @throws Fault if they do not fit the table
    */
-  public Bound bind(List<String> names, int width, IntFunction<Fault> unmatched) {
+  public Bound bind(List<String> names, int width, IntFunction<RecordError> unmatched) {
     List<String> created = Names.distinct(names);
-    Map<String, Slot> slots = new LinkedHashMap<>();
+    Map<String, SentField> slots = new LinkedHashMap<>();
     List<Integer> unnamed = new ArrayList<>();
     for (int field = 0; field < width; field++) {
       String name = field < names.size() ? names.get(field) : "";
@@ -53,10 +53,10 @@ public record FieldBinder(
       if (column != null && column.generated()) {
         notices.accept("The server computes " + column.name() + ", so its field is not loaded.");
       } else if (column != null && !column.loadable()) {
-        throw Fault.malformed(
+        throw RecordError.malformed(
             ColumnMatcher.whyNotLoadable(column), Message.of("Use --ignore to leave it out"));
       } else if (column != null && slots.put(column.name(), forColumn(column, field)) != null) {
-        throw Fault.malformed(
+        throw RecordError.malformed(
             "two fields, the second named "
                 + Words.quoted(name)
                 + ", are for the column "
@@ -73,23 +73,23 @@ public record FieldBinder(
       }
     }
     if (slots.isEmpty()) {
-      throw Fault.malformed("no field is left to load.", "");
+      throw RecordError.malformed("no field is left to load.", "");
     }
     return new Bound(List.copyOf(slots.values()), unnamed);
   }
 
-  public Slot forColumn(Column column, int field) {
+  public SentField forColumn(Column column, int field) {
     if (!transform.assignments().containsKey(column.name())) {
-      return Slot.of(column, field);
+      return SentField.of(column, field);
     } else if (transform.rawFields().contains(column.name()) || typeFor(column.name()) != null) {
       return forSql(column.name(), field);
     }
-    return Slot.input(
+    return SentField.input(
         column.name(), column.type().unconstrained(), field, column.type().names().bare());
   }
 
-  public Slot forSql(String name, int field) {
-    return Slot.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
+  public SentField forSql(String name, int field) {
+    return SentField.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
   }
 
   private @Nullable String typeFor(String name) {
@@ -100,7 +100,7 @@ public record FieldBinder(
   }
 
   /** Returns the columns that get a value from these slots or from SQL. */
-  public Set<String> providedBy(List<Slot> slots) {
+  public Set<String> providedBy(List<SentField> slots) {
     Set<String> provided = new HashSet<>(transform.assignments().keySet());
     slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
     return provided;

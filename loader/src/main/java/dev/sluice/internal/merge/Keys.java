@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -8,7 +8,7 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.options.Mode;
@@ -58,7 +58,7 @@ public final class Merge {
   private final Consumer<String> phase;
   private Consumer<String> notices = LOG::info;
   private @Nullable OnConflictSql onConflict;
-  private @Nullable StagedSifter sifter;
+  private @Nullable RowByRowMerge sifter;
   private boolean keysRepeat;
   private boolean readOnce;
   private Counts counts = Counts.NONE;
@@ -178,7 +178,7 @@ public final class Merge {
 
   /** Sorting is a shortcut too: a role may insert rows that it may not read, for one. */
   private boolean trySorted(Way way, long rows, long room) {
-    StagedSifter aside = sifter();
+    RowByRowMerge aside = sifter();
     return attempt(
             DbError::isSurvivable,
             () -> {
@@ -209,7 +209,7 @@ public final class Merge {
         : setAside
             + sifter()
                 .setAside(
-                    List.of(suspects.sharingKeyWith(StagedSifter.SUSPECTS, requireNonNull(key))));
+                    List.of(suspects.sharingKeyWith(RowByRowMerge.SUSPECTS, requireNonNull(key))));
   }
 
   private List<String> clashing(Way way) {
@@ -326,9 +326,9 @@ public final class Merge {
     return onConflict;
   }
 
-  private StagedSifter sifter() {
+  private RowByRowMerge sifter() {
     if (sifter == null) {
-      sifter = new StagedSifter(session, stage, sql, this::plain);
+      sifter = new RowByRowMerge(session, stage, sql, this::plain);
     }
     return sifter;
   }

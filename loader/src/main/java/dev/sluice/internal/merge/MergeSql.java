@@ -12,7 +12,7 @@ import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Counts;

@@ -6,7 +6,7 @@ import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.options.Mode;
 import java.util.List;
 

@@ -1,13 +1,13 @@
 package dev.sluice.internal.objects;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.FieldBinder;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.plan.Compatibility;
@@ -26,7 +26,7 @@ final class BoundObjects implements BoundRecords {
   private final RecordSource source;
   private final ObjectRejects rejects;
   private FieldBinder binder;
-  private List<Slot> slots;
+  private List<SentField> slots;
 
   BoundObjects(
       RecordSource source, TargetTable target, ObjectRejects rejects, Consumer<String> notices) {
@@ -54,33 +54,35 @@ final class BoundObjects implements BoundRecords {
         : settings.columns;
   }
 
-  private static List<Slot> bind(RecordSource source, FieldBinder binder) {
+  private static List<SentField> bind(RecordSource source, FieldBinder binder) {
     List<Field> fields = source.fields();
     List<String> names = namesOf(fields, binder.settings());
-    IntFunction<Fault> unmatched = field -> binder.matcher().unmatched("field", names.get(field));
+    IntFunction<RecordError> unmatched =
+        field -> binder.matcher().unmatched("field", names.get(field));
     try {
       FieldBinder.Bound bound = binder.bind(names, names.size(), unmatched);
       if (!bound.unnamed().isEmpty()) {
         throw unmatched.apply(bound.unnamed().get(0));
-      } else if (bound.slots().stream().map(Slot::field).distinct().count()
+      } else if (bound.slots().stream().map(SentField::field).distinct().count()
           < bound.slots().size()) {
-        throw Fault.malformed("SQL must call a field that has a column by the column's name.", "");
+        throw RecordError.malformed(
+            "SQL must call a field that has a column by the column's name.", "");
       }
       return bound.slots().stream()
           .map(slot -> typed(slot, fields.get(slot.field()), binder))
           .toList();
-    } catch (Fault e) {
+    } catch (RecordError e) {
       throw new Failure(source.name() + ": " + e.getMessage(), Message.from(e.wayOut()).sentence());
     }
   }
 
   /** A field that only SQL reads has its own type there, unless the user gave another. */
-  private static Slot typed(Slot slot, Field field, FieldBinder binder) {
+  private static SentField typed(SentField slot, Field field, FieldBinder binder) {
     boolean untyped =
         binder.table().column(slot.name()).isEmpty()
             && ColumnMatcher.find(binder.settings().types.keySet(), slot.name()) == null;
     return untyped
-        ? Slot.input(slot.name(), slot.type(), slot.field(), field.type().orElse(slot.cast()))
+        ? SentField.input(slot.name(), slot.type(), slot.field(), field.type().orElse(slot.cast()))
         : slot;
   }
 
@@ -99,7 +101,7 @@ final class BoundObjects implements BoundRecords {
   }
 
   @Override
-  public List<Slot> slots() {
+  public List<SentField> slots() {
     return slots;
   }
 
@@ -119,7 +121,7 @@ final class BoundObjects implements BoundRecords {
   }
 
   @Override
-  public RecordEncoder encoder(Wire wire, int batchBytes) {
+  public RecordEncoder encoder(WireFormat wire, int batchBytes) {
     return new ObjectEncoder(source.fields(), slots, wire, rejects);
   }
 }

@@ -2,13 +2,13 @@ package dev.sluice.internal.objects;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Doubt;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.encode.UncheckedValue;
+import dev.sluice.internal.encode.WireFormat;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.RecordEncoder;
 import dev.sluice.internal.source.Span;
@@ -23,22 +23,22 @@ final class ObjectEncoder implements RecordEncoder {
   private static final int MOST_KEPT = 32 << 20;
   private static final byte[] NOTHING = {};
 
-  private final Wire wire;
-  private final List<Slot> slots;
-  private final Shape shape;
+  private final WireFormat wire;
+  private final List<SentField> slots;
+  private final RowShape shape;
   private final ObjectRejects rejects;
   private final Payload payload = new Payload(MOST_KEPT);
   private final ValueWriter values;
   private final JsonRow json;
   private @Nullable ObjectBatch current;
 
-  ObjectEncoder(List<Field> fields, List<Slot> slots, Wire wire, ObjectRejects rejects) {
+  ObjectEncoder(List<Field> fields, List<SentField> slots, WireFormat wire, ObjectRejects rejects) {
     this.wire = wire;
     this.slots = slots;
     this.rejects = rejects;
-    Wire.Staging staging = wire.staging();
+    WireFormat.Staging staging = wire.staging();
     shape =
-        new Shape(
+        new RowShape(
             Stream.concat(
                     slots.stream(), staging == null ? Stream.empty() : staging.slots().stream())
                 .toList(),
@@ -79,7 +79,7 @@ final class ObjectEncoder implements RecordEncoder {
     if (!values.write(batch, record)) {
       return Outcome.ABSTAINED;
     }
-    Wire.Staging staging = wire.staging();
+    WireFormat.Staging staging = wire.staging();
     if (staging != null) {
       long index = batch.first() + record;
       byte[] original = staging.keepsOriginals() ? json.of(batch, record) : NOTHING;
@@ -91,7 +91,7 @@ final class ObjectEncoder implements RecordEncoder {
   }
 
   @Override
-  public List<Doubt> doubts(int record, boolean unjudgedToo) {
+  public List<UncheckedValue> doubts(int record, boolean unjudgedToo) {
     try {
       return values.doubts(batch(), record, unjudgedToo);
     } finally {
@@ -101,7 +101,7 @@ final class ObjectEncoder implements RecordEncoder {
   }
 
   @Override
-  public BadRecord badRecord(int record, Fault fault) {
+  public BadRecord badRecord(int record, RecordError fault) {
     ObjectBatch batch = batch();
     // Advice on a value is about how to read text.
     return new BadRecord(

@@ -1,6 +1,6 @@
 package dev.sluice.internal.objects;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.mapping.Names;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.RejectFormat;
@@ -24,7 +24,7 @@ final class ObjectRejects implements RejectFormat {
     this.listened = listened;
   }
 
-  Reject of(ObjectBatch batch, int record, Fault fault) {
+  Reject of(ObjectBatch batch, int record, RecordError fault) {
     long index = batch.first() + record;
     if (listened && source.recordAt(index).isEmpty()) {
       kept.put(index, batch.record(record));

@@ -3,7 +3,7 @@ package dev.sluice.internal.objects;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.commit.CommitResult;
@@ -11,7 +11,7 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
@@ -45,7 +45,7 @@ public final class SharedStage implements AutoCloseable {
   private final TableSettings settings;
   private final Sessions sessions;
   private final HeldScratch scratch;
-  private final Site site;
+  private final TableContext site;
   private final TableName name;
   private final Stage stage;
   private @Nullable CommitResult published;
@@ -63,7 +63,7 @@ public final class SharedStage implements AutoCloseable {
     sessions = scratch.sessions();
     Session session = scratch.guard();
     try {
-      site = Site.find(session, settings.name);
+      site = TableContext.find(session, settings.name);
       Scratch.sweep(session, site);
       TargetTable target = TargetTable.open(session, site, settings);
       TableInfo table = target.info();

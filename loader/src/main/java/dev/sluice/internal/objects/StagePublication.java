@@ -6,18 +6,18 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.commit.CommitResult;
 import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.db.Timeouts;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.merge.Merge;
@@ -28,7 +28,7 @@ import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.internal.value.Encoders;
 import dev.sluice.internal.value.ZoneOffsets;
-import dev.sluice.internal.write.Relay;
+import dev.sluice.internal.write.CopyPipe;
 import dev.sluice.options.Mode;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
@@ -46,7 +46,7 @@ import org.slf4j.LoggerFactory;
  */
 record StagePublication(
     Sessions sessions,
-    Site site,
+    TableContext site,
     TableSettings settings,
     Stage stage,
     Map<Long, Long> rowsByAttempt) {
@@ -108,7 +108,7 @@ record StagePublication(
   }
 
   private static Backoff lockPatience() {
-    return new Backoff(Patience.DEFAULT.lock(), () -> {});
+    return new Backoff(Timeouts.DEFAULT.lock(), () -> {});
   }
 
   private long rows() {
@@ -132,10 +132,10 @@ record StagePublication(
     String query =
         "SELECT %s FROM %s WHERE %s%s"
             .formatted(names, stage.name(), won(), inOrder ? " ORDER BY " + Staging.ORDINAL : "");
-    Relay.Moved moved;
+    CopyPipe.Moved moved;
     try (Session reader = sessions.begin()) {
       deferral.begin(session);
-      moved = Relay.copy(reader, query, session, table.sql() + " (" + names + ")", binary);
+      moved = CopyPipe.copy(reader, query, session, table.sql() + " (" + names + ")", binary);
     }
     requireAll(moved.read());
     deferral.finish(session, LOG::debug);

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.encode.Doubt;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.UncheckedValue;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.encode.ZoneGuard;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.TextEncoder;
 import dev.sluice.rows.RowBuilder;
@@ -37,19 +37,19 @@ final class ValueWriter implements RowBuilder {
   private static final int LONG_DIGITS = 18;
 
   /** By field. A field that is ignored has neither. */
-  private final @Nullable Slot[] slots;
+  private final @Nullable SentField[] slots;
 
   private final @Nullable Encoder[] encoders;
-  private final Wire wire;
+  private final WireFormat wire;
   private final Bytes out;
   private final Bytes text = new Bytes();
   private int field;
   private int mark;
   private boolean abstained;
-  private @Nullable BiConsumer<Slot, String> doubted;
+  private @Nullable BiConsumer<SentField, String> doubted;
 
-  ValueWriter(int fields, List<Slot> sent, Wire wire, Bytes out) {
-    slots = new Slot[fields];
+  ValueWriter(int fields, List<SentField> sent, WireFormat wire, Bytes out) {
+    slots = new SentField[fields];
     sent.forEach(slot -> slots[slot.field()] = slot);
     encoders = new Encoder[fields];
     this.wire = wire;
@@ -60,9 +60,9 @@ final class ValueWriter implements RowBuilder {
     useEncoders(slot -> binary);
   }
 
-  private void useEncoders(Predicate<Slot> wanted) {
+  private void useEncoders(Predicate<SentField> wanted) {
     for (int index = 0; index < slots.length; index++) {
-      Slot slot = slots[index];
+      SentField slot = slots[index];
       encoders[index] = slot != null && wanted.test(slot) ? wire.encoderFor(slot.type()) : null;
     }
   }
@@ -82,13 +82,13 @@ final class ValueWriter implements RowBuilder {
    * Returns the values that only the server can judge. The caller drops what this writes, and
    * starts again.
    */
-  List<Doubt> doubts(ObjectBatch batch, int record, boolean unjudgedToo) {
-    List<Doubt> doubts = new ArrayList<>(1);
+  List<UncheckedValue> doubts(ObjectBatch batch, int record, boolean unjudgedToo) {
+    List<UncheckedValue> doubts = new ArrayList<>(1);
     useEncoders(slot -> !(unjudgedToo && wire.isUnjudged(slot.type())));
     doubted =
         (slot, value) -> {
           if (unjudgedToo || encoders[slot.field()] != null) {
-            doubts.add(new Doubt(record, slot, value, value));
+            doubts.add(new UncheckedValue(record, slot, value, value));
           }
         };
     try {
@@ -117,7 +117,7 @@ final class ValueWriter implements RowBuilder {
   }
 
   private RowBuilder spelled(Object value) {
-    Slot column = slots[field - 1];
+    SentField column = slots[field - 1];
     if (column == null) {
       return this;
     }
@@ -128,15 +128,15 @@ final class ValueWriter implements RowBuilder {
       throw new Failure("The value for " + column.name() + " " + e.getMessage(), e.wayOut);
     }
     if (!Utf8.canEncode(spelling)) {
-      throw new Fault(
-          Fault.BAD_BYTES, column.name(), "the value holds half of a surrogate pair.", "");
+      throw new RecordError(
+          RecordError.BAD_BYTES, column.name(), "the value holds half of a surrogate pair.", "");
     }
     return utf8(spelling.getBytes(UTF_8));
   }
 
   private RowBuilder utf8(byte[] bytes) {
     out.truncate(mark);
-    Slot column = slots[field - 1];
+    SentField column = slots[field - 1];
     Encoder encoder = encoders[field - 1];
     if (column == null) {
       return this;

@@ -1,6 +1,6 @@
 package dev.sluice.internal.plan;
 
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.ledger.Ledger;
@@ -53,12 +53,13 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
     return with(Fact.LARGE, input.large()).with(Fact.REREADABLE, input.rereadable());
   }
 
-  public Facts with(Site site) {
+  public Facts with(TableContext site) {
     return with(
             Fact.LEDGER_DENIED,
-            !site.has(Site.Fact.LEDGER_USABLE)
-                && (site.has(Site.Fact.LEDGER_EXISTS) || !site.has(Site.Fact.MAY_CREATE_SCHEMA)))
-        .with(Fact.LEDGER_PUBLISHED, site.has(Site.Fact.PUBLISHES_ALL_TABLES))
+            !site.has(TableContext.Fact.LEDGER_USABLE)
+                && (site.has(TableContext.Fact.LEDGER_EXISTS)
+                    || !site.has(TableContext.Fact.MAY_CREATE_SCHEMA)))
+        .with(Fact.LEDGER_PUBLISHED, site.has(TableContext.Fact.PUBLISHES_ALL_TABLES))
         .with(Fact.NEW_TABLES_WATCHED, !site.mayHideNewTable());
   }
 

@@ -1,6 +1,6 @@
 package dev.sluice.internal.plan;
 
-import dev.sluice.internal.db.Patience;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.Wording;
@@ -28,7 +28,7 @@ public final class RunSettings implements Cloneable {
   public Commit commit = Commit.END;
   public @Nullable String loadId;
   public boolean restart;
-  public Patience patience = Patience.DEFAULT;
+  public Timeouts timeouts = Timeouts.DEFAULT;
   public @Nullable String timeZone;
   public @Nullable String dateStyle;
 

@@ -1,8 +1,8 @@
 package dev.sluice.internal.reject;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
@@ -32,8 +32,8 @@ public final class RejectTally {
     public String toString() {
       String kind =
           switch (state) {
-            case Fault.MALFORMED -> "malformed record";
-            case Fault.BAD_BYTES -> "not valid text";
+            case RecordError.MALFORMED -> "malformed record";
+            case RecordError.BAD_BYTES -> "not valid text";
             case "23502" -> "missing value";
             case "23503" -> "foreign key violation";
             case "23505" -> "duplicate key";

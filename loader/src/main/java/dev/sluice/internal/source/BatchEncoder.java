@@ -1,9 +1,9 @@
 package dev.sluice.internal.source;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Doubt;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.UncheckedValue;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -22,11 +22,11 @@ public final class BatchEncoder {
   /** Asks the server about values. */
   public interface Judge {
     /** Returns the fault of each record that has a bad value. */
-    Map<Integer, Fault> judge(List<Doubt> doubts);
+    Map<Integer, RecordError> judge(List<UncheckedValue> doubts);
   }
 
   private final RecordEncoder records;
-  private final Map<Integer, Fault> faults = new TreeMap<>();
+  private final Map<Integer, RecordError> faults = new TreeMap<>();
   private final BitSet bad = new BitSet();
   private Payload payload = new Payload(0);
   private int size;
@@ -91,7 +91,7 @@ public final class BatchEncoder {
         } else if (outcome == RecordEncoder.Outcome.BLANK) {
           blank++;
         }
-      } catch (Fault e) {
+      } catch (RecordError e) {
         payload.dropUnfinishedRow();
         reject(record, e);
         if (stopsAtFault) {
@@ -111,7 +111,7 @@ public final class BatchEncoder {
   public void encodeLeniently(RecordBatch batch, Judge judge, boolean doubtsAll) {
     open(batch);
     boolean asksAll = doubtsAll && records.hasUnjudgedTypes();
-    List<Doubt> doubts = new ArrayList<>();
+    List<UncheckedValue> doubts = new ArrayList<>();
     var held = new BitSet();
     boolean reusable = records.canBeBinary() && !asksAll;
     start(true);
@@ -128,7 +128,7 @@ public final class BatchEncoder {
         } else {
           records.requireText(record);
         }
-      } catch (Fault e) {
+      } catch (RecordError e) {
         payload.dropUnfinishedRow();
         reusable &= payload.rows() == rows;
         records.passOver(record);
@@ -146,7 +146,7 @@ public final class BatchEncoder {
   }
 
   /** Sets aside rows of the payload, given by their index in it. */
-  public void rejectRows(Map<Integer, Fault> byRow) {
+  public void rejectRows(Map<Integer, RecordError> byRow) {
     if (!byRow.isEmpty()) {
       var rows = new BitSet();
       byRow.forEach((row, fault) -> {
@@ -157,7 +157,7 @@ public final class BatchEncoder {
     }
   }
 
-  private void reject(int record, Fault fault) {
+  private void reject(int record, RecordError fault) {
     faults.putIfAbsent(record, fault);
     bad.set(record);
   }
@@ -169,15 +169,15 @@ public final class BatchEncoder {
     return found;
   }
 
-  public BadRecord badRecord(int record, Fault fault) {
+  public BadRecord badRecord(int record, RecordError fault) {
     return records.badRecord(record, fault);
   }
 
   /** Looks for the value that made the server refuse a record, since its error may not name it. */
-  public @Nullable Fault findBadValue(int record, Judge judge) {
+  public @Nullable RecordError findBadValue(int record, Judge judge) {
     try {
       return judge.judge(records.doubts(record, true)).get(record);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       return e;
     }
   }

@@ -1,7 +1,7 @@
 package dev.sluice.internal.source;
 
-import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.WireFormat;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ public interface BoundRecords {
   void readAsText(Set<String> fields);
 
   /** Returns the values that are sent for each record of the first input. */
-  List<Slot> slots();
+  List<SentField> slots();
 
   /** Returns the inputs that can be known before the load starts. */
   List<Provided> known();
@@ -37,5 +37,5 @@ public interface BoundRecords {
   /** Says whether every record gives values for the same columns. */
   boolean isUniform();
 
-  RecordEncoder encoder(Wire wire, int batchBytes);
+  RecordEncoder encoder(WireFormat wire, int batchBytes);
 }

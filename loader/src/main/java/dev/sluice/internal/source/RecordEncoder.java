@@ -1,9 +1,9 @@
 package dev.sluice.internal.source;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Doubt;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.UncheckedValue;
 import java.util.List;
 
 /**
@@ -41,7 +41,7 @@ public interface RecordEncoder {
    */
   Outcome encode(int record);
 
-  /** Throws a {@link Fault} if a record that was written holds bytes that are not text. */
+  /** Throws a {@link RecordError} if a record that was written holds bytes that are not text. */
   default void requireText(int record) {}
 
   /**
@@ -50,12 +50,12 @@ public interface RecordEncoder {
    * @param unjudgedToo whether to include the types whose encoder checks nothing
    * @throws Fault if a value is not text at all
    */
-  List<Doubt> doubts(int record, boolean unjudgedToo);
+  List<UncheckedValue> doubts(int record, boolean unjudgedToo);
 
   /** Learns what it can from a malformed record that is set aside. */
   default void passOver(int record) {}
 
-  BadRecord badRecord(int record, Fault fault);
+  BadRecord badRecord(int record, RecordError fault);
 
   /** Returns the checkpoint by which a later run recognises the batch. */
   Span span(int blank);

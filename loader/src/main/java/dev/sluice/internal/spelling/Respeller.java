@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
@@ -109,8 +109,8 @@ public final class Respeller {
       if (conventions.wasCutShort(watched)) {
         throw guessedWrong(fields.text(field), readings, file, block.line(record));
       }
-      throw new Fault(
-          Fault.BAD_VALUE,
+      throw new RecordError(
+          RecordError.BAD_VALUE,
           watched.column(),
           "%s does not fit this column, which is read with %s."
               .formatted(Words.quoted(fields.text(field)), spelling.describe(known)),
@@ -172,7 +172,7 @@ public final class Respeller {
             .formatted(
                 Words.quoted(value), spelling.describe(other), spelling.describe(convention));
     return new Failure(
-        new Reports.Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        new Reports.Reject(file, line, watched.column(), RecordError.BAD_VALUE, message),
         Message.of(
             "If they were read rightly, use %s. If not, delete any that are committed, and load them again with %s.",
             spelling.flag(convention), spelling.flag(other)));
@@ -186,7 +186,7 @@ public final class Respeller {
                 Words.quoted(value),
                 options.stream().map(spelling::describe).collect(joining(" or ")));
     return new Failure(
-        new Reports.Reject(file, line, watched.column(), Fault.BAD_VALUE, message),
+        new Reports.Reject(file, line, watched.column(), RecordError.BAD_VALUE, message),
         Message.of(
             "Use %s to say.", Message.join(" or ", options.stream().map(spelling::flag).toList())));
   }

@@ -1,7 +1,7 @@
 package dev.sluice.internal.table;
 
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Backoff;
@@ -62,7 +62,7 @@ public final class Deferral {
    */
   public static Deferral choose(
       Session session,
-      Site site,
+      TableContext site,
       TableInfo table,
       TableSettings settings,
       Size size,
@@ -107,9 +107,11 @@ public final class Deferral {
 
   /** Defers only what nobody can tell from a plain load. */
   private static Deferral automatic(
-      Session session, Site site, TableInfo table, TableSettings settings, Size size) {
+      Session session, TableContext site, TableInfo table, TableSettings settings, Size size) {
     // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
-    if (table.is(Trait.TRIGGERS) || site.has(Site.Fact.EVENT_TRIGGERS) || settings.transforms()) {
+    if (table.is(Trait.TRIGGERS)
+        || site.has(TableContext.Fact.EVENT_TRIGGERS)
+        || settings.transforms()) {
       return NONE;
     }
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
@@ -139,7 +141,7 @@ public final class Deferral {
   }
 
   private static Deferral asked(
-      Session session, Site site, TableInfo table, TableSettings settings, Size size) {
+      Session session, TableContext site, TableInfo table, TableSettings settings, Size size) {
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
     List<Rebuildable> indexes =
         facts.mayDropIndexes() ? Rebuildable.indexes(session, table) : List.of();

@@ -1,7 +1,7 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.SystemPath;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.DbError;
@@ -72,9 +72,10 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
    * Returns the check of the table's keys, or {@link #NONE} unless every one of them is plain.
    * Replica mode silences all triggers, so the caller sees to it that the rows run no user code.
    */
-  static ForeignKeyCheck of(Session session, Site site, TableInfo table, Mode mode, boolean empty) {
+  static ForeignKeyCheck of(
+      Session session, TableContext site, TableInfo table, Mode mode, boolean empty) {
     boolean possible =
-        site.has(Site.Fact.MAY_SILENCE_TRIGGERS)
+        site.has(TableContext.Fact.MAY_SILENCE_TRIGGERS)
             && !table.foreignKeys().isEmpty()
             && Stream.of(Trait.TRIGGERS, Trait.RULES).noneMatch(table::is)
             && !(mode == Mode.UPSERT && (table.is(Trait.REFERENCED) || table.refersToItself()));

@@ -6,10 +6,10 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.Timeouts;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -41,7 +41,7 @@ public final class HeldScratch implements AutoCloseable {
 
   HeldScratch(Connector connector, Consumer<String> notices, Duration lease) {
     this.lease = lease;
-    sessions = new Sessions(connector, Patience.DEFAULT, notices);
+    sessions = new Sessions(connector, Timeouts.DEFAULT, notices);
     try {
       guard = sessions.begin();
       if (sessions.isSingle()) {

@@ -1,7 +1,7 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.Site;
 import dev.sluice.internal.catalog.SystemPath;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
@@ -71,7 +71,7 @@ public final class Scratch {
   }
 
   /** Drops the scratch tables that nobody holds. The session has done nothing else yet. */
-  public static void sweep(Session session, Site site) {
+  public static void sweep(Session session, TableContext site) {
     for (String table : site.leftovers()) {
       if (table.matches("(?s).*" + PREFIX + "\\p{XDigit}{16}") && isAbandoned(session, table)) {
         session.attempt(

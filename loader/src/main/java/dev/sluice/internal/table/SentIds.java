@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import java.util.List;
 
 /**
@@ -32,7 +32,7 @@ record SentIds(long least, long greatest, boolean complete) {
     return all[0];
   }
 
-  private static int fieldOf(Column column, List<Slot> slots) {
+  private static int fieldOf(Column column, List<SentField> slots) {
     for (int field = 0; field < slots.size(); field++) {
       if (slots.get(field).column() != null && slots.get(field).name().equals(column.name())) {
         return field;

@@ -4,7 +4,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Constraint;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.catalog.TableName;
@@ -31,9 +31,13 @@ import org.jspecify.annotations.Nullable;
  * @param ddl the statement that made it, or null
  */
 public record TargetTable(
-    TableName name, Site site, TableInfo info, TableSettings settings, @Nullable String ddl) {
+    TableName name,
+    TableContext site,
+    TableInfo info,
+    TableSettings settings,
+    @Nullable String ddl) {
   /** Takes the lock that COPY takes. */
-  public static TargetTable open(Session session, Site site, TableSettings settings) {
+  public static TargetTable open(Session session, TableContext site, TableSettings settings) {
     TableInfo info =
         Catalog.lockAndRead(session, site, Message.of("Use --create to make it from the input."));
     return new TargetTable(site.name(), site, info, settings, null).checked();
@@ -42,11 +46,11 @@ public record TargetTable(
   /** Two loads that each held the weaker lock could never both replace. */
   public static TargetTable openToReplace(
       Session session,
-      Site site,
+      TableContext site,
       TableSettings settings,
       Backoff patience,
       Consumer<String> notices) {
-    if (site.has(Site.Fact.TABLE_LOCKABLE)) {
+    if (site.has(TableContext.Fact.TABLE_LOCKABLE)) {
       Locks.requireExclusive(session, List.of(site.name().sql()), patience, notices);
     }
     return open(session, site, settings);
@@ -56,7 +60,7 @@ public record TargetTable(
    * With {@code hidden}, the table is committed under another name, for other connections to see.
    */
   public static TargetTable create(
-      Session session, Site site, TableSettings given, NewTable design, boolean hidden) {
+      Session session, TableContext site, TableSettings given, NewTable design, boolean hidden) {
     TableSettings settings = given.clone();
     settings.map = design.map();
     TableName name = hidden ? Scratch.newName(site.name().schema()) : site.name();
@@ -64,7 +68,7 @@ public record TargetTable(
     if (hidden) {
       Scratch.publish(session, name, session.preamble());
     }
-    Site created = site.withName(name);
+    TableContext created = site.withName(name);
     return new TargetTable(
             site.name(),
             created,
@@ -91,7 +95,7 @@ public record TargetTable(
   }
 
   public boolean canStage() {
-    return site.has(Site.Fact.MAY_USE_TEMP) && isOrdinary() && !info.is(Trait.RULES);
+    return site.has(TableContext.Fact.MAY_USE_TEMP) && isOrdinary() && !info.is(Trait.RULES);
   }
 
   public boolean replaces() {
@@ -170,10 +174,10 @@ public record TargetTable(
 
   /** Says whether the committed rows call for new statistics. */
   public boolean needsAnalyze(Counts counts) {
-    return Aftercare.needsAnalyze(info, counts, replaces());
+    return Statistics.needsAnalyze(info, counts, replaces());
   }
 
   public void analyze(Session session) {
-    Aftercare.analyze(session, info.renamed(name));
+    Statistics.analyze(session, info.renamed(name));
   }
 }

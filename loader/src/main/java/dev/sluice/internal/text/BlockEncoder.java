@@ -2,13 +2,13 @@ package dev.sluice.internal.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Doubt;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.UncheckedValue;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.source.RecordBatch;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Encodes the records of blocks, each by the layout of its input. */
 final class BlockEncoder implements RecordEncoder {
   private final Layouts layouts;
-  private final Wire wire;
+  private final WireFormat wire;
   private final int batchBytes;
   private final Utf8 utf8 = new Utf8();
   private Payload payload;
@@ -29,7 +29,7 @@ final class BlockEncoder implements RecordEncoder {
   private @Nullable RowEncoder current;
   private @Nullable Boolean mayHoldBadBytes;
 
-  BlockEncoder(Layouts layouts, Wire wire, int batchBytes) {
+  BlockEncoder(Layouts layouts, WireFormat wire, int batchBytes) {
     this.layouts = layouts;
     this.wire = wire;
     this.batchBytes = batchBytes;
@@ -106,7 +106,7 @@ final class BlockEncoder implements RecordEncoder {
   }
 
   @Override
-  public List<Doubt> doubts(int record, boolean unjudgedToo) {
+  public List<UncheckedValue> doubts(int record, boolean unjudgedToo) {
     return rows().doubts(block, record, unjudgedToo, utf8);
   }
 
@@ -116,7 +116,7 @@ final class BlockEncoder implements RecordEncoder {
   }
 
   @Override
-  public BadRecord badRecord(int record, Fault fault) {
+  public BadRecord badRecord(int record, RecordError fault) {
     return new BadRecord(
         document().index(),
         block.ordinal(record),

@@ -2,8 +2,8 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.encode.Wire;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.WireFormat;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.RecordEncoder;
@@ -24,7 +24,7 @@ record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundR
   }
 
   @Override
-  public List<Slot> slots() {
+  public List<SentField> slots() {
     return layouts.of(0).slots();
   }
 
@@ -48,7 +48,7 @@ record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundR
   }
 
   @Override
-  public RecordEncoder encoder(Wire wire, int batchBytes) {
+  public RecordEncoder encoder(WireFormat wire, int batchBytes) {
     return new BlockEncoder(layouts, wire, batchBytes);
   }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.FieldSink;
 import dev.sluice.internal.format.Fields;
@@ -24,7 +23,7 @@ final class DirectRow extends FieldSink {
   private static final int FIRST_CREDIT = 8 * COST_OF_A_MISS;
 
   private final OrderedSplitter splitter;
-  private final SlotEncoder[] slots;
+  private final FieldEncoder[] slots;
 
   /** By field; null for one that is not loaded. */
   private final @Nullable Encoder[] encoders;
@@ -34,19 +33,19 @@ final class DirectRow extends FieldSink {
   private boolean missed;
   private int credit;
 
-  private DirectRow(OrderedSplitter splitter, SlotEncoder[] slots, int width, Bytes out) {
+  private DirectRow(OrderedSplitter splitter, FieldEncoder[] slots, int width, Bytes out) {
     this.splitter = splitter;
     this.slots = slots;
     this.out = out;
     encoders = new Encoder[width];
     emptyIsNull = new boolean[width];
-    for (SlotEncoder slot : slots) {
+    for (FieldEncoder slot : slots) {
       emptyIsNull[slot.slot().field()] = slot.emptyIsNull();
     }
   }
 
   /** Returns null unless the input's fields come in the order in which they are sent. */
-  static @Nullable DirectRow of(Layout layout, Splitter splitter, SlotEncoder[] slots, Bytes out) {
+  static @Nullable DirectRow of(Layout layout, Splitter splitter, FieldEncoder[] slots, Bytes out) {
     int width = layout.document().dialect().width();
     boolean inOrder =
         IntStream.range(1, slots.length)

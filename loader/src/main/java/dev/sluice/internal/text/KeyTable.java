@@ -3,7 +3,7 @@ package dev.sluice.internal.text;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.format.JsonKeys;
 import dev.sluice.internal.mapping.ColumnMatcher;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.value.PgType;
 import java.util.HashMap;
@@ -14,13 +14,13 @@ import java.util.Map;
 final class KeyTable implements JsonKeys {
   private static final int MOST_REMEMBERED = 4096;
 
-  private final List<Slot> slots;
+  private final List<SentField> slots;
   private final Form[] forms;
   private final ColumnMatcher matcher;
   private final Transform transform;
   private final Map<String, Integer> known = new HashMap<>();
 
-  KeyTable(List<Slot> slots, ColumnMatcher matcher, Transform transform) {
+  KeyTable(List<SentField> slots, ColumnMatcher matcher, Transform transform) {
     this.slots = slots;
     this.forms = slots.stream().map(slot -> formOf(slot.type())).toArray(Form[]::new);
     this.matcher = matcher;
@@ -61,7 +61,7 @@ final class KeyTable implements JsonKeys {
     boolean ignored = matcher.isIgnored(key);
     Column column = ignored ? null : matcher.of(key);
     String name = column != null ? column.name() : transform.nameOf(key);
-    for (Slot slot : slots) {
+    for (SentField slot : slots) {
       if (slot.name().equals(name) && !(ignored && slot.column() != null)) {
         return slot.field();
       }

@@ -2,7 +2,7 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.spelling.Conventions;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  */
 public record Layout(
     Document document,
-    List<Slot> slots,
+    List<SentField> slots,
     List<Integer> unnamed,
     Supplier<Splitter> splitters,
     Conventions conventions,

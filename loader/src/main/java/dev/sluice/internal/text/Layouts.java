@@ -3,7 +3,7 @@ package dev.sluice.internal.text;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.ColumnMatcher;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
@@ -73,7 +73,9 @@ public final class Layouts {
   public Set<String> provided() {
     return bound.values().stream()
         .flatMap(layout ->
-            layout.sparse() ? layout.slots().stream().map(Slot::name) : layout.provided().stream())
+            layout.sparse()
+                ? layout.slots().stream().map(SentField::name)
+                : layout.provided().stream())
         .collect(Collectors.toSet());
   }
 
@@ -90,7 +92,8 @@ public final class Layouts {
     Layout previous = bound.get(document - 1);
     return bound.computeIfAbsent(
         document,
-        index -> new Binder(table, settings, context, this).bind(documents.get(index), previous));
+        index ->
+            new LayoutBinder(table, settings, context, this).bind(documents.get(index), previous));
   }
 
   /**

@@ -3,19 +3,19 @@ package dev.sluice.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.encode.Doubt;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.encode.UncheckedValue;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.source.RecordEncoder.Outcome;
 import dev.sluice.internal.value.Encoder;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class RowEncoder {
   private final Dialect dialect;
   private final Splitter splitter;
   private final Fields fields = new Fields();
-  private final SlotEncoder[] slots;
+  private final FieldEncoder[] slots;
   private final int[] fieldOf;
   private final int[] unnamed;
   private final int width;
@@ -41,16 +41,16 @@ final class RowEncoder {
   private final boolean canBeBinary;
   private boolean binary;
 
-  RowEncoder(Layout layout, Wire wire, Payload payload) {
+  RowEncoder(Layout layout, WireFormat wire, Payload payload) {
     this.layout = layout;
     this.payload = payload;
     dialect = layout.document().dialect();
     splitter = layout.splitters().get();
     slots =
         layout.slots().stream()
-            .map(slot -> new SlotEncoder(slot, layout, wire))
-            .toArray(SlotEncoder[]::new);
-    fieldOf = layout.slots().stream().mapToInt(Slot::field).toArray();
+            .map(slot -> new FieldEncoder(slot, layout, wire))
+            .toArray(FieldEncoder[]::new);
+    fieldOf = layout.slots().stream().mapToInt(SentField::field).toArray();
     unnamed = layout.unnamed().stream().mapToInt(Integer::intValue).toArray();
     width = dialect.width();
     direct = new Encoder[slots.length];
@@ -84,7 +84,7 @@ final class RowEncoder {
    */
   Outcome encode(Block block, int record) {
     if (directRow != null && directRow.isWorthTrying()) {
-      Shape shape = shaper.shape();
+      RowShape shape = shaper.shape();
       payload.bytes().putShort(shape.slots().size());
       if (directRow.encode(block, record)) {
         return endRow(shape, block, record);
@@ -94,7 +94,7 @@ final class RowEncoder {
     return encodeByLookup(block, record);
   }
 
-  private Outcome endRow(Shape shape, Block block, int record) {
+  private Outcome endRow(RowShape shape, Block block, int record) {
     shaper.putBookkeeping(block, record, binary, payload.bytes());
     payload.endRow(shape, record);
     return Outcome.WRITTEN;
@@ -107,7 +107,7 @@ final class RowEncoder {
       checkWidth();
     }
     Bytes out = payload.bytes();
-    Shape shape = shaper.shapeOf(fields);
+    RowShape shape = shaper.shapeOf(fields);
     out.putShort(shape.slots().size());
     for (int slot = 0; slot < direct.length; slot++) {
       int field = fieldOf[slot];
@@ -143,7 +143,7 @@ final class RowEncoder {
     }
     for (int field : unnamed) {
       if (fields.hasValue(field) && !fields.text(field).isBlank()) {
-        throw Fault.malformed(
+        throw RecordError.malformed(
             "field %s has no name in the header, but holds %s."
                 .formatted(Words.count(field + 1), Words.quoted(fields.text(field))),
             Message.of("Use --ignore %s to leave it out", ""));
@@ -157,14 +157,14 @@ final class RowEncoder {
    * @param unjudgedToo whether to include the types whose encoder checks nothing
    * @throws Fault if a value is not text at all
    */
-  List<Doubt> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
+  List<UncheckedValue> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
     requireText(block, record, utf8);
-    List<Doubt> doubts = new ArrayList<>(1);
+    List<UncheckedValue> doubts = new ArrayList<>(1);
     // The room after the last row serves as scratch, which spares a copy of a large record.
     Bytes scratch = payload.bytes();
     int mark = scratch.size();
     try {
-      for (SlotEncoder slot : slots) {
+      for (FieldEncoder slot : slots) {
         scratch.truncate(mark);
         if ((unjudgedToo && slot.isUnjudged())
             || !slot.encode(fields, block, record, true, scratch)) {
@@ -173,7 +173,8 @@ final class RowEncoder {
           int length = scratch.intAt(mark);
           if (length >= 0) {
             String sent = new String(scratch.array(), mark + Integer.BYTES, length, UTF_8);
-            doubts.add(new Doubt(record, slot.slot(), sent, fields.excerpt(slot.slot().field())));
+            doubts.add(
+                new UncheckedValue(record, slot.slot(), sent, fields.excerpt(slot.slot().field())));
           }
         }
       }
@@ -188,7 +189,7 @@ final class RowEncoder {
     splitter.split(block.bytes(), block.start(record), block.end(record), fields);
     for (int slot = 0; slot < slots.length; slot++) {
       int field = fieldOf[slot];
-      Fault fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
+      RecordError fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
       if (fault != null) {
         throw fault.in(slots[slot].slot().name());
       }
@@ -202,7 +203,7 @@ final class RowEncoder {
     }
     try {
       splitter.split(block.bytes(), block.start(record), block.end(record), fields);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       return;
     }
     for (int slot = 0; slot < slots.length && (width == 0 || fields.count() == width); slot++) {
@@ -211,6 +212,6 @@ final class RowEncoder {
   }
 
   boolean hasUnjudgedTypes() {
-    return Arrays.stream(slots).anyMatch(SlotEncoder::isUnjudged);
+    return Arrays.stream(slots).anyMatch(FieldEncoder::isUnjudged);
   }
 }

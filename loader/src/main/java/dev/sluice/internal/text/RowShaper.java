@@ -2,11 +2,11 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.options.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals with the columns that a record leaves out, and with a staged row's bookkeeping. */
 final class RowShaper {
-  private final SlotEncoder[] slots;
-  private final Wire.@Nullable Staging staging;
+  private final FieldEncoder[] slots;
+  private final WireFormat.@Nullable Staging staging;
   private final boolean sparse;
   private final boolean sendsDefaulted;
-  private final List<Slot> all;
-  private final List<Slot> bookkeeping;
+  private final List<SentField> all;
+  private final List<SentField> bookkeeping;
 
   /** The slots whose default only the server can supply. */
   private final int[] serverDefaults;
@@ -31,9 +31,9 @@ final class RowShaper {
   private final int[] flagOf;
   private final byte[] absentFlags;
   private final BitSet omitted = new BitSet();
-  private Shape shape;
+  private RowShape shape;
 
-  RowShaper(Layout layout, SlotEncoder[] slots, Wire wire) {
+  RowShaper(Layout layout, FieldEncoder[] slots, WireFormat wire) {
     this.slots = slots;
     all = layout.slots();
     staging = wire.staging();
@@ -64,11 +64,11 @@ final class RowShaper {
   }
 
   /** Returns the shape of the last record, which is that of all if none can lack a field. */
-  Shape shape() {
+  RowShape shape() {
     return shape;
   }
 
-  Shape shapeOf(Fields fields) {
+  RowShape shapeOf(Fields fields) {
     if (sparse) {
       noteAbsences(fields);
     }
@@ -93,11 +93,11 @@ final class RowShaper {
     }
   }
 
-  private Shape newShape() {
+  private RowShape newShape() {
     if (omitted.isEmpty() && bookkeeping.isEmpty()) {
-      return new Shape(all, Set.of());
+      return new RowShape(all, Set.of());
     }
-    List<Slot> sent = new ArrayList<>();
+    List<SentField> sent = new ArrayList<>();
     Set<String> defaulted = new HashSet<>();
     for (int slot = 0; slot < slots.length; slot++) {
       if (omitted.get(slot)) {
@@ -108,7 +108,7 @@ final class RowShaper {
       }
     }
     sent.addAll(bookkeeping);
-    return new Shape(sent, defaulted);
+    return new RowShape(sent, defaulted);
   }
 
   boolean putAbsent(int slot, boolean binary, Bytes out) {

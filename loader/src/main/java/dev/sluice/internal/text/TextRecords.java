@@ -2,7 +2,7 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.create.Survey;
 import dev.sluice.internal.format.BlockReader;
@@ -131,7 +131,7 @@ public final class TextRecords implements Records {
     var context =
         new Layouts.Context(
             new Conventions.Context(time.dateOrder(), notices),
-            target.site().has(Site.Fact.MONEY_HAS_POINT),
+            target.site().has(TableContext.Fact.MONEY_HAS_POINT),
             ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
     return new BoundText(
         new Layouts(documents, target.info(), target.settings(), context),

@@ -3,8 +3,8 @@ package dev.sluice.internal.write;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.PgType;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -35,15 +35,15 @@ public final class ColumnArrays {
     });
   }
 
-  public record Rows(Payload payload, Shape shape, int from, int to) {}
+  public record Rows(Payload payload, RowShape shape, int from, int to) {}
 
   public interface Execution<R> {
     R on(PreparedStatement statement) throws SQLException;
   }
 
   /** The driver wants each array whole, so they are measured first, and nothing is copied twice. */
-  private static byte[][] transpose(Rows rows, List<Slot> wanted, List<PgType> types) {
-    List<String> names = wanted.stream().map(Slot::name).toList();
+  private static byte[][] transpose(Rows rows, List<SentField> wanted, List<PgType> types) {
+    List<String> names = wanted.stream().map(SentField::name).toList();
     int[] arrayOf =
         rows.shape().slots().stream().mapToInt(slot -> names.indexOf(slot.name())).toArray();
     int[] sizes = new int[types.size()];

@@ -8,8 +8,8 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.report.Counts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class CopyWriter implements RowWriter {
   private final Bytes text = new Bytes();
   private @Nullable CopyIn copy;
   private String statement = "";
-  private List<Slot> slots = List.of();
+  private List<SentField> slots = List.of();
   private boolean binary;
   private long sent;
   private Counts counts = Counts.NONE;
@@ -49,7 +49,7 @@ final class CopyWriter implements RowWriter {
     payload.forEachRun(from, to, (shape, first, end) -> write(payload, shape, first, end));
   }
 
-  private void write(Payload payload, Shape shape, int from, int to) {
+  private void write(Payload payload, RowShape shape, int from, int to) {
     if (shape.slots().isEmpty()) {
       endStatement();
       long stored =
@@ -69,7 +69,7 @@ final class CopyWriter implements RowWriter {
   }
 
   @SuppressWarnings("ReferenceEquality") // Only a shortcut.
-  private void open(Shape shape, boolean inBinary) {
+  private void open(RowShape shape, boolean inBinary) {
     if (copy != null && shape.slots() == slots && inBinary == binary) {
       return;
     }
@@ -78,7 +78,7 @@ final class CopyWriter implements RowWriter {
         "COPY %s (%s) FROM STDIN%s"
             .formatted(
                 destination.table(),
-                Sql.names(shape.slots().stream().map(Slot::name).toList()),
+                Sql.names(shape.slots().stream().map(SentField::name).toList()),
                 inBinary ? " (FORMAT binary)" : "");
     if (copy != null && wanted.equals(statement)) {
       return;

@@ -3,7 +3,7 @@ package dev.sluice.internal.write;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Method;
@@ -15,7 +15,8 @@ import dev.sluice.report.Counts;
  * @param table its name in SQL
  * @param maySuppressRows whether it may rightly store fewer rows than it gets
  */
-public record Destination(String table, Wire wire, Transform transform, boolean maySuppressRows) {
+public record Destination(
+    String table, WireFormat wire, Transform transform, boolean maySuppressRows) {
   public RowWriter writerOn(Session session, boolean oneStatement) {
     return wire.method() == Method.COPY
         ? new CopyWriter(session, this, oneStatement)

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.encode.Wire.Staging;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.encode.WireFormat.Staging;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.PgType;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,29 +20,29 @@ import java.util.function.UnaryOperator;
  */
 public final class InsertSql {
   private final Destination destination;
-  private final Shape shape;
+  private final RowShape shape;
   private final boolean binary;
 
-  public InsertSql(Destination destination, Shape shape, boolean binary) {
+  public InsertSql(Destination destination, RowShape shape, boolean binary) {
     this.destination = destination;
     this.shape = shape;
     this.binary = binary;
   }
 
   /** Returns the slots that are parameters. */
-  List<Slot> slots() {
+  List<SentField> slots() {
     return shape.slots();
   }
 
   /** Returns the type of the slot's values as they are sent. */
-  PgType sentType(Slot slot) {
+  PgType sentType(SentField slot) {
     return binary && destination.wire().encoderFor(slot.type()) != null ? slot.type() : PgType.TEXT;
   }
 
   /** Returns the expression of each column that gets a value. */
   public Map<String, String> values() {
     Map<String, String> values = new LinkedHashMap<>();
-    for (Slot slot : shape.slots()) {
+    for (SentField slot : shape.slots()) {
       if (slot.column() != null && !shape.defaulted().contains(slot.name())) {
         values.put(slot.name(), Sql.name(slot.name()));
       }
@@ -85,7 +85,7 @@ public final class InsertSql {
    * "3" is three years to an "interval year", but only its input function is told that; a cast is
    * not.
    */
-  private static String parsed(Slot slot) {
+  private static String parsed(SentField slot) {
     String name = Sql.name(slot.name());
     PgType type = slot.type();
     PgType scalar = requireNonNullElse(type.element(), type);

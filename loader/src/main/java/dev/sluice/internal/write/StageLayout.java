@@ -2,7 +2,7 @@ package dev.sluice.internal.write;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Wire.Staging;
+import dev.sluice.internal.encode.WireFormat.Staging;
 import java.util.List;
 
 /**

@@ -3,9 +3,9 @@ package dev.sluice.internal.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.testing.TestDatabase;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 final class CatalogTest {
   private final TestDatabase db = TestDatabase.create();
   private final Sessions sessions =
-      new Sessions(new Connector(db.dataSource(), null), Patience.DEFAULT, notice -> {});
+      new Sessions(new Connector(db.dataSource(), null), Timeouts.DEFAULT, notice -> {});
 
   @AfterEach
   void close() {
@@ -38,12 +38,12 @@ final class CatalogTest {
         """);
     try (Session session = sessions.begin()) {
       session.execute("SET LOCAL search_path = app, pg_catalog");
-      Site site = Site.find(session, "t");
+      TableContext site = TableContext.find(session, "t");
       TableInfo table = Catalog.lockAndRead(session, site, "");
       session.set(TimeSettings.resolve(session, "Asia/Tokyo", null).asSettings(null));
 
       assertThat(site.name()).hasToString("app.t");
-      assertThat(Site.find(session, "other").name()).hasToString("app.other");
+      assertThat(TableContext.find(session, "other").name()).hasToString("app.other");
       assertThat(table.columns())
           .extracting(column -> column.type().names().declared())
           .containsExactly("integer", "app.mood", "pg_catalog.date", "integer");
@@ -65,7 +65,7 @@ final class CatalogTest {
         CREATE TABLE a PARTITION OF t FOR VALUES FROM (0) TO (9); CREATE TABLE b PARTITION OF t DEFAULT
         """);
     try (Session session = sessions.begin()) {
-      Site site = Site.find(session, "t");
+      TableContext site = TableContext.find(session, "t");
       // Three tables with an index each, and two TOAST tables with theirs.
       assertThat(Catalog.read(session, site).relations()).isEqualTo(10);
       assertThat(site.lockSlots())
@@ -80,7 +80,8 @@ final class CatalogTest {
     try (Session session = sessions.begin()) {
       Map.of("sent.t", true, "sent.other", true, "other", false, "nowhere.t", false)
           .forEach((name, published) ->
-              assertThat(Site.find(session, name).has(Site.Fact.PUBLISHES_NEW_TABLES))
+              assertThat(
+                      TableContext.find(session, name).has(TableContext.Fact.PUBLISHES_NEW_TABLES))
                   .as(name)
                   .isEqualTo(published));
     }

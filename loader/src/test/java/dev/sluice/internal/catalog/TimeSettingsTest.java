@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.options.Wording;
 import dev.sluice.testing.PgBouncer;
 import dev.sluice.testing.PrivateServer;
@@ -37,7 +37,7 @@ final class TimeSettingsTest {
   }
 
   private static Sessions sessions(DataSource source) {
-    return new Sessions(new Connector(source, null), Patience.DEFAULT, notice -> {});
+    return new Sessions(new Connector(source, null), Timeouts.DEFAULT, notice -> {});
   }
 
   private static String zone(DataSource source) {
@@ -87,7 +87,7 @@ final class TimeSettingsTest {
   private boolean stops(String setup, Map<String, String> assignments, List<String> filters) {
     try (Session session = sessions.begin()) {
       session.execute(setup);
-      TableInfo table = Catalog.read(session, Site.find(session, "t"));
+      TableInfo table = Catalog.read(session, TableContext.find(session, "t"));
       UNKNOWN.requireKnownFor(session, table, Set.of("given"), assignments, filters, false);
       return false;
     } catch (Failure stop) {

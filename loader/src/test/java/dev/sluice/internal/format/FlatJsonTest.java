@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -101,7 +101,7 @@ class FlatJsonTest {
     var fields = new Fields();
     try {
       splitter.split(bytes.array(), 0, bytes.size(), fields);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       return "malformed";
     }
     return IntStream.range(0, fields.count())

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.base.Bytes;
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,7 @@ class JsonStringsTest {
     try {
       splitter.split(bytes.array(), 0, bytes.size(), fields);
       return fields.text(0);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       return BAD;
     }
   }

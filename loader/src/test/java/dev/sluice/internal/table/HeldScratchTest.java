@@ -3,7 +3,7 @@ package dev.sluice.internal.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.catalog.Catalog;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Session;
@@ -28,7 +28,7 @@ final class HeldScratchTest {
       TableName name = Scratch.newName("public");
       Session session = scratch.guard();
       session.execute("CREATE TABLE " + name.sql() + " ()");
-      scratch.publish(name, Catalog.read(session, Site.find(session, "t")));
+      scratch.publish(name, Catalog.read(session, TableContext.find(session, "t")));
 
       String lease = "SELECT obj_description('" + name.sql() + "'::regclass, 'pg_class')";
       String first = db.value(lease);

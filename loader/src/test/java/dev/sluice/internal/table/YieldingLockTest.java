@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.internal.catalog.Catalog;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Patience;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.Timeouts;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.PgBouncer;
@@ -67,9 +67,9 @@ class YieldingLockTest {
   }
 
   private Deferral choose(DataSource dataSource) {
-    var sessions = new Sessions(new Connector(dataSource, null), Patience.DEFAULT, notice -> {});
+    var sessions = new Sessions(new Connector(dataSource, null), Timeouts.DEFAULT, notice -> {});
     session = closedLater(closedLater(sessions).begin());
-    Site site = Site.find(session, "t");
+    TableContext site = TableContext.find(session, "t");
     return Deferral.choose(
         session,
         site,

@@ -2,13 +2,13 @@ package dev.sluice.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.Doubt;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.UncheckedValue;
+import dev.sluice.internal.mapping.SentField;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  * Asks the server about many doubtful values at once, and remembers its verdicts on short ones,
  * since a file tends to repeat its "n/a". It writes nothing, so it costs no subtransaction.
  */
-public final class Screen {
+public final class ValuePrecheck {
   private static final int SOFT_ERRORS_SINCE = 16;
   private static final int MOST_REMEMBERED = 4096;
   private static final int LONGEST_REMEMBERED = 64;
@@ -75,10 +75,10 @@ public final class Screen {
    * Returns the first fault of each record. A value that cannot be judged passes, for COPY to
    * judge.
    */
-  public Map<Integer, Fault> judge(List<Doubt> doubts, Lender lender) {
+  public Map<Integer, RecordError> judge(List<UncheckedValue> doubts, Lender lender) {
     Map<Question, Verdict> verdicts = new HashMap<>();
     Map<String, Set<String>> open = new LinkedHashMap<>();
-    for (Doubt doubt : doubts) {
+    for (UncheckedValue doubt : doubts) {
       Question question = questionOf(doubt);
       Verdict known = remembered.get(question);
       if (known != null) {
@@ -91,19 +91,20 @@ public final class Screen {
       lender.lend(session ->
           open.forEach((type, values) -> ask(session, type, List.copyOf(values), verdicts)));
     }
-    Map<Integer, Fault> faults = new HashMap<>();
-    for (Doubt doubt : doubts) {
+    Map<Integer, RecordError> faults = new HashMap<>();
+    for (UncheckedValue doubt : doubts) {
       Verdict verdict = verdicts.getOrDefault(questionOf(doubt), GOOD);
       if (!verdict.equals(GOOD)) {
         faults.computeIfAbsent(
-            doubt.record(), record -> Verdicts.ofValue(doubt, verdict.state(), verdict.message()));
+            doubt.record(),
+            record -> ServerErrors.ofValue(doubt, verdict.state(), verdict.message()));
       }
     }
     return faults;
   }
 
-  private static Question questionOf(Doubt doubt) {
-    Slot slot = doubt.slot();
+  private static Question questionOf(UncheckedValue doubt) {
+    SentField slot = doubt.slot();
     return new Question(
         slot.column() == null ? slot.cast() : slot.type().names().declared(), doubt.sent());
   }

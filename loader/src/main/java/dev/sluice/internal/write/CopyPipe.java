@@ -11,7 +11,7 @@ import org.postgresql.copy.CopyOut;
  * Moves rows between tables through two connections. That takes half the time of INSERT ... SELECT,
  * which stores each row by itself and on one core.
  */
-public final class Relay {
+public final class CopyPipe {
   private static final int MESSAGE_BYTES = 1 << 17;
 
   /** Text that any session reads back as the same value, whatever the server's own settings. */
@@ -21,7 +21,7 @@ public final class Relay {
   /** Otherwise an XML fragment may be refused. */
   private static final Map<String, String> EXACT_INPUT = Map.of("xmloption", "content");
 
-  private Relay() {}
+  private CopyPipe() {}
 
   /** Returns the rows read and the rows stored. */
   public static Moved copy(

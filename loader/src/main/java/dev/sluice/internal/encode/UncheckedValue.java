@@ -1,6 +1,6 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 
 /**
  * A value that the server may refuse.
@@ -8,4 +8,4 @@ import dev.sluice.internal.mapping.Slot;
  * @param sent the text that the server would get
  * @param written the text in the input, or its start
  */
-public record Doubt(int record, Slot slot, String sent, String written) {}
+public record UncheckedValue(int record, SentField slot, String sent, String written) {}

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.encode.Wire;
+import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.encode.ZoneGuard;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Respeller;
@@ -19,9 +19,9 @@ import dev.sluice.internal.value.TextEncoder;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one slot's value may need besides its plain encoder. */
-final class SlotEncoder {
+final class FieldEncoder {
 
-  private final Slot slot;
+  private final SentField slot;
   private final String file;
   private final @Nullable Encoder plain;
   private final @Nullable Respeller respeller;
@@ -41,7 +41,7 @@ final class SlotEncoder {
         }
       };
 
-  SlotEncoder(Slot slot, Layout layout, Wire wire) {
+  FieldEncoder(SentField slot, Layout layout, WireFormat wire) {
     this.slot = slot;
     PgType type = slot.type();
     file = layout.document().name();
@@ -59,7 +59,7 @@ final class SlotEncoder {
     constantDefault = constant == null ? null : Bytes.of(constant);
   }
 
-  Slot slot() {
+  SentField slot() {
     return slot;
   }
 

@@ -15,7 +15,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** One attempt's dealings with the ledger: what was committed before, and what it adds. */
-public final class Journal {
+public final class AttemptLedger {
   /**
    * A lane that holds this many spans writes them down, so that memory does not grow with the
    * batches.
@@ -30,7 +30,7 @@ public final class Journal {
   private final AtomicLong nextNumber;
   private Counts total;
 
-  Journal(Ledger ledger, History history, CommitLog log, BinaryOperator<Span> join) {
+  AttemptLedger(Ledger ledger, History history, CommitLog log, BinaryOperator<Span> join) {
     this.ledger = ledger;
     this.history = history;
     this.log = log;

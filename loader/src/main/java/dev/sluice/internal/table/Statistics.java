@@ -8,14 +8,14 @@ import dev.sluice.report.Counts;
 import java.util.Map;
 
 /** What a table needs once its rows are committed. */
-public final class Aftercare {
+public final class Statistics {
   private static final long FEWEST_ROWS_TO_ANALYZE = 1000;
   private static final double CHANGE_TO_ANALYZE = 0.1;
 
   private static final int ANALYZE_ONLY_SINCE = 18;
   private static final String BRIEF_STATISTICS = "10";
 
-  private Aftercare() {}
+  private Statistics() {}
 
   public static boolean needsAnalyze(TableInfo table, Counts counts, boolean replaced) {
     long changed = counts.loaded() - counts.unchanged();

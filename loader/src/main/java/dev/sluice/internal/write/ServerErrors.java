@@ -1,15 +1,15 @@
 package dev.sluice.internal.write;
 
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.encode.Doubt;
+import dev.sluice.internal.encode.UncheckedValue;
 import java.util.regex.Pattern;
 
 /** Words the server's verdicts for the user. */
-public final class Verdicts {
+public final class ServerErrors {
   private static final int LONGEST_DETAIL = 300;
 
   /** Ways to say "no value". Any other word is more likely a totals row, or a mistake. */
@@ -17,7 +17,7 @@ public final class Verdicts {
       Pattern.compile(
           "(?i)[\\p{Punct}\\p{Pd}\\s]*(n[./]?[ad]?|nul+|none|nil|nat|nan|unknown|missing|undefined)?[\\p{Punct}\\s]*|#[a-z/0]+[!?]|0000-00-00[ 0:]*");
 
-  private Verdicts() {}
+  private ServerErrors() {}
 
   /** Says whether one value's type or domain may have raised the error, and not the table. */
   public static boolean mayBeAboutAValue(DbError error, TableInfo table) {
@@ -31,7 +31,7 @@ public final class Verdicts {
   }
 
   /** Returns the fault of a value that its type's input function refused. */
-  static Fault ofValue(Doubt doubt, String state, String message) {
+  static RecordError ofValue(UncheckedValue doubt, String state, String message) {
     String value = Words.quoted(doubt.written());
     String type = doubt.slot().type().names().declared();
     boolean unreadable = state.matches("22P02|2200[78]|42601");
@@ -40,7 +40,7 @@ public final class Verdicts {
             ? value + " is not a valid " + type + "."
             : value + " does not fit: " + Words.sentence(Words.shortened(message, LONGEST_DETAIL));
     boolean couldMeanNull = unreadable && NOTHING.matcher(doubt.written()).matches();
-    return new Fault(
+    return new RecordError(
         state,
         doubt.slot().name(),
         what,
@@ -48,7 +48,7 @@ public final class Verdicts {
   }
 
   /** Returns the fault of a row that the table refused. */
-  public static Fault ofRow(DbError.Verdict verdict, TableInfo table) {
+  public static RecordError ofRow(DbError.Verdict verdict, TableInfo table) {
     String column =
         table.constraints().stream()
             .filter(constraint -> constraint.name().equals(verdict.constraint()))
@@ -58,7 +58,7 @@ public final class Verdicts {
     String message =
         Words.sentence(Words.shortened(verdict.message(), LONGEST_DETAIL)) + verdict.explanation();
     boolean duplicate = verdict.state().equals(DbError.UNIQUE_VIOLATION);
-    return new Fault(
+    return new RecordError(
         verdict.state(),
         column,
         message,

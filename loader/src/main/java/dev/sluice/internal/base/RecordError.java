@@ -4,7 +4,7 @@ import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
 
 /** What is wrong with one record. It has no stack trace, since bad rows can come by the million. */
-public final class Fault extends RuntimeException {
+public final class RecordError extends RuntimeException {
   public static final String MALFORMED = "22P04";
   public static final String BAD_BYTES = "22021";
   public static final String BAD_VALUE = "22P02";
@@ -15,7 +15,7 @@ public final class Fault extends RuntimeException {
   private final String message;
   private final Message wayOut;
 
-  public Fault(String sqlState, String column, String message, CharSequence wayOut) {
+  public RecordError(String sqlState, String column, String message, CharSequence wayOut) {
     super(message, null, false, false);
     this.sqlState = sqlState;
     this.column = column;
@@ -23,12 +23,12 @@ public final class Fault extends RuntimeException {
     this.wayOut = Message.from(wayOut);
   }
 
-  public static Fault malformed(String message, CharSequence wayOut) {
-    return new Fault(MALFORMED, "", message, wayOut);
+  public static RecordError malformed(String message, CharSequence wayOut) {
+    return new RecordError(MALFORMED, "", message, wayOut);
   }
 
-  public Fault in(String column) {
-    return new Fault(sqlState, column, message, wayOut);
+  public RecordError in(String column) {
+    return new RecordError(sqlState, column, message, wayOut);
   }
 
   public Reject at(String file, long line) {

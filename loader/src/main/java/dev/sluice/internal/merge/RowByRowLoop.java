@@ -16,7 +16,7 @@ import java.util.List;
  * The loop that applies numbered rows in order, around those that fail. It runs on the server, so a
  * bad row costs no round trip. Its window of rows doubles while they pass, and halves.
  */
-final class SiftingLoop {
+final class RowByRowLoop {
   /** The rows for the statement to apply. The label keeps columns and variables apart. */
   static final String CURRENT_ROWS = sql("sluice_n {>=} sluice.low AND sluice_n {<} sluice.high");
 
@@ -66,7 +66,7 @@ final class SiftingLoop {
   private final MergeSql merge;
   private final List<String> rowStates = new ArrayList<>(List.of(DbError.ROW_STATES));
 
-  SiftingLoop(Session session, MergeSql merge) {
+  RowByRowLoop(Session session, MergeSql merge) {
     this.session = session;
     this.merge = merge;
   }
@@ -117,8 +117,8 @@ final class SiftingLoop {
                 : "; GET DIAGNOSTICS inserted = ROW_COUNT"),
         Sql.literal(String.join("|", rowStates)),
         isSelfReference(),
-        StagedSifter.REFUSED,
-        "SELECT " + identity + " FROM " + StagedSifter.NUMBERED);
+        RowByRowMerge.REFUSED,
+        "SELECT " + identity + " FROM " + RowByRowMerge.NUMBERED);
   }
 
   /** One statement cannot apply two rows with the same key in order. */
@@ -128,7 +128,7 @@ final class SiftingLoop {
         coalesce((SELECT sluice_n FROM %s WHERE sluice_n {>} sluice.low AND sluice_n {<} sluice.stop
           AND sluice_previous {>=} sluice.low ORDER BY sluice_n LIMIT 1), stop)
         """,
-        StagedSifter.NUMBERED);
+        RowByRowMerge.NUMBERED);
   }
 
   /** A partition's copy of a key can have another name, so the keys to other tables are named. */

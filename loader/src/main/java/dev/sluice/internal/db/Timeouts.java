@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param lock for a lock that another session holds
  * @param silence for a server that neither answers nor works, and for one to come back
  */
-public record Patience(Duration lock, Duration silence) {
-  public static final Patience DEFAULT =
-      new Patience(Duration.ofSeconds(30), Duration.ofSeconds(20));
+public record Timeouts(Duration lock, Duration silence) {
+  public static final Timeouts DEFAULT =
+      new Timeouts(Duration.ofSeconds(30), Duration.ofSeconds(20));
 }

@@ -9,8 +9,8 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Ids that pass through, but for one that goes wrong on its executor. */
-final class Trouble {
-  private Trouble() {}
+final class TaskFaults {
+  private TaskFaults() {}
 
   static org.apache.spark.sql.Column failingAlways(long at) {
     return ids(id -> id == at ? fail() : id);

@@ -10,13 +10,13 @@ import dev.sluice.report.Counts;
  * that the server's error hints at, and bisects where there is no hint. A row is bad only once it
  * has failed alone.
  */
-public final class Sifter {
+public final class SavepointBisector {
   /** Takes a row that the server refused, and says whether to go on. */
   public interface Refusals {
     boolean refused(int row, DbError error);
   }
 
-  private Sifter() {}
+  private SavepointBisector() {}
 
   public static Counts write(
       Session session, RowWriter writer, Payload payload, Refusals refusals) {

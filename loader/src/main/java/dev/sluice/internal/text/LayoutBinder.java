@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Fault;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Block;
@@ -20,7 +20,7 @@ import dev.sluice.internal.format.WholeSplitter;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.FieldBinder;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
@@ -38,7 +38,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which of one input's fields or keys go to which columns. */
-final class Binder {
+final class LayoutBinder {
   private final TableInfo table;
   private final TableSettings settings;
   private final Layouts.Context context;
@@ -47,7 +47,7 @@ final class Binder {
   private final FieldBinder fields;
   private final Layouts all;
 
-  Binder(TableInfo table, TableSettings settings, Layouts.Context context, Layouts all) {
+  LayoutBinder(TableInfo table, TableSettings settings, Layouts.Context context, Layouts all) {
     this.table = table;
     this.settings = settings;
     this.context = context;
@@ -80,7 +80,7 @@ final class Binder {
               : previous != null && hasSameFields(document.dialect(), previous.document().dialect())
                   ? delimited(document, previous.slots(), previous.unnamed(), previous.provided())
                   : delimited(document, positional);
-    } catch (Fault e) {
+    } catch (RecordError e) {
       long line =
           Math.max(1, sample.origin().line() - (document.dialect().header() == null ? 0 : 1));
       throw new Failure(e.at(document.name(), line), e.wayOut());
@@ -106,7 +106,7 @@ final class Binder {
               .toList();
     }
     if (dialect.format() == Format.LINES && names.size() != 1) {
-      throw Fault.malformed(
+      throw RecordError.malformed(
           "whole lines go into one column.", Message.of("Name it with --columns"));
     }
     List<String> named = names;
@@ -119,18 +119,18 @@ final class Binder {
   }
 
   private Layout delimited(
-      Document document, List<Slot> slots, List<Integer> unnamed, Set<String> provided) {
+      Document document, List<SentField> slots, List<Integer> unnamed, Set<String> provided) {
     Supplier<Splitter> splitters =
         () -> document.dialect().splitter(document.settings(), new OpenKeys());
     return layout(document, slots, unnamed, splitters, provided, false);
   }
 
-  private Fault unmatched(String name, int field, List<String> names) {
-    Fault fault = matcher.unmatched("field", name);
+  private RecordError unmatched(String name, int field, List<String> names) {
+    RecordError fault = matcher.unmatched("field", name);
     if (field > 0 || names.stream().anyMatch(other -> matcher.of(other) != null)) {
       return fault;
     }
-    return Fault.malformed(
+    return RecordError.malformed(
         fault.getMessage() + " Nor does any other field of this line.",
         Message.of(
             "If the line is a header, use --map, or --header with --columns. If it is data, use"
@@ -151,11 +151,11 @@ final class Binder {
           .conventions()
           .notices()
           .accept(document.name() + ": reading each record whole into " + whole.name() + ".");
-      List<Slot> only = List.of(fields.forColumn(whole, 0));
+      List<SentField> only = List.of(fields.forColumn(whole, 0));
       return layout(
           document, only, List.of(), () -> new WholeSplitter(true), fields.providedBy(only), false);
     }
-    List<Slot> slots = new ArrayList<>();
+    List<SentField> slots = new ArrayList<>();
     columns.forEach(column -> slots.add(fields.forColumn(column, slots.size())));
     for (String key : keys) {
       String inSql = transform.nameOf(key);
@@ -203,14 +203,14 @@ final class Binder {
 
   private Layout layout(
       Document document,
-      List<Slot> slots,
+      List<SentField> slots,
       List<Integer> unnamed,
       Supplier<Splitter> splitters,
       Set<String> provided,
       boolean sparse) {
     ReadSettings read = document.settings();
     Map<Integer, Conventions.Watched> watched = new LinkedHashMap<>();
-    for (Slot slot : slots) {
+    for (SentField slot : slots) {
       PgType type = slot.type();
       boolean number =
           type.isNumber() && (context.moneyHasPoint() || !type.receiver().equals("cash_recv"));

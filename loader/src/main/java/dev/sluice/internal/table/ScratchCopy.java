@@ -3,7 +3,7 @@ package dev.sluice.internal.table;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.catalog.Site;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Connector;
@@ -13,11 +13,11 @@ import dev.sluice.internal.db.Sql;
 import java.util.Objects;
 
 /** An empty scratch table with another's columns, checks and indexes, and none of its ties. */
-public final class Twin implements AutoCloseable {
+public final class ScratchCopy implements AutoCloseable {
   private final HeldScratch scratch;
   private final TableName name;
 
-  public Twin(Connector connector, String original) {
+  public ScratchCopy(Connector connector, String original) {
     try {
       scratch = new HeldScratch(connector, notice -> {});
       name = create(scratch, original);
@@ -30,12 +30,12 @@ public final class Twin implements AutoCloseable {
   private static TableName create(HeldScratch scratch, String original) {
     Session session = scratch.guard();
     try {
-      Site site = Site.find(session, original);
+      TableContext site = TableContext.find(session, original);
       TableInfo table = Catalog.read(session, site);
       TableName name = Scratch.newName(site.name().schema());
       // A subscriber has no such table, and would stop at its first row.
       boolean unlogged =
-          table.is(TableInfo.Trait.UNLOGGED) || site.has(Site.Fact.PUBLISHES_NEW_TABLES);
+          table.is(TableInfo.Trait.UNLOGGED) || site.has(TableContext.Fact.PUBLISHES_NEW_TABLES);
       session.execute(
           "CREATE %s TABLE %s (LIKE %s INCLUDING ALL)"
               .formatted(unlogged ? "UNLOGGED" : "", name.sql(), table.sql()));
@@ -49,7 +49,7 @@ public final class Twin implements AutoCloseable {
   }
 
   /** A copied default would use up the values of the real table's sequence. */
-  private static void detachSequences(Session session, Site site, TableInfo original) {
+  private static void detachSequences(Session session, TableContext site, TableInfo original) {
     TableName name = site.name();
     int copies = 0;
     for (Column column : Catalog.read(session, site).columns()) {

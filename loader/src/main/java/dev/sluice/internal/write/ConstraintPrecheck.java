@@ -2,7 +2,7 @@ package dev.sluice.internal.write;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
@@ -10,8 +10,8 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.Payload;
-import dev.sluice.internal.encode.Shape;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.encode.RowShape;
+import dev.sluice.internal.mapping.SentField;
 import java.sql.ResultSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,11 +24,11 @@ import java.util.stream.IntStream;
  * Has the server evaluate NOT NULL and the checks for a whole batch, given only the columns that
  * they read. A load whose bad rows break nothing else can then stay parallel.
  */
-public final class RowScreen {
+public final class ConstraintPrecheck {
   private final Destination destination;
   private final List<RowRule> rules;
 
-  public RowScreen(TableInfo table, Destination destination) {
+  public ConstraintPrecheck(TableInfo table, Destination destination) {
     this.destination = destination;
     // Where a row can still change on its way, only the table itself can judge it.
     rules =
@@ -38,8 +38,8 @@ public final class RowScreen {
   }
 
   /** Returns the fault of each bad row that it can find, by the row's index. */
-  public Map<Integer, Fault> judge(Payload payload, Screen.Lender lender) {
-    Map<Integer, Fault> faults = new HashMap<>();
+  public Map<Integer, RecordError> judge(Payload payload, ValuePrecheck.Lender lender) {
+    Map<Integer, RecordError> faults = new HashMap<>();
     if (!rules.isEmpty()) {
       payload.forEachRun(
           0,
@@ -54,14 +54,14 @@ public final class RowScreen {
     return faults;
   }
 
-  private void ask(Session session, ColumnArrays.Rows rows, Map<Integer, Fault> faults) {
+  private void ask(Session session, ColumnArrays.Rows rows, Map<Integer, RecordError> faults) {
     Set<String> usable =
         rows.shape().slots().stream()
             .filter(slot ->
                 slot.column() != null
                     && slot.type().element() == null
                     && slot.type().category() != 'C')
-            .map(Slot::name)
+            .map(SentField::name)
             .filter(name -> !rows.shape().defaulted().contains(name))
             .collect(Collectors.toSet());
     List<RowRule> asked =
@@ -69,12 +69,12 @@ public final class RowScreen {
     if (asked.isEmpty()) {
       return;
     }
-    List<Slot> slots =
+    List<SentField> slots =
         rows.shape().slots().stream()
             .filter(slot -> asked.stream().anyMatch(rule -> rule.columns().contains(slot.name())))
-            .map(Slot::asStored)
+            .map(SentField::asStored)
             .toList();
-    var sql = new InsertSql(destination, new Shape(slots, Set.of()), rows.payload().isBinary());
+    var sql = new InsertSql(destination, new RowShape(slots, Set.of()), rows.payload().isBinary());
     String verdict =
         IntStream.range(0, asked.size())
             .mapToObj(index ->
@@ -113,12 +113,12 @@ public final class RowScreen {
     return "pg_catalog.concat_ws(', ', " + Sql.names(rule.columns()) + ")";
   }
 
-  private static Fault fault(RowRule rule, String values) {
+  private static RecordError fault(RowRule rule, String values) {
     Constraint check = rule.check();
     String columns = String.join(", ", rule.columns());
     return check == null
-        ? new Fault("23502", columns, "NULL violates the not-null constraint.", "")
-        : new Fault(
+        ? new RecordError("23502", columns, "NULL violates the not-null constraint.", "")
+        : new RecordError(
             "23514",
             columns,
             "%s violates the check constraint %s."

@@ -1,6 +1,6 @@
 package dev.sluice.internal.encode;
 
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import java.util.List;
 import java.util.Set;
 
@@ -10,4 +10,4 @@ import java.util.Set;
  * @param slots the values on the wire, in order
  * @param defaulted the names among them that are not to be stored, so that their default applies
  */
-public record Shape(List<Slot> slots, Set<String> defaulted) {}
+public record RowShape(List<SentField> slots, Set<String> defaulted) {}

@@ -16,7 +16,7 @@ import java.util.Set;
  * @param cacheBytes the size of the server's shared buffers
  * @param lockSlots the size of the server's shared lock table
  */
-public record Site(
+public record TableContext(
     TableName name, Set<Fact> facts, List<String> leftovers, long cacheBytes, long lockSlots) {
 
   /** Each is a column of the query, by the same name. */
@@ -91,7 +91,7 @@ public record Site(
       """;
 
   /** Finds the table as SQL would, or else by the very letters written. */
-  public static Site find(Session session, String written) {
+  public static TableContext find(Session session, String written) {
     TableName folded = TableName.folded(written);
     boolean recent = session.majorVersion() >= 15;
     String published = recent ? "n.oid IN (SELECT pnnspid FROM pg_publication_namespace)" : "false";
@@ -113,8 +113,8 @@ public record Site(
         folded.schema());
   }
 
-  private static Site read(ResultSet row, TableName folded) throws SQLException {
-    return new Site(
+  private static TableContext read(ResultSet row, TableName folded) throws SQLException {
+    return new TableContext(
         new TableName(
             row.getString("schema"), requireNonNullElse(row.getString("relname"), folded.table())),
         Rows.flags(row, Fact.class),
@@ -145,7 +145,7 @@ public record Site(
         : "EXPLAIN INSERT INTO " + name.sql() + " DEFAULT VALUES";
   }
 
-  public Site withName(TableName other) {
-    return new Site(other, facts, leftovers, cacheBytes, lockSlots);
+  public TableContext withName(TableName other) {
+    return new TableContext(other, facts, leftovers, cacheBytes, lockSlots);
   }
 }

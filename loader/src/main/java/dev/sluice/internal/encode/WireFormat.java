@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.mapping.Slot;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.Encoders;
 import dev.sluice.internal.value.PgType;
@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param zoneKnown whether a time without a zone may be left to the server
  * @param staging what a staged row carries besides its values, or null
  */
-public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable Staging staging) {
+public record WireFormat(
+    Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable Staging staging) {
   /** Only an INSERT can pack columns. */
-  public Wire {
+  public WireFormat {
     if (staging != null && staging.columns().size() > Staging.MOST_DIRECT_COLUMNS) {
       method = Method.INSERT;
     }
@@ -63,8 +64,8 @@ public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable
       return extra;
     }
 
-    public List<Slot> slots() {
-      return bookkeeping().stream().map(column -> Slot.of(column, -1)).toList();
+    public List<SentField> slots() {
+      return bookkeeping().stream().map(column -> SentField.of(column, -1)).toList();
     }
 
     /** Adds the first two of a row's bookkeeping values. */
@@ -107,7 +108,7 @@ public record Wire(Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable
   }
 
   /** COPY takes a whole statement in one form; INSERT takes each column in its own. */
-  public boolean canBeBinary(List<Slot> slots) {
+  public boolean canBeBinary(List<SentField> slots) {
     return method == Method.INSERT
         || slots.stream().allMatch(slot -> encoderFor(slot.type()) != null);
   }

@@ -3,14 +3,14 @@ package dev.sluice.internal.merge;
 import static dev.sluice.internal.write.Builtins.sql;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.internal.base.Fault;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.BadRecord;
-import dev.sluice.internal.encode.Wire.Staging;
-import dev.sluice.internal.write.Verdicts;
+import dev.sluice.internal.encode.WireFormat.Staging;
+import dev.sluice.internal.write.ServerErrors;
 import dev.sluice.report.Counts;
 import dev.sluice.report.Reject;
 import java.sql.ResultSet;
@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** Keeps the staged rows that are tried one by one, and the reasons for those that fail. */
-final class StagedSifter {
+final class RowByRowMerge {
   static final String SUSPECTS = "pg_temp.sluice_suspects";
   static final String NUMBERED = "pg_temp.sluice_numbered";
   static final String REFUSED = "pg_temp.sluice_refused";
@@ -36,15 +36,15 @@ final class StagedSifter {
   private final Stage stage;
   private final MergeSql merge;
   private final Function<String, MergeStatement> statementFor;
-  private final SiftingLoop loop;
+  private final RowByRowLoop loop;
 
-  StagedSifter(
+  RowByRowMerge(
       Session session, Stage stage, MergeSql merge, Function<String, MergeStatement> statementFor) {
     this.session = session;
     this.stage = stage;
     this.merge = merge;
     this.statementFor = statementFor;
-    loop = new SiftingLoop(session, merge);
+    loop = new RowByRowLoop(session, merge);
     if (merge.table().refersToItself()) {
       session.executeWithNext("CREATE TABLE %s (LIKE %s)".formatted(ORPHANS, stage.name()));
     }
@@ -93,7 +93,7 @@ final class StagedSifter {
     long rows = number(source);
     String current =
         "(SELECT * FROM %s AS s WHERE %s)"
-            .formatted(stage.layout().unpacked(NUMBERED), SiftingLoop.CURRENT_ROWS);
+            .formatted(stage.layout().unpacked(NUMBERED), RowByRowLoop.CURRENT_ROWS);
     String identity =
         String.join(
             ", ",
@@ -173,7 +173,7 @@ final class StagedSifter {
   /** Throws the error of the first refused row, if there is one. */
   void requireNoneRefused() {
     List<DbError.Verdict> first =
-        session.query("TABLE " + REFUSED + " ORDER BY ordinal LIMIT 1", StagedSifter::verdict);
+        session.query("TABLE " + REFUSED + " ORDER BY ordinal LIMIT 1", RowByRowMerge::verdict);
     if (!first.isEmpty()) {
       DbError.Verdict verdict = first.get(0);
       throw new DbError(
@@ -199,7 +199,7 @@ final class StagedSifter {
   private BadRecord badRecord(ResultSet row, IntFunction<String> fileNames) throws SQLException {
     long place = row.getLong("place");
     int document = (int) (place >>> Staging.LINE_BITS);
-    Fault fault = Verdicts.ofRow(verdict(row), merge.table());
+    RecordError fault = ServerErrors.ofRow(verdict(row), merge.table());
     Reject reject = fault.at(fileNames.apply(document), place & ((1L << Staging.LINE_BITS) - 1));
     return new BadRecord(
         document,

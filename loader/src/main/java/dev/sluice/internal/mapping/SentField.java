@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param column the column that it is stored in as it is, or null if only the user's SQL reads it
  * @param cast the type that it has in that SQL
  */
-public record Slot(String name, PgType type, int field, @Nullable Column column, String cast) {
-  public static Slot of(Column column, int field) {
-    return new Slot(column.name(), column.type(), field, column, column.type().names().bare());
+public record SentField(String name, PgType type, int field, @Nullable Column column, String cast) {
+  public static SentField of(Column column, int field) {
+    return new SentField(column.name(), column.type(), field, column, column.type().names().bare());
   }
 
   /**
    * Returns this with the column's own modifier, so that SQL sees the value as it would be stored.
    */
-  public Slot asStored() {
-    return new Slot(name, type, field, column, type.names().base());
+  public SentField asStored() {
+    return new SentField(name, type, field, column, type.names().base());
   }
 
-  public static Slot input(String name, PgType type, int field, String cast) {
-    return new Slot(name, type, field, null, cast);
+  public static SentField input(String name, PgType type, int field, String cast) {
+    return new SentField(name, type, field, null, cast);
   }
 }
