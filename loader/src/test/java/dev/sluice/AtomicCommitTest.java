@@ -2,7 +2,6 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.Network.Topology;
 import dev.sluice.options.Mode;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.FailureKind;
@@ -115,7 +114,6 @@ class AtomicCommitTest extends LoadFixture {
     }
     String total = total(db);
     assertThat(total).as("rows after a kill before statement %d", statement).isIn(EMPTY, WHOLE);
-    System.err.println("KILL " + total);
     return total;
   }
 
@@ -147,7 +145,6 @@ class AtomicCommitTest extends LoadFixture {
         return;
       }
       crashed.await();
-      System.err.println("CRASH " + total(own) + (failure == null ? " ok" : " failed"));
       if (failure != null) {
         assertThat(failure.kind()).as(failure.getMessage()).isEqualTo(FailureKind.CONNECTION);
         assertTellsTheTruth(failure, own);

@@ -14,6 +14,8 @@ import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
 import dev.sluice.report.ResultTable;
+import dev.sluice.testing.FaultProxy;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Proxy;
 import java.nio.channels.Channels;
@@ -30,6 +32,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,9 +45,17 @@ class CommitTest extends LoadFixture {
   private static final String IDS = "id\n" + lines(1, 3000, id -> Integer.toString(1009 * id));
   private static final String COMPLETE = "3000|3000";
 
+  private FaultProxy proxy;
+
   @BeforeEach
-  void createTable() {
+  void createTable() throws IOException {
     db.execute("CREATE TABLE t (id int)");
+    proxy = new FaultProxy(db);
+  }
+
+  @AfterEach
+  void closeProxy() throws Exception {
+    proxy.close();
   }
 
   private String total() {
@@ -58,7 +69,7 @@ class CommitTest extends LoadFixture {
         "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
     return (DataSource)
         intercept(
-            db.dataSource(),
+            db.dataSourceVia(proxy.port()),
             DataSource.class,
             sql -> {
               if (sql.equals("COMMIT") && !db.value(parked).equals("0") && !done.getAndSet(true)) {
@@ -92,12 +103,12 @@ class CommitTest extends LoadFixture {
         "SELECT pg_terminate_backend(min(pid), 10000) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'");
   }
 
-  /** The rate leaves the other connections time to open. */
   private Loader onSeveral(DataSource source, Mode mode, String text) {
-    db.execute(
-        mode.usesKey()
-            ? "ALTER TABLE t ADD PRIMARY KEY (id)"
-            : "ALTER TABLE t ADD CHECK (pg_sleep(0.0001) IS NOT NULL)");
+    if (mode.usesKey()) {
+      db.execute("ALTER TABLE t ADD PRIMARY KEY (id)");
+    } else {
+      proxy.holdCopiesUntil(3);
+    }
     return parallel(loader(source, Source.of(file("in.csv", text))))
         .into(T.mode(mode).defer(Defer.NONE));
   }

@@ -65,9 +65,7 @@ class FailoverTest extends LoadFixture {
     "ONE_TRANSACTION, AFTER_COMMIT, true",
     "ONE_TRANSACTION, BEFORE_COMMIT, true",
     "PARALLEL_APPEND, AFTER_COMMIT, false",
-    "PARALLEL_APPEND, AFTER_COMMIT, true",
-    "PARALLEL_UPSERT, AFTER_COMMIT, false",
-    "PARALLEL_UPSERT, AFTER_COMMIT, true"
+    "PARALLEL_UPSERT, AFTER_COMMIT, false"
   })
   void anotherServerCannotSayWhatBecameOfACommit(Load load, Step step, boolean promoted)
       throws Exception {

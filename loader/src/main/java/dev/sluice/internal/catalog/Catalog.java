@@ -7,6 +7,7 @@ import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.value.PgType;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.sluice.internal.catalog;
 
 import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

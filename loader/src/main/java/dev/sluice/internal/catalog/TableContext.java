@@ -3,6 +3,7 @@ package dev.sluice.internal.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.value.ZoneOffsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,6 +3,7 @@ package dev.sluice.internal.catalog;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

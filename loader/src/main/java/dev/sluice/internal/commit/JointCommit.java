@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.Backoff;
+import dev.sluice.internal.db.Builtins;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.db.Timeouts;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
@@ -37,7 +39,7 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
       SET LOCAL lock_timeout = 0; SET LOCAL client_connection_check_interval = 0;
       DO $$BEGIN
         PERFORM pg_catalog.pg_advisory_xact_lock_shared(%s);
-        IF pg_catalog.txid_status(%s) IS DISTINCT FROM 'committed' THEN
+        IF (pg_catalog.txid_status(%s) {=} 'committed') IS NOT TRUE THEN
           RAISE transaction_rollback USING MESSAGE = 'the load was rolled back';
         END IF;
       END$$\
@@ -88,7 +90,7 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
   private void park(PendingCommit lead, List<Share> others, List<Follower> followers) {
     String key = Long.toString(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
     lead.session().execute("SELECT pg_catalog.pg_advisory_xact_lock(" + key + ")");
-    String orders = FOLLOW.formatted(key, Long.toString(lead.id()));
+    String orders = Builtins.sql(FOLLOW, key, Long.toString(lead.id()));
     for (Share share : others) {
       followers.add(
           new Follower(
@@ -104,7 +106,7 @@ public record JointCommit(Sessions sessions, Cancellation cancellation, Supplier
             .map(blockers -> "pg_catalog.pg_backend_pid() = ANY (" + blockers + ")")
             .collect(joining(" AND "));
     for (long pause = FIRST_PAUSE_NANOS;
-        !lead.session().holds(allWait);
+        !SystemPath.holds(lead.session(), allWait);
         pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
       for (Follower follower : followers) {
         if (follower.answer().isDone()) {

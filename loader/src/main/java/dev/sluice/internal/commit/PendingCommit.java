@@ -8,6 +8,7 @@ import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.report.Counts;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +80,7 @@ record PendingCommit(Session session, Counts counts, Backend backend, long id) {
   private String ask(Sessions sessions) {
     try (Session asking = sessions.begin()) {
       return requireNonNull(asking.backend()).server().equals(backend.server())
-          ? asking.text(STATUS.formatted(backend.transactionStart(), Long.toString(id)))
+          ? SystemPath.text(asking, STATUS.formatted(backend.transactionStart(), Long.toString(id)))
           : FORGOTTEN;
     } catch (DbError e) {
       // After a crash, a transaction that left no trace has an id "in the future".

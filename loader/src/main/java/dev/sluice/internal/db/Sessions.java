@@ -120,7 +120,9 @@ public final class Sessions implements AutoCloseable {
    */
   public void endLostSessions(Session through) {
     for (Backend backend : List.copyOf(lost)) {
-      through.attempt(error -> error.is("42501"), () -> through.execute(backend.termination()));
+      through.attempt(
+          error -> error.is("42501"),
+          () -> SystemPath.query(through, backend.termination(), row -> true));
       lost.remove(backend);
     }
   }

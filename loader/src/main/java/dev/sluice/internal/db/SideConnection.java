@@ -84,7 +84,11 @@ final class SideConnection implements AutoCloseable {
   <R> List<R> query(String sql, Channel.RowMapper<R> mapper) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
-      return Results.mapAll(statement.executeQuery(sql), mapper);
+      // The two share one transaction, so no schema of the user's can capture a name in the second.
+      statement.execute(
+          "SELECT pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true); " + sql);
+      statement.getMoreResults();
+      return Results.mapAll(statement.getResultSet(), mapper);
     }
   }
 

@@ -9,9 +9,11 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Rows;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.db.Builtins;
 import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
@@ -36,7 +38,7 @@ public final class Ledger {
   private static final String READ =
       """
       SELECT * FROM (TABLE sluice_state.ledger UNION ALL TABLE sluice_state.unlogged_ledger) AS entries
-      WHERE load = ? OR (target = ? AND inputs OPERATOR(pg_catalog.&&) ?::text[]) ORDER BY entry;
+      WHERE load = ? OR (target = ? AND inputs && ?::text[]) ORDER BY entry;
       """;
 
   private final String load;
@@ -95,13 +97,15 @@ public final class Ledger {
 
   /** Reads the entries, and changes nothing. */
   public History read(Session session) {
-    return session.select(READ, this::history, load, target, inputs.toArray(String[]::new));
+    return SystemPath.select(
+        session, READ, this::history, load, target, inputs.toArray(String[]::new));
   }
 
   /** Reads the entries, and lets the database's owner use a ledger that they could not. */
   public History readAndMend(Session session, Consumer<String> notices) {
     Map.Entry<History, Boolean> found =
-        session.select(
+        SystemPath.select(
+            session,
             READ + LedgerSchema.IS_HIDDEN_FROM_OWNER,
             results -> Map.entry(history(results), results.next(row -> row.getBoolean(1)).get(0)),
             load,
@@ -182,18 +186,19 @@ public final class Ledger {
   /** Puts an entry in the place of the newest, only if it comes right after it. */
   public boolean supersede(Session session, TableInfo table, Entry entry) {
     String update =
-        "UPDATE %s SET entry = ?, kind = ?, run = ?, storage = ?, spans = ?, counts = ?, rejects = ?, written = DEFAULT WHERE load = '%s' AND entry = %s AND %s RETURNING 1"
-            .formatted(
-                tableFor(table),
-                load,
-                Long.toString(entry.number() - 1),
-                isNewest(table, entry.number() - 1));
+        Builtins.sql(
+            "UPDATE %s SET entry = ?, kind = ?, run = ?, storage = ?, spans = ?, counts = ?, rejects = ?, written = DEFAULT WHERE load {=} '%s' AND entry {=} %s AND %s RETURNING 1",
+            tableFor(table),
+            load,
+            Long.toString(entry.number() - 1),
+            isNewest(table, entry.number() - 1));
     return !session.prepared(update, values(table, entry), row -> true).isEmpty();
   }
 
   private String isNewest(TableInfo table, long number) {
-    return "(SELECT pg_catalog.max(entry) FROM %s WHERE load = '%s') = %s"
-        .formatted(tableFor(table), load, Long.toString(number));
+    return Builtins.sql(
+        "(SELECT pg_catalog.max(entry) FROM %s WHERE load {=} '%s') {=} %s",
+        tableFor(table), load, Long.toString(number));
   }
 
   private boolean insert(
@@ -228,7 +233,8 @@ public final class Ledger {
 
   /** Says whether this run has committed the entry. */
   public boolean isOurs(Session session, TableInfo table, long number) {
-    return session.holds(
+    return SystemPath.holds(
+        session,
         "EXISTS (SELECT FROM %s WHERE load = '%s' AND entry = %s AND run = %s)"
             .formatted(tableFor(table), load, Long.toString(number), Sql.literal(run)));
   }
@@ -244,13 +250,16 @@ public final class Ledger {
    * This goes with the session's next statement, or its commit.
    */
   public void forget(Session session, boolean related) {
-    String files = inputs.stream().map(Sql::literal).collect(joining(", ", "ARRAY[", "]::text[]"));
+    String files =
+        inputs.stream().map(Sql::literal).collect(joining(", ", "ARRAY[", "]::pg_catalog.text[]"));
     for (String ledger : List.of(LOGGED, UNLOGGED)) {
       String others =
-          " OR load IN (SELECT load FROM %s WHERE target = %s AND inputs OPERATOR(pg_catalog.&&) %s)"
-              .formatted(ledger, Sql.literal(target), files);
+          Builtins.sql(
+              " OR load {=} ANY (SELECT load FROM %s WHERE target {=} %s AND inputs {&&} %s)",
+              ledger, Sql.literal(target), files);
       session.executeWithNext(
-          "DELETE FROM %s WHERE load = '%s'%s".formatted(ledger, load, related ? others : ""));
+          Builtins.sql(
+              "DELETE FROM %s WHERE load {=} '%s'%s", ledger, load, related ? others : ""));
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.sluice.internal.db.Backend;
 import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import java.time.Duration;
 
 /** The advisory lock by which a load's sessions show that it is running. */
@@ -32,7 +33,8 @@ public record LoadLock(long key) {
 
   public Failure runningElsewhere(Session session) {
     String where =
-        session.text(
+        SystemPath.text(
+            session,
             "SELECT ', in ' || pg_catalog.string_agg(DISTINCT "
                 + Backend.DESCRIPTION
                 + ", ' and ') FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity b USING (pid)"

@@ -148,7 +148,7 @@ public final class Merge {
     return key != null
         && new JoinSql(sql, key).isSafe()
         && (sql.mode() == Mode.UPSERT
-            ? !(keysRepeat && repeats().varyInOtherKeys())
+            ? !(keysRepeat && repeats().leaveTraces())
             : suspects.seesEveryRule());
   }
 

@@ -1,6 +1,6 @@
 package dev.sluice.internal.merge;
 
-import static dev.sluice.internal.write.Builtins.sql;
+import static dev.sluice.internal.db.Builtins.sql;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
@@ -9,6 +9,7 @@ import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.options.Mode;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The staged rows whose key another staged row has. */
 record Repeats(Session session, Stage stage, MergeSql merge, Constraint key) {
@@ -16,20 +17,26 @@ record Repeats(Session session, Stage stage, MergeSql merge, Constraint key) {
     return session.number("SELECT pg_catalog.count(*) FROM (" + losers() + ") AS repeats") > 0;
   }
 
-  /** Says whether a row that loses holds a unique value, for a while, that the winner does not. */
-  boolean varyInOtherKeys() {
-    List<Column> columns = merge.changingInOtherKeys();
-    return !columns.isEmpty()
-        && session.holds(
-            sql(
-                """
-                EXISTS (SELECT FROM (SELECT pg_catalog.record_image_ne(%1$s, pg_catalog.lag(%1$s) OVER (%2$s)) AS varies
-                  FROM %3$s AS s WHERE %4$s) AS s WHERE varies)
-                """,
-                MergeSql.row(columns, column -> Sql.name(column.name())),
-                Keys.partition(key),
-                stage.rows(),
-                Keys.isIndexed(key)));
+  /**
+   * Says whether a row that loses would leave a trace: its own spelling of the key, such as 1.0 for
+   * 1.00, or a unique value that it holds for a while.
+   */
+  boolean leaveTraces() {
+    List<Column> columns =
+        Stream.concat(
+                merge.columns().stream().filter(column -> key.columns().contains(column.name())),
+                merge.changingInOtherKeys().stream())
+            .toList();
+    return session.holds(
+        sql(
+            """
+            EXISTS (SELECT FROM (SELECT pg_catalog.record_image_ne(%1$s, pg_catalog.lag(%1$s) OVER (%2$s)) AS varies
+              FROM %3$s AS s WHERE %4$s) AS s WHERE varies)
+            """,
+            MergeSql.row(columns, column -> Sql.name(column.name())),
+            Keys.partition(key),
+            stage.rows(),
+            Keys.isIndexed(key)));
   }
 
   /** Deletes all but the row that wins for each key, and returns how many. */

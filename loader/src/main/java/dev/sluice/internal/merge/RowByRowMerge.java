@@ -1,6 +1,6 @@
 package dev.sluice.internal.merge;
 
-import static dev.sluice.internal.write.Builtins.sql;
+import static dev.sluice.internal.db.Builtins.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.RecordError;

@@ -117,7 +117,7 @@ record StagePublication(
 
   private String won() {
     return Staging.PLACE
-        + " = ANY ("
+        + " OPERATOR(pg_catalog.=) ANY ("
         + rowsByAttempt.keySet().stream()
             .map(Object::toString)
             .collect(joining(",", "'{", "}'::bigint[])"));

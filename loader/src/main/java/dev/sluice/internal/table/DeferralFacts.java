@@ -1,8 +1,8 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.options.Mode;
 import java.util.List;
 import java.util.Map;

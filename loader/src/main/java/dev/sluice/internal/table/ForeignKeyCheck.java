@@ -1,12 +1,12 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.options.Mode;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -9,6 +9,7 @@ import dev.sluice.internal.db.Backoff;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,8 @@ public final class Locks {
   /** Says whether no other session holds a lock on the table, now or within a moment. */
   static boolean becomesFree(Session session, TableInfo table) {
     var moment = new Backoff(MOMENT, () -> {});
-    while (session.holds(isLocked(table, "pid IS DISTINCT FROM pg_catalog.pg_backend_pid()"))) {
+    while (SystemPath.holds(
+        session, isLocked(table, "pid IS DISTINCT FROM pg_catalog.pg_backend_pid()"))) {
       if (!moment.pause()) {
         return false;
       }
@@ -89,7 +91,8 @@ public final class Locks {
 
   /** Describes the sessions that hold any lock on the table, or is empty. */
   private static String holders(Session session, String table) {
-    return session.text(
+    return SystemPath.text(
+        session,
         """
         SELECT pg_catalog.string_agg(DISTINCT %s, ' and ')
         FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity b USING (pid)

@@ -3,11 +3,11 @@ package dev.sluice.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import java.util.Optional;
 
 /**

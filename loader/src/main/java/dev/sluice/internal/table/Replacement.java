@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 
 /** Empties the table inside the load's transaction, and no other table with it. */
 public final class Replacement {
@@ -72,10 +73,13 @@ public final class Replacement {
         "NOT EXISTS (SELECT FROM (%s) AS tree (oid) WHERE pg_catalog.pg_relation_size(oid) > 0)"
             .formatted(tree(table));
     for (Hooks hooks :
-        session.query(
+        SystemPath.query(
+            session,
             HOOKS.formatted(tree(table), oid(table)),
             row -> new Hooks(row.getString(1), row.getBoolean(2)))) {
-      if (!(hooks.readable() ? Deferral.isEmpty(session, table) : session.holds(takesNoSpace))) {
+      if (!(hooks.readable()
+          ? Deferral.isEmpty(session, table)
+          : SystemPath.holds(session, takesNoSpace))) {
         throw new Failure(
             "%s cannot be replaced, because %s %s rows in it when it is emptied."
                 .formatted(table.name(), hooks.names(), hooks.readable() ? "keeps" : "may keep"),
@@ -87,7 +91,8 @@ public final class Replacement {
   private static void requireNoReferringRows(Session session, TableInfo table) {
     record Referrer(String table, String refers, boolean visible) {}
     for (Referrer other :
-        session.query(
+        SystemPath.query(
+            session,
             REFERRERS.formatted(tree(table)),
             row -> new Referrer(row.getString(1), row.getString(2), row.getBoolean(3)))) {
       if (!other.visible()

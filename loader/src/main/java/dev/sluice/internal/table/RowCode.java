@@ -2,9 +2,9 @@ package dev.sluice.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

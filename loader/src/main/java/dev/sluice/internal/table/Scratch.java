@@ -1,12 +1,12 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;

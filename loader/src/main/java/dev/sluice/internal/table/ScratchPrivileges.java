@@ -1,9 +1,9 @@
 package dev.sluice.internal.table;
 
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 
 /**
  * Lets those read a scratch table who may read every row of the table that it stands in for, so

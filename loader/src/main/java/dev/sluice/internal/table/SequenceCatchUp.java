@@ -1,10 +1,10 @@
 package dev.sluice.internal.table;
 
 import dev.sluice.internal.catalog.Column;
-import dev.sluice.internal.catalog.SystemPath;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.encode.Payload;
 import java.util.Collections;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.db.Builtins;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;

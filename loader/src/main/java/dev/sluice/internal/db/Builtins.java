@@ -1,4 +1,4 @@
-package dev.sluice.internal.write;
+package dev.sluice.internal.db;
 
 import java.util.regex.Pattern;
 

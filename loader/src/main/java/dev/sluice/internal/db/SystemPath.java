@@ -1,8 +1,7 @@
-package dev.sluice.internal.catalog;
+package dev.sluice.internal.db;
 
-import dev.sluice.internal.db.Channel;
-import dev.sluice.internal.db.Results;
-import dev.sluice.internal.db.Session;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 
 /**
@@ -24,6 +23,15 @@ public final class SystemPath {
     return session.query(BEGIN + RESTRICT + sql + "; " + END, mapper);
   }
 
+  public static boolean holds(Session session, String condition) {
+    return query(session, "SELECT " + condition, row -> row.getBoolean(1)).getFirst();
+  }
+
+  /** Returns the query's one value, or the empty string for NULL. */
+  public static String text(Session session, String sql) {
+    return query(session, sql, row -> requireNonNullElse(row.getString(1), "")).getFirst();
+  }
+
   /** Runs queries with bound values. */
   public static <R> R select(
       Session session, String sql, Results.Reader<R> reader, Object... values) {
@@ -31,7 +39,7 @@ public final class SystemPath {
   }
 
   /** As {@link #select}, after a query about the user's own path, which qualifies every name. */
-  static <R> R selectAfter(
+  public static <R> R selectAfter(
       Session session, String onUsersPath, String sql, Results.Reader<R> reader, Object... values) {
     return session.select(BEGIN + onUsersPath + "; " + RESTRICT + sql + "; " + END, reader, values);
   }
