@@ -7,7 +7,12 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.report.FailureKind;
 import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.BufferedDataSink;
+import dev.sluice.sink.TransactionalWriter;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -109,6 +115,60 @@ class CallersTransactionTest extends LoadFixture {
     inTransaction(
         false, () -> loader(new LazyConnectionDataSourceProxy(pool), text("id\n1\n")).run());
 
+    assertThat(rows()).containsExactly("1");
+  }
+
+  /** As under JTA: the connection has run nothing yet, and refuses to commit. */
+  @Test
+  void anEnlistedConnectionIsNotCommitted() throws SQLException {
+    try (Connection real = db.dataSource().getConnection()) {
+      real.setAutoCommit(false);
+      var first = new AtomicBoolean(true);
+      var enlisted =
+          new AbstractDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+              return !first.getAndSet(false)
+                  ? pool.getConnection()
+                  : (Connection)
+                      Proxy.newProxyInstance(
+                          getClass().getClassLoader(),
+                          new Class<?>[] {Connection.class},
+                          (_, method, arguments) ->
+                              switch (method.getName()) {
+                                case "commit" ->
+                                    throw new SQLException(
+                                        "The connection is in a managed transaction.");
+                                case "close" -> null;
+                                default -> method.invoke(real, arguments);
+                              });
+            }
+
+            @Override
+            public Connection getConnection(String user, String password) throws SQLException {
+              return getConnection();
+            }
+          };
+
+      loader(enlisted, text("id\n1\n")).run();
+
+      assertThat(rows()).isEmpty();
+      real.commit();
+    }
+    assertThat(rows()).containsExactly("1");
+  }
+
+  @Test
+  void twoLoadsCannotShareAConnectionAtOnce() throws Exception {
+    try (Connection connection = holding("SELECT 1")) {
+      TransactionalWriter<Integer> first = TableWriter.of(connection, "t", IDS).allOrNothing();
+      first.write(List.of(1));
+
+      assertThat(failure(Loader.using(connection).from(text("id\n2\n")).into(T)))
+          .hasMessageContaining("Another load");
+      first.commit();
+      connection.commit();
+    }
     assertThat(rows()).containsExactly("1");
   }
 }

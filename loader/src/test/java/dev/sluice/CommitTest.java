@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -370,5 +371,41 @@ class CommitTest extends LoadFixture {
 
     assertThat(loader(IDS).workers(256).batchSize(50).dryRun().plan().connections())
         .isEqualTo(Math.min(slots / 2 / 101, 256));
+  }
+
+  @Test
+  void theRerunAfterAFailedAfterKeepsTheRejects() throws IOException {
+    Loader loader = lenient(loader("id\n1\nbad\n")).into(T.after("TABLE done"));
+
+    failure(loader);
+    db.execute("CREATE TABLE done ()");
+
+    assertThat(loader.run().rejected()).isEqualTo(1);
+    assertThat(read("bad.csv")).isEqualTo("id\nbad\n");
+  }
+
+  @Test
+  void aFailedReplaceLeavesAnUnfinishedAppendResumable() {
+    Function<String, Loader> loader = text -> parallel(loader(Source.of(file("in.csv", text))));
+
+    failure(loader.apply(IDS + "bad\n").commit(Commit.BATCH));
+    failure(loader.apply(IDS + "bad\n").into(T.mode(Mode.REPLACE)));
+    loader.apply(IDS).commit(Commit.BATCH).run();
+
+    assertThat(total()).isEqualTo(COMPLETE);
+  }
+
+  @Test
+  void aRunThatEndsLateKeepsWhatANewerOneRecorded() {
+    Function<String, Loader> loader = text -> loader(text).loadId("feed");
+
+    loader
+        .apply("id\n1\n")
+        .into(T.after("SELECT 1"))
+        .onResult(_ -> loader.apply("id\n1\n2\n").run())
+        .run();
+    loader.apply("id\n1\n2\n").run();
+
+    assertThat(rows()).containsExactly("1", "2");
   }
 }

@@ -13,6 +13,7 @@ import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
 import dev.sluice.rows.RowMapping;
+import dev.sluice.sink.BatchWriter;
 import dev.sluice.sink.BufferedDataSink;
 import dev.sluice.sink.Pipeline;
 import java.io.ByteArrayInputStream;
@@ -25,6 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -336,5 +340,43 @@ class RecordLoadTest extends LoadFixture {
     assertThat(failure(loader(Source.of(file.apply(() -> "v" + opened.get())))))
         .hasMessageContaining("changed while");
     assertThat(loader(Source.of(file.apply(() -> "v1"))).run().loaded()).isEqualTo(2);
+  }
+
+  @Test
+  void aWriterThatCommitsEachBatchMeetsEveryConstraintAndTrigger() throws Exception {
+    db.execute(
+        "CREATE TABLE p (id bigint PRIMARY KEY); INSERT INTO p VALUES (1); CREATE TABLE t (item_id bigint REFERENCES p, amount int)");
+    BatchWriter<Item> writer = TableWriter.of(db.dataSource(), "t", ITEMS).committingEachBatch();
+
+    writer.write(List.of(new Item(1, "1")));
+    db.execute("ALTER TABLE t ADD FOREIGN KEY (amount) REFERENCES p");
+
+    assertThatThrownBy(() -> writer.write(List.of(new Item(1, "2"))))
+        .hasMessageContaining("t_amount_fkey");
+  }
+
+  @Test
+  void jsonTextStaysJsonInTheRejectFile() {
+    db.execute("CREATE TABLE t (item_id bigint CHECK (item_id > 1), amount jsonb)");
+    lenient(loader(Form.LIST.of(items(1, _ -> "{\"a\":\n1.50}")))).run();
+    db.execute("ALTER TABLE t DROP CONSTRAINT t_item_id_check");
+
+    loader(Source.of(folder.resolve("bad.csv"))).run();
+
+    assertThat(rows()).containsExactly("1|{\"a\": 1.50}");
+  }
+
+  @Test
+  void theOrderOfAMapOrSetDoesNotMakeItAnotherRecord() {
+    db.execute("CREATE TABLE t (doc jsonb)");
+    var mapping =
+        new RowMapping<Map<String, Set<Integer>>>(List.of("doc"), (doc, row) -> row.add(doc));
+    var doc =
+        new TreeMap<String, Set<Integer>>(Map.of("a", new TreeSet<>(Set.of(1, 2)), "b", Set.of()));
+    loader(Source.of(List.of(doc), mapping)).loadId("once").run();
+    doc.put("a", new TreeSet<>(Set.of(1, 2)).reversed());
+
+    assertThat(loader(Source.of(List.of(doc.reversed()), mapping)).loadId("once").run().loaded())
+        .isZero();
   }
 }

@@ -128,8 +128,8 @@ public final class AttemptLedger {
    * Records a load that is committed without the ledger, so that the same command does not load it
    * again.
    */
-  public void recordLate(Session session, TableInfo table) {
-    record(session, table, Entry.Kind.SHARE, allSpans(), total, List.of());
+  public void recordLate(Session session, TableInfo table, RejectDelivery rejects) {
+    record(session, table, Entry.Kind.SHARE, allSpans(), total, rejects.write(none -> {}));
     session.commit();
     log.setResumes(true);
   }
@@ -139,9 +139,17 @@ public final class AttemptLedger {
    * finished.
    */
   public void finish(Session session, TableInfo table, boolean remember) {
-    ledger.forget(session, false);
-    if (remember) {
-      record(session, table, Entry.Kind.FINISHED, allSpans(), total, List.of());
+    long number = nextNumber.get();
+    if (!remember) {
+      ledger.forget(session, false);
+    } else if (ledger.read(session).nextNumber() <= number
+        && ledger.add(
+            session,
+            table,
+            new Entry(number, Entry.Kind.FINISHED, allSpans(), total, List.of()),
+            true)) {
+      // Otherwise another run has gone on from here, and needs the entries.
+      ledger.forgetBefore(session, number);
     }
   }
 

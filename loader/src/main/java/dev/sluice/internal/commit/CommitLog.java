@@ -18,6 +18,8 @@ public final class CommitLog {
   private volatile @Nullable CharSequence openQuestion;
   private volatile boolean whole;
   private volatile boolean resumes;
+  private volatile boolean harmlessToRepeat;
+  private volatile boolean leftToCaller;
   private volatile boolean preparation;
 
   /** What the ledger held when this run first read it. */
@@ -41,7 +43,7 @@ public final class CommitLog {
 
   /** Says whether the same load, run again, would double no row. */
   public boolean rerunResumes() {
-    return resumes || status() == CommitStatus.NOTHING;
+    return resumes || harmlessToRepeat || status() == CommitStatus.NOTHING;
   }
 
   /** Says whether another attempt may follow one that lost its connection. */
@@ -62,9 +64,11 @@ public final class CommitLog {
     String rows =
         Words.count(counts.loaded(), "row")
             + (counts.loaded() == 1 ? " is" : " are")
-            + " committed.";
+            + (leftToCaller ? " in the caller's transaction." : " committed.");
     if (resumes) {
       return Message.of("%s The same command goes on from there.", rows);
+    } else if (harmlessToRepeat) {
+      return Message.of("%s The same command loads the input again, which doubles no row.", rows);
     }
     return whole
         ? Message.of("%s The same command would load the input again.", rows)
@@ -119,6 +123,14 @@ public final class CommitLog {
 
   void setResumes(boolean value) {
     resumes = value;
+  }
+
+  void setHarmlessToRepeat(boolean value) {
+    harmlessToRepeat = value;
+  }
+
+  void setLeftToCaller(boolean value) {
+    leftToCaller = value;
   }
 
   void setRetryable(boolean value) {

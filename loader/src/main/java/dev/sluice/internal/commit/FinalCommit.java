@@ -52,7 +52,7 @@ public record FinalCommit(
     }
     boolean mayRetry =
         plan.facts().has(Fact.REREADABLE) && !plan.facts().has(Fact.CALLERS_CONNECTION);
-    log.setRetryable(log.isRetryable() || (mayRetry && recorded));
+    log.setRetryable(mayRetry && (recorded || log.isRepeating()));
     CommitResult result =
         protocol.commit(
             working.stream()
@@ -76,7 +76,8 @@ public record FinalCommit(
       log.add(result.committed());
     }
     journal.committed(result.committed(), -1);
-    log.setResumes(recorded || repeatable);
+    log.setResumes(recorded);
+    log.setHarmlessToRepeat(repeatable && !recorded);
     log.setRetryable(log.isRetryable() || (mayRetry && parts));
     log.setOpenQuestion(
         result.status() != CommitStatus.UNKNOWN

@@ -69,7 +69,11 @@ public final class Resumption {
       history = History.NONE;
       if (!dryRun) {
         ledger.forget(lead, false);
-        lead.commitUnlessNested();
+        // If replacing fails, the rows of an unfinished append are still there, and need their
+        // entries.
+        if (!facts.has(Fact.REPLACES)) {
+          lead.commitUnlessNested();
+        }
       }
     }
     if (history.spans().stream().anyMatch(span -> span.document() >= records.names().size())) {
@@ -77,6 +81,7 @@ public final class Resumption {
           "This load had more inputs when it began.",
           Message.of("Give it the same ones, or use --restart or another --load-id."));
     }
+    log.setLeftToCaller(facts.has(Fact.CALLERS_TRANSACTION));
     log.learn(history, ledger.isResumable());
     log.setRetryable(
         log.isRetryable()

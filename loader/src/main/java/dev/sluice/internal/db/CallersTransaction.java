@@ -22,8 +22,9 @@ final class CallersTransaction {
     // HikariCP's are open after connectionInitSql, and asking it for another could block.
     boolean mayBeManaged =
         (open || Proxy.isProxyClass(connection.getClass()))
-            && !connection.getClass().getName().startsWith("com.zaxxer.hikari.");
-    return (open && hasWritten(connection)) || (mayBeManaged && isLentAgain(connection, source));
+            && !source.getClass().getName().startsWith("com.zaxxer.hikari.");
+    return (open ? hasWritten(connection) : refusesCommit(connection))
+        || (mayBeManaged && isLentAgain(connection, source));
   }
 
   static boolean isOpen(Connection connection) throws SQLException {
@@ -37,22 +38,33 @@ final class CallersTransaction {
     }
   }
 
+  /**
+   * JDBC has a connection refuse this within a distributed transaction. Any other has nothing to
+   * commit.
+   */
+  private static boolean refusesCommit(Connection idle) throws SQLException {
+    try {
+      idle.commit();
+      return false;
+    } catch (SQLException refused) {
+      if (idle.isClosed()) {
+        throw refused;
+      }
+      return true;
+    }
+  }
+
   /** No pool lends one connection twice at once. */
   @SuppressWarnings("ReferenceEquality")
   private static boolean isLentAgain(Connection connection, DataSource source) throws SQLException {
-    Connection second;
+    Object own = connection.unwrap(BaseConnection.class).getQueryExecutor();
     try {
-      second = source.getConnection();
+      Connection second = source.getConnection();
+      try (Connection _ = second == connection ? null : second) {
+        return second.unwrap(BaseConnection.class).getQueryExecutor() == own;
+      }
     } catch (SQLException poolIsFull) {
       return false;
-    }
-    try {
-      return second.unwrap(BaseConnection.class).getQueryExecutor()
-          == connection.unwrap(BaseConnection.class).getQueryExecutor();
-    } finally {
-      if (second != connection) {
-        second.close();
-      }
     }
   }
 }

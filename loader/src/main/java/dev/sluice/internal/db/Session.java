@@ -7,13 +7,16 @@ import dev.sluice.internal.base.Failure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.QueryExecutor;
@@ -34,6 +37,10 @@ public final class Session extends Channel implements AutoCloseable {
   /** Rows that are reported as loaded must outlast a crash. */
   private static final String DURABLY =
       "SELECT pg_catalog.set_config('synchronous_commit', 'local', true) WHERE pg_catalog.current_setting('synchronous_commit') OPERATOR(pg_catalog.=) 'off'; ";
+
+  /** The callers' connections that a load is using. Two loads would end each other's savepoints. */
+  private static final Set<PGConnection> BORROWED =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private final boolean owned;
   private final boolean wasAutoCommit;
@@ -59,6 +66,9 @@ public final class Session extends Channel implements AutoCloseable {
     if (owned && CallersTransaction.isOpen(connection)) {
       // A pool with autocommit off has run its own first statements, which must last.
       connection.commit();
+    }
+    if (!owned && !BORROWED.add(driver)) {
+      throw new Failure("Another load is still using this connection.", "Close its sink first.");
     }
   }
 
@@ -97,13 +107,14 @@ public final class Session extends Channel implements AutoCloseable {
   public void begin(Map<String, String> wanted, String newPreamble) {
     preamble = newPreamble;
     backend = null;
-    inTransaction = true;
     Map<String, String> all = new HashMap<>(wanted);
     if (majorVersion() >= TRANSACTION_TIMEOUT_SINCE) {
       all.put("transaction_timeout", "0");
     }
     if (isNested()) {
-      start("SAVEPOINT sluice_load");
+      execute("SAVEPOINT sluice_load");
+      inTransaction = true;
+      start("");
       set(all);
     } else {
       settings.putAll(all);
@@ -352,6 +363,9 @@ public final class Session extends Channel implements AutoCloseable {
     }
     closed = true;
     registry.closed(this);
+    if (!owned) {
+      BORROWED.remove(driver);
+    }
     prepareToClose();
     try {
       int timeout = connection.getNetworkTimeout();

@@ -262,4 +262,13 @@ public final class Ledger {
               "DELETE FROM %s WHERE load {=} '%s'%s", ledger, load, related ? others : ""));
     }
   }
+
+  /** Deletes the load's entries below a number, with the session's next statement or its commit. */
+  public void forgetBefore(Session session, long number) {
+    for (String ledger : List.of(LOGGED, UNLOGGED)) {
+      session.executeWithNext(
+          Builtins.sql(
+              "DELETE FROM %s WHERE load {=} '%s' AND entry {<} %s", ledger, load, number));
+    }
+  }
 }

@@ -105,7 +105,7 @@ final class AfterCommit implements AutoCloseable {
           "record the load in the ledger",
           open -> {
             LedgerSchema.require(open, attempt.target().site(), job::notice);
-            attempt.journal().recordLate(open, attempt.table());
+            attempt.journal().recordLate(open, attempt.table(), job.rejects);
           });
     }
   }

@@ -7,6 +7,7 @@ import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Records;
@@ -93,7 +94,7 @@ public final class PushedLoad implements AutoCloseable {
       }
     }
     Attempt fresh = preparation.prepare();
-    if (!job.table.isMoreThanRows()) {
+    if (!job.table.isMoreThanRows() && !fresh.plan().facts().has(Fact.DEFERS)) {
       memory.known = new Memory.Known(fresh.prepared(), Catalog.signature(session, fresh.table()));
     }
     return fresh;

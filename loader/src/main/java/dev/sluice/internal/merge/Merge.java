@@ -194,8 +194,11 @@ public final class Merge {
               }
               Counts set = applyAsSet(way, rows - invalid - clashing);
               sifted = sifted.plus(clashing == 0 ? Counts.NONE : aside.applySuspects(room));
-              if (keysRepeat && sifted.loaded() > 0 && !sql.inOtherKeys().isEmpty()) {
-                throw unsure("rows that can clash on another key went in out of turn");
+              if (keysRepeat
+                  && sifted.loaded() > 0
+                  && (sql.numbersRows() || !sql.inOtherKeys().isEmpty())) {
+                throw unsure(
+                    "rows that are numbered, or can clash on another key, went in out of turn");
               }
               return set.plus(sifted);
             })

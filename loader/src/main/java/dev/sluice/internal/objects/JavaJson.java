@@ -7,10 +7,18 @@ import java.lang.reflect.RecordComponent;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.StreamWriteFeature;
@@ -41,16 +49,42 @@ final class JavaJson {
         }
       };
 
+  private record Embedded(String json) {}
+
   private JavaJson() {}
 
   static boolean isObject(Object value) {
     return value instanceof Map || value instanceof Record;
   }
 
+  /**
+   * Returns JSON text as a value that is written as it stands, on one line; or the string itself if
+   * it is not valid.
+   */
+  static Object embedded(String json) {
+    try (JsonParser in = JSON.createParser(ObjectReadContext.empty(), json)) {
+      if (in.nextToken() == null) {
+        return json;
+      }
+      in.skipChildren();
+      in.finishToken();
+      return in.nextToken() == null
+          ? new Embedded(json.replace('\n', ' ').replace('\r', ' '))
+          : json;
+    } catch (JacksonException e) {
+      return json;
+    }
+  }
+
   static String of(Object value) {
+    return of(value, false);
+  }
+
+  /** With {@code sorted}, maps and sets read the same whatever order this JVM keeps them in. */
+  static String of(Object value, boolean sorted) {
     var text = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
-      write(value, out);
+      write(value, out, sorted);
     } catch (StreamConstraintsException e) {
       throw new JavaSpelling.Unspellable(
           "is nested more than " + Words.count(MOST_DEPTH) + " deep, or holds itself.", "");
@@ -61,28 +95,34 @@ final class JavaJson {
     return text.toString();
   }
 
-  private static void write(@Nullable Object wrapped, JsonGenerator out) {
+  private static void write(@Nullable Object wrapped, JsonGenerator out, boolean sorted) {
     Object value = JavaSpelling.unwrap(wrapped);
     if (value == null) {
       out.writeNull();
+    } else if (value instanceof Embedded(String json)) {
+      out.writeRawValue(json);
     } else if (value instanceof Map<?, ?> map) {
       out.writeStartObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
+      for (Map.Entry<?, ?> entry : inOrder(map.entrySet(), sorted, one -> key(one.getKey()))) {
         out.writeName(key(entry.getKey()));
-        write(entry.getValue(), out);
+        write(entry.getValue(), out, sorted);
       }
       out.writeEndObject();
     } else if (value instanceof Record) {
       out.writeStartObject();
       for (Method accessor : ACCESSORS.get(value.getClass())) {
         out.writeName(accessor.getName());
-        write(component(value, accessor), out);
+        write(component(value, accessor), out, sorted);
       }
       out.writeEndObject();
     } else if (JavaSpelling.isList(value)) {
       out.writeStartArray();
-      for (Object element : JavaSpelling.elements(value)) {
-        write(element, out);
+      for (Object element :
+          inOrder(
+              JavaSpelling.elements(value),
+              sorted && value instanceof Set,
+              one -> of(Collections.singletonList(one), true))) {
+        write(element, out, sorted);
       }
       out.writeEndArray();
     } else if (value instanceof Boolean truth) {
@@ -92,6 +132,11 @@ final class JavaJson {
     } else {
       out.writeString(text(value));
     }
+  }
+
+  private static <T> Collection<T> inOrder(
+      Collection<T> items, boolean sorted, Function<T, String> text) {
+    return sorted ? items.stream().sorted(Comparator.comparing(text)).toList() : items;
   }
 
   /** JSON has no NaN or infinity, so they are strings, as in PostgreSQL's to_json. */

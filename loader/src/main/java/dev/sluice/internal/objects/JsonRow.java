@@ -2,6 +2,7 @@ package dev.sluice.internal.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.rows.Field;
 import dev.sluice.rows.RowBuilder;
 import java.math.BigDecimal;
@@ -12,28 +13,51 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record as a line of JSON that loads again. One thread at a time. */
 final class JsonRow implements RowBuilder {
   private final List<Field> fields;
+  private final Set<Integer> holdJson;
+  private final boolean sorted;
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
   private int next;
 
-  JsonRow(List<Field> fields) {
+  private JsonRow(List<Field> fields, Set<Integer> holdJson, boolean sorted) {
     this.fields = fields;
+    this.holdJson = holdJson;
+    this.sorted = sorted;
+  }
+
+  /** A string that is bound for a json column is JSON text, and so is not quoted again. */
+  static JsonRow forRejects(List<Field> fields, List<SentField> sent) {
+    return new JsonRow(
+        fields,
+        sent.stream()
+            .filter(one -> one.type().isJson())
+            .map(SentField::field)
+            .collect(Collectors.toSet()),
+        false);
+  }
+
+  static JsonRow forChecksums(List<Field> fields) {
+    return new JsonRow(fields, Set.of(), true);
   }
 
   byte[] of(ObjectBatch batch, int record) {
     values.clear();
     next = 0;
     batch.write(record, this);
-    return (JavaJson.of(values) + "\n").getBytes(UTF_8);
+    return (JavaJson.of(values, sorted) + "\n").getBytes(UTF_8);
   }
 
   @Override
   public RowBuilder add(@Nullable Object value) {
-    if (next < fields.size()) {
+    if (JavaSpelling.unwrap(value) instanceof String text) {
+      return plain(holdJson.contains(next) ? JavaJson.embedded(text) : text);
+    } else if (next < fields.size()) {
       String name = fields.get(next++).name();
       values.put(name, value);
       try {
@@ -100,6 +124,6 @@ final class JsonRow implements RowBuilder {
 
   @Override
   public RowBuilder addUtf8(byte[] text) {
-    return plain(new String(text, UTF_8));
+    return add(new String(text, UTF_8));
   }
 }

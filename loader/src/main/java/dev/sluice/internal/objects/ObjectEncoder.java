@@ -30,6 +30,7 @@ final class ObjectEncoder implements RecordEncoder {
   private final Payload payload = new Payload(MOST_KEPT);
   private final ValueWriter values;
   private final JsonRow json;
+  private final JsonRow checksummed;
   private @Nullable ObjectBatch current;
 
   ObjectEncoder(List<Field> fields, List<SentField> slots, WireFormat wire, ObjectRejects rejects) {
@@ -44,7 +45,8 @@ final class ObjectEncoder implements RecordEncoder {
                 .toList(),
             Set.of());
     values = new ValueWriter(fields.size(), slots, wire, payload.bytes());
-    json = new JsonRow(fields);
+    json = JsonRow.forRejects(fields, slots);
+    checksummed = JsonRow.forChecksums(fields);
   }
 
   private ObjectBatch batch() {
@@ -110,6 +112,6 @@ final class ObjectEncoder implements RecordEncoder {
 
   @Override
   public Span span(int blank) {
-    return batch().span(json);
+    return batch().span(checksummed);
   }
 }

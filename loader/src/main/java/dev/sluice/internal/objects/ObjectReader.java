@@ -57,7 +57,7 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
         new ArrayDeque<>(
             committed.stream().sorted(Comparator.comparingLong(Span::offset)).toList());
     this.checkpoint = checkpoint;
-    json = new JsonRow(source.fields());
+    json = JsonRow.forChecksums(source.fields());
   }
 
   @Override

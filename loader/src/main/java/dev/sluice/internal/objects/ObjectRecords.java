@@ -59,7 +59,7 @@ public final class ObjectRecords implements Records {
 
   @Override
   public InputFacts facts() {
-    long records = Math.min(source.size().orElse(Long.MAX_VALUE), read.limit());
+    long records = Math.min(source.size().orElse(Integer.MAX_VALUE), read.limit());
     return new InputFacts(
         source.isRereadable(),
         records >= run.largeBytes / InputFacts.USUAL_RECORD_BYTES,

@@ -86,7 +86,7 @@ record StagePublication(
       }
       target.beforeRows(session);
       Counts counts =
-          !settings.mode.usesKey() && target.info().whyNotCopy() == null
+          canPipe(session, target.info())
               ? relay(session, target.info(), deferral)
               : merge(session, target, deferral);
       sequences.beforeCommit(session);
@@ -105,6 +105,16 @@ record StagePublication(
       analyze(target);
     }
     return result;
+  }
+
+  /**
+   * A pooler may have no second connection to give while this one is in a transaction. INSERT,
+   * unlike COPY, obeys rules.
+   */
+  private boolean canPipe(Session session, TableInfo table) {
+    return !settings.mode.usesKey()
+        && table.whyNotCopy() == null
+        && (!session.isPooled() || table.is(TableInfo.Trait.RULES));
   }
 
   private static Backoff lockPatience() {

@@ -39,7 +39,7 @@ public final class RejectFiles implements Closeable {
   private final RejectFormat format;
   private final List<Pair> pairs = new ArrayList<>();
   private final Map<ByteBuffer, Pair> byHeader = new HashMap<>();
-  private final Set<String> listed = new HashSet<>();
+  private ListedReasons listed = new ListedReasons(List.of());
   private final ByteArrayOutputStream reason = new ByteArrayOutputStream();
   private @Nullable JsonGenerator json;
   private List<String> committed = List.of();
@@ -60,16 +60,10 @@ public final class RejectFiles implements Closeable {
    */
   public boolean resume(List<String> marks, boolean complete) {
     committed = marks;
-    listed.clear();
-
     boolean intact = rollBack();
-    try {
-      for (Pair pair : complete ? pairs : List.<Pair>of()) {
-        listed.addAll(Files.readAllLines(pair.reasons().path()));
-      }
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    listed =
+        new ListedReasons(
+            complete ? pairs.stream().map(pair -> pair.reasons().path()).toList() : List.of());
     committed = mark();
     return intact;
   }
@@ -147,7 +141,7 @@ public final class RejectFiles implements Closeable {
     int input = record.document();
     try {
       byte[] why = describe(record.reject());
-      if (!listed.isEmpty() && listed.contains(new String(why, 0, why.length - 1, UTF_8))) {
+      if (listed.contains(why)) {
         return;
       }
       Pair pair = pairFor(input);
