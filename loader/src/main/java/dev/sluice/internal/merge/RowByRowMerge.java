@@ -1,6 +1,7 @@
 package dev.sluice.internal.merge;
 
 import static dev.sluice.internal.db.Builtins.sql;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.RecordError;
@@ -70,11 +71,16 @@ final class RowByRowMerge {
 
   /** Takes out the rows that lack their parent by this key, and their descendants. */
   long setOrphansAside(Constraint reference, Suspects suspects) {
-    session.execute(
-        "CREATE INDEX ON %s (%s)"
-            .formatted(
-                stage.name(),
-                reference.columns().stream().map(stage.layout()::stored).collect(joining(", "))));
+    // The dead rows of an earlier attempt mislead the planner into nested loops, so both ends need
+    // one.
+    for (List<String> columns :
+        List.of(reference.columns(), requireNonNull(reference.parent()).columns())) {
+      session.execute(
+          "CREATE INDEX ON %s (%s)"
+              .formatted(
+                  stage.name(),
+                  columns.stream().map(stage.layout()::stored).collect(joining(", "))));
+    }
     // Where most rows have one parent, the planner would scan the stage for each row's children.
     String before = session.text("SHOW enable_seqscan");
     session.setOnce(Map.of("enable_seqscan", "off"));
