@@ -2,6 +2,7 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Network.Topology;
 import dev.sluice.options.Mode;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.FailureKind;

@@ -2,6 +2,7 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Network.Topology;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.report.CommitStatus;
