@@ -9,6 +9,7 @@ import dev.sluice.internal.objects.ObjectWriter;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.options.Method;
+import dev.sluice.options.OptionException;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
 import dev.sluice.report.LoadException;
