@@ -119,8 +119,8 @@ class PlansDifferentialTest extends LoadFixture {
     var scenario = new Scenario(GeneratedSchema.of(), mode, Set.of(ONE_WORKER), Set.of(), 0);
     db.execute(scenario.schema().ddl(db.name(), role, ""));
     // Otherwise a join may probe for each row too.
-db.execute("ALTER DATABASE " + db.name() + " SET enable_nestloop = off");
-loader(scenario).from(text("id,ref,note\n" + lines(1, 100, n -> n + ",1,x"))).run();
+    db.execute("ALTER DATABASE " + db.name() + " SET enable_nestloop = off");
+    loader(scenario).from(text("id,ref,note\n" + lines(1, 100, n -> n + ",1,x"))).run();
     // A session reports its scans when it ends, and a trigger would make one for each row.
     db.await(
         "count(*) = 1 FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'");
