@@ -23,6 +23,10 @@
     <module>embedded</module>
     <module>testing</module>
     <module>loader</module>
+    <module>sources/parquet</module>
+    <module>sources/excel</module>
+    <module>sources/http</module>
+    <module>sources/s3</module>
     <module>cli</module>
     <module>examples</module>
     <module>spark</module>

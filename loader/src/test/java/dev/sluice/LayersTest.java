@@ -27,6 +27,7 @@ class LayersTest {
           "report",
           "base",
           "connect",
+          "spi",
           "value",
           "db",
           "catalog",

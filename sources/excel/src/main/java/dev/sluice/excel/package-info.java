@@ -1,0 +1,2 @@
+/** Reads Excel workbooks. */
+package dev.sluice.excel;

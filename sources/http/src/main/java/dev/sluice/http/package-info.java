@@ -1,0 +1,2 @@
+/** Reads files over HTTP and HTTPS. */
+package dev.sluice.http;

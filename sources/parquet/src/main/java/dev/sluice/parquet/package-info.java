@@ -1,0 +1,2 @@
+/** Reads Parquet files. */
+package dev.sluice.parquet;

@@ -1,0 +1,2 @@
+/** Reads objects from S3. */
+package dev.sluice.s3;
