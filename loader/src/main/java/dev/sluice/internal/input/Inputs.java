@@ -92,7 +92,7 @@ public final class Inputs {
     return files.stream().flatMap(file -> at(file).stream()).toList();
   }
 
-  /** Leaves out hidden files, archivers' leftovers, and the reject files of earlier loads. */
+  /** Leaves out hidden files, what archivers and Spark leave, and earlier loads' reject files. */
   static boolean isData(String relativePath) {
     return !NOT_DATA.matcher(relativePath).find();
   }
@@ -100,5 +100,7 @@ public final class Inputs {
   private static final Pattern NOT_DATA =
       Pattern.compile(
           "(^|[/\\\\])(\\.(?!/)|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
+              + "|(^|[/\\\\])_((common_)?metadata$|temporary[/\\\\]|(started_|committed_(vacuum)?)\\d+$)"
+              + "|\\.crc$|_\\$folder\\$$"
               + "|\\.rejects(-\\d+)?\\.\\w+$|\\.reasons\\.jsonl$");
 }
