@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.internal.input.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -27,4 +28,20 @@ public interface InputFile {
 
   /** Opens the bytes from an offset. A load does this more than once, and closes each stream. */
   InputStream open(long offset) throws IOException;
+
+  /**
+   * Opens {@code length} bytes from an offset, or fewer if the file ends first. Several threads may
+   * do this at once. Override it if a store is better asked for an exact range.
+   */
+  default InputStream open(long offset, long length) throws IOException {
+    return Slice.of(open(offset), length);
+  }
+
+  /**
+   * Says whether opening at an offset spares reading the bytes before it. If not, a format that is
+   * read in pieces, such as Parquet, is copied to a temporary file first.
+   */
+  default boolean isSeekable() throws IOException {
+    return true;
+  }
 }

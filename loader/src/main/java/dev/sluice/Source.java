@@ -85,11 +85,12 @@ public final class Source {
 
   private static Input inputOf(InputFile file) {
     try {
+      Input.Seeker ranges = file::open;
       return Input.versioned(
           file.name(),
           file.identity().orElse(null),
           file.size().orElse(-1),
-          () -> file.open(0),
+          file.isSeekable() ? ranges : () -> file.open(0),
           file::version);
     } catch (IOException e) {
       throw Failure.of("Cannot read " + file.name(), e);

@@ -41,8 +41,12 @@ public final class Spool implements Closeable {
 
   /** Returns an independent stream from the start. Closing it leaves the spool open. */
   public InputStream open() {
+    return open(0);
+  }
+
+  public InputStream open(long offset) {
     return new BulkInputStream() {
-      private long position;
+      private long position = offset;
 
       @Override
       public int read(byte[] into, int at, int most) throws IOException {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.input;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Spool;
 import dev.sluice.report.FailureKind;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
@@ -32,6 +33,32 @@ public record Input(
   /** Opens the bytes. */
   public interface Opener {
     InputStream open() throws IOException;
+
+    /** Opens {@code length} bytes from an offset, or fewer if the input ends first. */
+    default InputStream open(long offset, long length) throws IOException {
+      return Slice.skipping(open(), offset, length);
+    }
+
+    /** Says whether opening at an offset spares reading the bytes before it. */
+    default boolean isSeekable() {
+      return false;
+    }
+  }
+
+  /** Opens the bytes at any offset, as cheaply as at their start. */
+  public interface Seeker extends Opener {
+    @Override
+    InputStream open(long offset, long length) throws IOException;
+
+    @Override
+    default InputStream open() throws IOException {
+      return open(0, Long.MAX_VALUE);
+    }
+
+    @Override
+    default boolean isSeekable() {
+      return true;
+    }
   }
 
   /** The state of the bytes that the load began with. */
@@ -46,6 +73,19 @@ public record Input(
     this(name, identity, size, rereadable, opener, () -> {});
   }
 
+  /**
+   * Opens {@code length} bytes from an offset, or fewer if the input ends first. Any thread may,
+   * and several at once. The caller checks the {@link #version} after reading.
+   */
+  public InputStream open(long offset, long length) throws IOException {
+    return opener.open(offset, length);
+  }
+
+  /** Says whether the size is known, and {@link #open} costs no more at an offset than at 0. */
+  public boolean isSeekable() {
+    return rereadable && size >= 0 && opener.isSeekable();
+  }
+
   public static Input of(String name, Path file) throws IOException {
     if (!Files.exists(file)) {
       throw new NoSuchFileException(name);
@@ -57,7 +97,7 @@ public record Input(
             file.toRealPath().toString(),
             found.size(),
             true,
-            () -> Files.newInputStream(file),
+            (Seeker) (offset, length) -> Slice.of(file, offset, length),
             new FileVersion(name, file, found))
         : new Input(name, null, -1, false, () -> new FileInputStream(file.toFile()));
   }
@@ -91,6 +131,12 @@ public record Input(
             throw Failure.of("Cannot read " + name, e);
           }
         });
+  }
+
+  /** Makes an input of a finished spool, which the caller closes. */
+  public static Input of(String name, Spool copy) throws IOException {
+    Seeker ranges = (offset, length) -> Slice.of(copy.open(offset), length);
+    return new Input(name, null, copy.size(), true, ranges);
   }
 
   /** The caller's stream stays open. */

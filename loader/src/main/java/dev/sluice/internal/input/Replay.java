@@ -106,7 +106,7 @@ public final class Replay implements Closeable {
       var stored = new Spool(null);
       spool = stored;
       stream.transferTo(stored.appender());
-      copy = new Input(original.name(), null, stored.size(), true, stored::open);
+      copy = Input.of(original.name(), stored);
     } catch (IOException e) {
       throw new Failure(
           "Cannot keep a temporary copy of "
