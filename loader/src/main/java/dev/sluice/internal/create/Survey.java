@@ -15,6 +15,7 @@ import dev.sluice.internal.mapping.Names;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.table.NewTable;
 import dev.sluice.options.Format;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at every value of the input, on several workers, and designs a table that holds them. */
@@ -94,7 +96,28 @@ public final class Survey {
     } else if (fields.isEmpty()) {
       throw new Failure(documents.get(0).name() + " has no fields to make a table from.", "");
     }
-    return define(fields);
+    return define(fields, folderFields(fields));
+  }
+
+  /** A folder's field shares the column of a file's field that has its name. */
+  private List<Field> folderFields(List<Field> own) {
+    List<Field> all = new ArrayList<>(own);
+    FolderProfiles.of(documents)
+        .forEach((name, profile) -> {
+          var field = new Field(0, name, Names.clean(name), profile);
+          if (!field.column().isEmpty() && ColumnMatcher.findField(settings.ignore, name) == null) {
+            all.stream()
+                .filter(other -> Names.clean(target(other)).equals(Names.clean(target(field))))
+                .findFirst()
+                .ifPresentOrElse(other -> other.profile().merge(profile), () -> all.add(field));
+          }
+        });
+    return all.subList(own.size(), all.size());
+  }
+
+  private String target(Field field) {
+    String mapped = ColumnMatcher.findField(settings.map.keySet(), field.name());
+    return mapped != null ? requireNonNull(settings.map.get(mapped)) : field.column();
   }
 
   private boolean isTrailingDelimiter(Field field) {
@@ -125,17 +148,18 @@ public final class Survey {
         .toList();
   }
 
-  private NewTable define(List<Field> fields) {
+  private NewTable define(List<Field> own, List<Field> ofFolders) {
+    List<Field> fields = Stream.concat(own.stream(), ofFolders.stream()).toList();
     ReadSettings read = documents.get(0).settings();
     boolean json =
         documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
     boolean commaDoubted =
         documents.get(0).dialect().syntax().delimiter() == ','
-            || fields.stream().anyMatch(field -> field.profile().provesPoint());
+            || own.stream().anyMatch(field -> field.profile().provesPoint());
     boolean commaExpected =
         read.decimal != null
             ? read.decimal == ','
-            : !commaDoubted && fields.stream().anyMatch(field -> field.profile().provesComma());
+            : !commaDoubted && own.stream().anyMatch(field -> field.profile().provesComma());
     List<String> columns = fields.stream().map(Field::column).toList();
     List<String> distinct = json ? Names.distinct(columns) : columns;
     Map<String, String> types = new LinkedHashMap<>();
@@ -153,7 +177,9 @@ public final class Survey {
       }
       if (mapped == null
           && !column.equals(field.name())
-          && (json || documents.get(field.document()).dialect().header() != null)) {
+          && (json
+              || index >= own.size()
+              || documents.get(field.document()).dialect().header() != null)) {
         notices.accept(
             "The field " + Words.quoted(field.name()) + " becomes the column " + column + ".");
       }

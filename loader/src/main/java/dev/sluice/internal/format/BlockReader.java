@@ -59,6 +59,7 @@ public final class BlockReader implements Closeable {
   private final Deque<Span> committed = new ArrayDeque<>();
   private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
   private final boolean limited;
+  private boolean byPlace;
   private long rowsLeft;
   private long sequence;
   private long ordinal;
@@ -69,6 +70,12 @@ public final class BlockReader implements Closeable {
     this.limits = limits;
     this.rowsLeft = mostRows;
     this.limited = mostRows != Long.MAX_VALUE;
+  }
+
+  /** Says whether a committed span may be of another input, which had this one's place. */
+  public BlockReader knowingInputsByPlace(boolean only) {
+    byPlace = only;
+    return this;
   }
 
   static int largestRecord(ReadSettings settings) {
@@ -283,7 +290,7 @@ public final class BlockReader implements Closeable {
       showCommitted(current, end, check);
     }
     window.drain(end - current.offset(), check);
-    if (!inPlace || current.offset() != end || checksum.getValue() != span.checksum()) {
+    if (!inPlace || current.offset() != end || (int) checksum.getValue() != (int) span.checksum()) {
       throw changed(current);
     }
     if (!endsLine[0] && dialect.framing() == Dialect.Framing.LINES) {
@@ -315,7 +322,15 @@ public final class BlockReader implements Closeable {
     recycle(block);
   }
 
-  private static Failure changed(Open current) {
+  private Failure changed(Open current) {
+    if (byPlace && !current.document().isStream()) {
+      return Failure.ofInput(
+          "%s has changed since part of it was committed, at or after line %s, or this load began with another input in its place."
+              .formatted(current.document().name(), Words.count(current.window().line())),
+          Message.of(
+              "Restore the inputs and run this again; name each one if it began with files that are"
+                  + " now passed over. Or delete the rows that it loaded, and use --restart."));
+    }
     return Failure.ofInput(
         "%s has changed since part of it was committed, at or after line %s."
             .formatted(current.document().name(), Words.count(current.window().line())),

@@ -3,13 +3,16 @@ package dev.sluice.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.input.Encoding;
+import dev.sluice.internal.input.FolderFields;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Replay;
 import dev.sluice.internal.input.Window;
 import dev.sluice.options.Format;
 import java.io.Closeable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ public final class Document implements Closeable {
   private final ReadSettings settings;
   private final boolean impatient;
   private final Replay replay;
+  private final Map<String, @Nullable String> folderFields;
   private final Backlog backlog = new Backlog();
   private @Nullable Dialect dialect;
 
@@ -37,6 +41,9 @@ public final class Document implements Closeable {
     this.settings = settings;
     this.replay = new Replay(input, settings, checkpoint);
     this.impatient = impatient;
+    folderFields = new LinkedHashMap<>(FolderFields.of(input));
+    folderFields.replaceAll(
+        (_, value) -> value != null && settings.nulls.contains(value) ? null : value);
   }
 
   public int index() {
@@ -49,6 +56,16 @@ public final class Document implements Closeable {
 
   public @Nullable String identity() {
     return original.identity();
+  }
+
+  /** Returns the fields in its folders' names, in order, with null for NULL. */
+  public Map<String, @Nullable String> folderFields() {
+    return folderFields;
+  }
+
+  /** Returns those folders as a relative path. */
+  public String folderPath() {
+    return FolderFields.pathOf(original);
   }
 
   public ReadSettings settings() {

@@ -21,4 +21,9 @@ public interface Expectation {
   boolean isListed();
 
   Likeness likeness(List<String> cells);
+
+  /** Returns what to expect of an input with these first rows, if it may leave columns out. */
+  default Expectation narrowedTo(List<List<String>> rows) {
+    return this;
+  }
 }

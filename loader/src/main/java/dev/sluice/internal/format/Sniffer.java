@@ -126,7 +126,8 @@ final class Sniffer {
       detected.add("a space after each delimiter");
     }
     List<Row> rows = sample.rows();
-    int at = rows.isEmpty() ? HeaderFinder.NONE : findHeader(sample);
+    Expectation table = tableFor(sample);
+    int at = rows.isEmpty() ? HeaderFinder.NONE : findHeader(sample, table);
     List<Row> data = rows.subList(at + 1, rows.size());
     List<String> header = at == HeaderFinder.NONE ? null : rows.get(at).cells();
     RecordError undecodable =
@@ -171,7 +172,11 @@ final class Sniffer {
         format, Dialect.Framing.LINES, sample.dialect().syntax(), header, width, preamble);
   }
 
-  private int findHeader(Sample sample) {
+  private @Nullable Expectation tableFor(Sample sample) {
+    return table == null ? null : table.narrowedTo(sample.rows().stream().map(Row::cells).toList());
+  }
+
+  private int findHeader(Sample sample, @Nullable Expectation table) {
     boolean required = Boolean.TRUE.equals(settings.header);
     if (Boolean.FALSE.equals(settings.header)) {
       return HeaderFinder.NONE;
@@ -238,6 +243,7 @@ final class Sniffer {
 
   /** Ranks a reading of the first rows; earlier figures weigh more. */
   private double[] merits(Sample sample) {
+    Expectation table = tableFor(sample);
     if (sample.rows().isEmpty()) {
       return new double[0];
     } else if (table == null) {

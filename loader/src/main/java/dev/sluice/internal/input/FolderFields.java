@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.SequencedMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields in folder names such as {@code day=2024-01-01}, as Hive writes them. */
@@ -41,13 +42,24 @@ public final class FolderFields {
     return Collections.unmodifiableSequencedMap(fields);
   }
 
+  /** Returns the folders that give fields, as a relative path that gives the same. */
+  public static String pathOf(Input input) {
+    return foldersOf(input.name()).stream()
+        .filter(folder -> folder.indexOf('=') > 0)
+        .map(folder -> folder.replace("/", "%2F").replace("\\", "%5C"))
+        .collect(Collectors.joining(File.separator));
+  }
+
   private static Deque<String> foldersOf(String name) {
+    Deque<String> folders = new ArrayDeque<>();
+    if (!name.contains("=") && !name.contains("%")) {
+      return folders;
+    }
     Matcher address = ADDRESS.matcher(name);
     boolean remote = address.lookingAt();
     // A web address has escapes of its own, on top of those in the folder's name.
     boolean web = remote && address.group(1).toLowerCase(Locale.ROOT).startsWith("http");
     String path = remote ? name.substring(address.end()) : name;
-    Deque<String> folders = new ArrayDeque<>();
     Matcher next = FOLDER.matcher(web ? path.split("[?#]", 2)[0] : path);
     while (next.find()) {
       String folder = web ? decode(next.group(1)) : next.group(1);

@@ -26,7 +26,7 @@ final class MarkedFile implements Closeable {
   MarkedFile(Path path) throws IOException {
     this.path = path;
     channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+    out = new BufferedOutputStream(Channels.newOutputStream(channel));
   }
 
   static Path pathOf(String mark) {

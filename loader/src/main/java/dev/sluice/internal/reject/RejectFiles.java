@@ -35,10 +35,13 @@ import tools.jackson.core.json.JsonFactory;
 public final class RejectFiles implements Closeable {
   private record Pair(MarkedFile records, MarkedFile reasons) {}
 
+  /** Records of one kind can share a file. */
+  private record Kind(String folders, ByteBuffer header) {}
+
   private final @Nullable Path named;
   private final RejectFormat format;
   private final List<Pair> pairs = new ArrayList<>();
-  private final Map<ByteBuffer, Pair> byHeader = new HashMap<>();
+  private final Map<Kind, Pair> byHeader = new HashMap<>();
   private ListedReasons listed = new ListedReasons(List.of());
   private final ByteArrayOutputStream reason = new ByteArrayOutputStream();
   private @Nullable JsonGenerator json;
@@ -130,7 +133,7 @@ public final class RejectFiles implements Closeable {
   public void reserve() {
     try {
       if (pairs.isEmpty()) {
-        open();
+        open("");
       }
     } catch (IOException e) {
       throw failure(e);
@@ -145,7 +148,7 @@ public final class RejectFiles implements Closeable {
         return;
       }
       Pair pair = pairFor(input);
-      byte[] original = record.original();
+      byte[] original = format.record(input, record.original());
       pair.records().write(format.encode(input, original));
       if (original.length == 0 || !endsLine(original[original.length - 1])) {
         pair.records().write(format.encode(input, new byte[] {'\n'}));
@@ -183,24 +186,35 @@ public final class RejectFiles implements Closeable {
 
   private Pair pairFor(int input) throws IOException {
     byte[] header = format.encode(input, format.header(input).getBytes(UTF_8));
-    Pair pair = byHeader.get(ByteBuffer.wrap(header));
+    var kind = new Kind(format.folders(input), ByteBuffer.wrap(header));
+    Pair pair = byHeader.get(kind);
     for (int index = 0; pair == null; index++) {
-      Pair candidate = index < pairs.size() ? pairs.get(index) : open();
-      if (!byHeader.containsValue(candidate) && candidate.records().isEmpty()) {
+      Pair candidate = index < pairs.size() ? pairs.get(index) : open(kind.folders());
+      boolean free =
+          foldersOf(candidate).equals(kind.folders()) && !byHeader.containsValue(candidate);
+      if (free && candidate.records().isEmpty()) {
         candidate.records().write(header);
         pair = candidate;
-      } else if (!byHeader.containsValue(candidate) && candidate.records().startsWith(header)) {
+      } else if (free && candidate.records().startsWith(header)) {
         pair = candidate;
       }
     }
-    byHeader.put(ByteBuffer.wrap(header), pair);
+    byHeader.put(kind, pair);
     return pair;
   }
 
-  private Pair open() throws IOException {
-    boolean free = named != null && pairs.isEmpty() && named.toFile().length() == 0;
+  private String foldersOf(Pair pair) {
+    return RejectNames.foldersOf(pair.records().path(), wanted());
+  }
 
-    Path path = free ? requireNonNull(named) : RejectNames.claim(wanted());
+  private Pair open(String folders) throws IOException {
+    boolean free =
+        named != null
+            && folders.isEmpty()
+            && named.toFile().length() == 0
+            && pairs.stream().noneMatch(pair -> foldersOf(pair).isEmpty());
+    Path path =
+        free ? requireNonNull(named) : RejectNames.claim(RejectNames.below(folders, wanted()));
     markAsOurs(path);
     var pair = new Pair(new MarkedFile(path), new MarkedFile(RejectNames.reasonsOf(path)));
     pairs.add(pair);
@@ -291,6 +305,7 @@ public final class RejectFiles implements Closeable {
       closeAll(MarkedFile::isEmpty);
       if (done || paths().isEmpty()) {
         marked.forEach(path -> marker(path).toFile().delete());
+        marked.forEach(path -> RejectNames.deleteEmptyFolders(path, wanted()));
       }
     } catch (IOException | Failure e) {
       LoggerFactory.getLogger(RejectFiles.class).warn("Could not tidy the reject files", e);

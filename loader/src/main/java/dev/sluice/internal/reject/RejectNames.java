@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses names for reject files that overwrite nothing. */
@@ -18,8 +19,13 @@ public final class RejectNames {
 
   /** Refuses a name that the user gave if it holds anything. */
   static void requireUnused(Path wanted) {
-    for (Path path : List.of(wanted, reasonsOf(wanted))) {
-      if (Files.isDirectory(path) || (Files.isRegularFile(path) && path.toFile().length() > 0)) {
+    for (Path path : List.of(wanted, reasonsOf(wanted), treeOf(wanted))) {
+      boolean used =
+          path.equals(treeOf(wanted))
+              ? holds(path, wanted.getFileName())
+              : Files.isDirectory(path)
+                  || (Files.isRegularFile(path) && path.toFile().length() > 0);
+      if (used) {
         throw new Failure(
             path + " already exists, and rejected rows never overwrite a file.",
             Message.of("Move it, or give --rejects another name."));
@@ -30,6 +36,17 @@ public final class RejectNames {
       throw new Failure(
           "Cannot write " + wanted + ": its folder is missing or read-only.",
           Message.of("Give --rejects another name."));
+    }
+  }
+
+  private static boolean holds(Path tree, Path name) {
+    if (!Files.isDirectory(tree)) {
+      return false;
+    }
+    try (Stream<Path> files = Files.walk(tree)) {
+      return files.anyMatch(file -> file.endsWith(name) && file.toFile().length() > 0);
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + tree, e);
     }
   }
 
@@ -48,6 +65,36 @@ public final class RejectNames {
       return namedAfterInput ? Path.of("").toAbsolutePath() : null;
     }
     return Files.exists(wanted) ? null : wanted.toAbsolutePath().getParent();
+  }
+
+  /** Returns the folder for the files whose records get values from folder names. */
+  private static Path treeOf(Path wanted) {
+    return wanted.resolveSibling(wanted.getFileName() + ".d");
+  }
+
+  /** Returns the name that is wanted for a file in these folders, and makes them. */
+  static Path below(String folders, Path wanted) throws IOException {
+    return folders.isEmpty()
+        ? wanted
+        : Files.createDirectories(treeOf(wanted).resolve(folders)).resolve(wanted.getFileName());
+  }
+
+  /** Returns the folders that {@link #below} has put a file in. */
+  static String foldersOf(Path rejects, Path wanted) {
+    for (int at = rejects.getNameCount() - 3; at >= 0; at--) {
+      if (rejects.getName(at).equals(treeOf(wanted).getFileName())) {
+        return rejects.subpath(at + 1, rejects.getNameCount() - 1).toString();
+      }
+    }
+    return "";
+  }
+
+  static void deleteEmptyFolders(Path rejects, Path wanted) {
+    Path tree = treeOf(wanted).toAbsolutePath();
+    Path folder = rejects.toAbsolutePath().getParent();
+    while (folder != null && folder.startsWith(tree) && folder.toFile().delete()) {
+      folder = folder.getParent();
+    }
   }
 
   static Path reasonsOf(Path rejects) {

@@ -10,6 +10,16 @@ public interface RejectFormat {
   /** Returns the text that a file of this input's records begins with. */
   String header(int input);
 
+  /** Returns a record with whatever else it needs to be loaded from that file. */
+  default byte[] record(int input, byte[] original) {
+    return original;
+  }
+
+  /** Returns the folders that the file must lie in to give its records their values, if any. */
+  default String folders(int input) {
+    return "";
+  }
+
   /** Returns UTF-8 text in the input's own encoding. */
   byte[] encode(int input, byte[] text);
 }

@@ -28,8 +28,16 @@ public final class Conventions {
     DATES
   }
 
-  /** A field that holds numbers or dates. */
-  public record Watched(int field, String column, Kind kind) {
+  /**
+   * A field that holds numbers or dates.
+   *
+   * @param inFolder whether it is in a folder's name, and so says nothing of the file's fields
+   */
+  public record Watched(int field, String column, Kind kind, boolean inFolder) {
+    boolean isSpelledLike(Watched other) {
+      return dates() == other.dates() && inFolder == other.inFolder;
+    }
+
     boolean dates() {
       return kind == Kind.DATES;
     }

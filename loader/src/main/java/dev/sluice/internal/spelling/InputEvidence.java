@@ -169,7 +169,7 @@ final class InputEvidence {
   private int ofOthers(Evidence field) {
     int agreed = 0;
     for (Evidence other : all) {
-      agreed |= other.watched().dates() == field.watched().dates() ? other.proved() : 0;
+      agreed |= other.watched().isSpelledLike(field.watched()) ? other.proved() : 0;
     }
     return Integer.bitCount(agreed) == 1 ? agreed : OPEN;
   }

@@ -127,6 +127,6 @@ final class BlockEncoder implements RecordEncoder {
 
   @Override
   public Span span(int blank) {
-    return TextSpans.of(block, document().dialect(), block.count() - blank);
+    return TextSpans.of(block, rows().layout(), block.count() - blank);
   }
 }

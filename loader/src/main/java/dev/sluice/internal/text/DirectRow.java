@@ -29,6 +29,7 @@ final class DirectRow extends FieldSink {
   private final @Nullable Encoder[] encoders;
 
   private final boolean[] emptyIsNull;
+  private final int width;
   private final Bytes out;
   private boolean missed;
   private int credit;
@@ -37,8 +38,11 @@ final class DirectRow extends FieldSink {
     this.splitter = splitter;
     this.slots = slots;
     this.out = out;
-    encoders = new Encoder[width];
-    emptyIsNull = new boolean[width];
+    this.width = width;
+    // The fields of folders follow the record's own.
+    int all = Math.max(width, slots[slots.length - 1].slot().field() + 1);
+    encoders = new Encoder[all];
+    emptyIsNull = new boolean[all];
     for (FieldEncoder slot : slots) {
       emptyIsNull[slot.slot().field()] = slot.emptyIsNull();
     }
@@ -80,7 +84,7 @@ final class DirectRow extends FieldSink {
     missed = false;
     boolean whole =
         splitter.splitInto(block.bytes(), block.start(record), block.end(record), this)
-            && count() == encoders.length
+            && count() == width
             && !missed;
     credit += whole ? 1 : -COST_OF_A_MISS;
     return whole;

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * @param provided the columns that the input is known to give values for
  * @param sparse whether a record may leave columns out
  */
-public record Layout(
+record Layout(
     Document document,
     List<SentField> slots,
     List<Integer> unnamed,
@@ -24,4 +24,5 @@ public record Layout(
     Conventions conventions,
     Map<Integer, Conventions.Watched> watched,
     Set<String> provided,
-    boolean sparse) {}
+    boolean sparse,
+    Folders folders) {}

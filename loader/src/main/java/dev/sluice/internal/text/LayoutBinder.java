@@ -1,6 +1,5 @@
 package dev.sluice.internal.text;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
@@ -12,6 +11,7 @@ import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.FolderSplitter;
 import dev.sluice.internal.format.JsonSplitter;
 import dev.sluice.internal.format.OpenKeys;
 import dev.sluice.internal.format.RecordCursor;
@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which of one input's fields or keys go to which columns. */
@@ -60,15 +61,11 @@ final class LayoutBinder {
 
   /** Inputs that come together tend to be alike, so the previous one's layout is tried first. */
   Layout bind(Document document, @Nullable Layout previous) {
-    List<@Nullable Column> positional = new ArrayList<>();
-    if (settings.columns.isEmpty()) {
-      table.columns().stream().filter(column -> !column.generated()).forEach(positional::add);
-    } else {
-      settings.columns.forEach(name -> positional.add(matcher.of(name)));
-    }
+    var folders = new FolderBinder(fields, document, all.folderFields());
+    List<FieldOrder> orders = folders.orders(FieldOrder.of(table, settings, matcher));
     var expectation =
         new TableExpectation(
-            matcher, transform, positional, settings.columns, document.settings().nulls);
+            matcher, transform, orders, settings.columns, document.settings().nulls);
     Block sample =
         document.sniff(expectation, previous == null ? null : previous.document().dialect());
     document.dialect().preamble().notes().forEach(context.conventions().notices());
@@ -76,53 +73,79 @@ final class LayoutBinder {
     try {
       layout =
           document.dialect().format() == Format.JSONL
-              ? json(document, sample)
-              : previous != null && hasSameFields(document.dialect(), previous.document().dialect())
-                  ? delimited(document, previous.slots(), previous.unnamed(), previous.provided())
-                  : delimited(document, positional);
+              ? json(document, sample, folders)
+              : delimited(document, orders, folders, previous);
     } catch (RecordError e) {
       long line =
           Math.max(1, sample.origin().line() - (document.dialect().header() == null ? 0 : 1));
       throw new Failure(e.at(document.name(), line), e.wayOut());
     }
+    if (!layout.folders().spare()) {
+      folders.announce(layout.folders().sent());
+    }
     layout.conventions().begin(sample);
     return layout;
   }
 
-  private static boolean hasSameFields(Dialect one, Dialect other) {
+  private static boolean isAlike(Document document, Document previous) {
+    Dialect one = document.dialect();
+    Dialect other = previous.dialect();
     return one.format() == other.format()
         && one.width() == other.width()
-        && Objects.equals(one.header(), other.header());
+        && Objects.equals(one.header(), other.header())
+        && document.folderFields().keySet().equals(previous.folderFields().keySet());
   }
 
-  private Layout delimited(Document document, List<@Nullable Column> positional) {
+  private Layout delimited(
+      Document document, List<FieldOrder> orders, FolderBinder folders, @Nullable Layout previous) {
     Dialect dialect = document.dialect();
-    List<String> names = settings.columns.isEmpty() ? dialect.header() : settings.columns;
-    if (names == null) {
-      names =
-          positional.stream()
-              .map(column -> requireNonNull(column).name())
-              .limit(settings.create ? Math.max(dialect.width(), 1) : Fields.MOST)
-              .toList();
-    }
+    int width = Math.max(dialect.width(), 1);
+    FieldOrder order = FieldOrder.fitting(orders, width);
+    List<String> header = settings.columns.isEmpty() ? dialect.header() : null;
+    List<String> names =
+        header != null
+            ? header
+            : order.names().stream()
+                .limit(settings.create && settings.columns.isEmpty() ? width : Fields.MOST)
+                .toList();
     if (dialect.format() == Format.LINES && names.size() != 1) {
       throw RecordError.malformed(
           "whole lines go into one column.", Message.of("Name it with --columns"));
     }
-    List<String> named = names;
-    FieldBinder.Bound bound =
-        fields.bind(
-            names,
-            Math.max(dialect.width(), 1),
-            field -> unmatched(named.get(field), field, named));
-    return delimited(document, bound.slots(), bound.unnamed(), fields.providedBy(bound.slots()));
+    FieldBinder.Bound own =
+        previous != null && isAlike(document, previous.document())
+            ? new FieldBinder.Bound(
+                previous.slots().stream().filter(slot -> slot.field() < width).toList(),
+                previous.unnamed())
+            : fields.bind(names, width, field -> unmatched(names.get(field), field, names));
+    List<Folders.Sent> sent = folders.after(names, own.slots(), width);
+    Folders added =
+        sent.isEmpty()
+            ? Folders.NONE
+            : new Folders(
+                sent,
+                dialect.format() == Format.LINES
+                    ? null
+                    : header != null
+                        ? folders.byName(sent)
+                        : folders.byPlace(sent, orders.getFirst(), order, width),
+                false);
+    List<SentField> slots = Stream.concat(own.slots().stream(), added.slots().stream()).toList();
+    return layout(
+        document,
+        // One COPY goes on from input to input for as long as this is the same list.
+        previous != null && slots.equals(previous.slots()) ? previous.slots() : slots,
+        own.unnamed(),
+        appending(() -> dialect.splitter(document.settings(), new OpenKeys()), width, added),
+        fields.providedBy(slots),
+        false,
+        added);
   }
 
-  private Layout delimited(
-      Document document, List<SentField> slots, List<Integer> unnamed, Set<String> provided) {
-    Supplier<Splitter> splitters =
-        () -> document.dialect().splitter(document.settings(), new OpenKeys());
-    return layout(document, slots, unnamed, splitters, provided, false);
+  private static Supplier<Splitter> appending(Supplier<Splitter> own, int width, Folders added) {
+    return added.sent().isEmpty()
+        ? own
+        : () -> FolderSplitter.appending(own.get(), width, added.values());
   }
 
   private RecordError unmatched(String name, int field, List<String> names) {
@@ -137,7 +160,7 @@ final class LayoutBinder {
                 + " --no-header, with --columns unless it has every column. If it is a title, use --skip-lines"));
   }
 
-  private Layout json(Document document, Block sample) {
+  private Layout json(Document document, Block sample, FolderBinder folders) {
     List<String> keys = sampledKeys(sample);
     List<Column> columns =
         settings.columns.isEmpty()
@@ -145,15 +168,18 @@ final class LayoutBinder {
             : settings.columns.stream()
                 .map(n -> matcher.named(n, Message.of("--columns")))
                 .toList();
-    Column whole = wholeRecordColumn(columns, keys);
+    Column whole = wholeRecordColumn(columns, keys, folders);
     if (whole != null) {
       context
           .conventions()
           .notices()
           .accept(document.name() + ": reading each record whole into " + whole.name() + ".");
-      List<SentField> only = List.of(fields.forColumn(whole, 0));
-      return layout(
-          document, only, List.of(), () -> new WholeSplitter(true), fields.providedBy(only), false);
+      SentField only = fields.forColumn(whole, 0);
+      List<Folders.Sent> sent = folders.after(List.of(), List.of(only), 1);
+      Folders added = sent.isEmpty() ? Folders.NONE : new Folders(sent, null, false);
+      List<SentField> slots = Stream.concat(Stream.of(only), added.slots().stream()).toList();
+      Supplier<Splitter> splitters = appending(() -> new WholeSplitter(true), 1, added);
+      return layout(document, slots, List.of(), splitters, fields.providedBy(slots), false, added);
     }
     List<SentField> slots = new ArrayList<>();
     columns.forEach(column -> slots.add(fields.forColumn(column, slots.size())));
@@ -163,6 +189,7 @@ final class LayoutBinder {
         slots.add(fields.forSql(inSql, slots.size()));
       }
     }
+    List<Folders.Sent> sent = folders.among(slots);
     var sampled = new KeyTable(slots, matcher, transform);
     Set<String> provided = new HashSet<>(transform.assignments().keySet());
     keys.stream()
@@ -170,9 +197,24 @@ final class LayoutBinder {
         .filter(field -> field >= 0)
         .forEach(field -> provided.add(slots.get(field).name()));
     List<String> nulls = document.settings().nulls;
-    Supplier<Splitter> splitters =
-        () -> new JsonSplitter(new KeyTable(slots, matcher, transform), nulls);
-    return layout(document, slots, List.of(), splitters, provided, true);
+    Supplier<Splitter> own = () -> new JsonSplitter(new KeyTable(slots, matcher, transform), nulls);
+    if (sent.isEmpty()) {
+      return layout(document, slots, List.of(), own, provided, true, Folders.NONE);
+    }
+    boolean spare = sent.stream().allMatch(one -> hasKeyFor(one.slot(), keys, sampled));
+    // The next load would refuse a key for a column that is not listed.
+    boolean listed =
+        sent.stream()
+            .map(one -> table.column(one.slot().name()))
+            .allMatch(column -> column.map(columns::contains).orElse(true));
+    var added = new Folders(sent, listed ? folders.byName(sent) : null, spare);
+    provided.addAll(fields.providedBy(added.slots()));
+    Supplier<Splitter> splitters = () -> FolderSplitter.filling(own.get(), added.values());
+    return layout(document, slots, List.of(), splitters, provided, true, added);
+  }
+
+  private static boolean hasKeyFor(SentField slot, List<String> keys, KeyTable sampled) {
+    return keys.stream().anyMatch(key -> sampled.fieldOf(key) == slot.field());
   }
 
   private static List<String> sampledKeys(Block sample) {
@@ -185,19 +227,26 @@ final class LayoutBinder {
   }
 
   /** Records go whole into the one column on offer, if no key is meant for it. */
-  private @Nullable Column wholeRecordColumn(List<Column> columns, List<String> keys) {
+  private @Nullable Column wholeRecordColumn(
+      List<Column> columns, List<String> keys, FolderBinder folders) {
+    List<Column> open =
+        columns.size() == 1 ? columns : columns.stream().filter(c -> !folders.fills(c)).toList();
     List<Column> candidates =
-        columns.size() == 1
-            ? columns
-            : columns.stream().filter(c -> c.defaultSql() == null).toList();
-    if (candidates.size() != 1 || !settings.map.isEmpty() || !settings.ignore.isEmpty()) {
+        open.size() == 1 ? open : open.stream().filter(c -> c.defaultSql() == null).toList();
+    boolean namesKeys =
+        !Stream.concat(settings.map.keySet().stream(), settings.ignore.stream())
+            .allMatch(name -> folders.has(name) && ColumnMatcher.findField(keys, name) == null);
+    if (candidates.size() != 1 || namesKeys) {
       return null;
     }
     Column column = candidates.get(0);
     boolean listed = !settings.columns.isEmpty();
     boolean fits = column.type().isJson() || (listed && column.type().category() == 'S');
     boolean claimed =
-        keys.stream().map(matcher::of).anyMatch(listed ? column::equals : Objects::nonNull);
+        keys.stream()
+            .map(matcher::of)
+            .anyMatch(other ->
+                other != null && (!listed || other.equals(column) || folders.fills(other)));
     return fits && !claimed && (listed || !keys.isEmpty()) ? column : null;
   }
 
@@ -207,7 +256,8 @@ final class LayoutBinder {
       List<Integer> unnamed,
       Supplier<Splitter> splitters,
       Set<String> provided,
-      boolean sparse) {
+      boolean sparse,
+      Folders folders) {
     ReadSettings read = document.settings();
     Map<Integer, Conventions.Watched> watched = new LinkedHashMap<>();
     for (SentField slot : slots) {
@@ -218,7 +268,10 @@ final class LayoutBinder {
       if ((number || requireNonNullElse(type.element(), type).hasDate())
           && (flagged || !read.strict)) {
         Kind kind = !number ? Kind.DATES : type.isInteger() ? Kind.INTEGERS : Kind.FRACTIONS;
-        watched.put(slot.field(), new Conventions.Watched(slot.field(), slot.name(), kind));
+        watched.put(
+            slot.field(),
+            new Conventions.Watched(
+                slot.field(), slot.name(), kind, !folders.spare() && folders.fills(slot.field())));
       }
     }
     var conventions =
@@ -229,6 +282,7 @@ final class LayoutBinder {
             context.conventions(),
             context.readAhead(),
             column -> all.provedFor(column, document));
-    return new Layout(document, slots, unnamed, splitters, conventions, watched, provided, sparse);
+    return new Layout(
+        document, slots, unnamed, splitters, conventions, watched, provided, sparse, folders);
   }
 }

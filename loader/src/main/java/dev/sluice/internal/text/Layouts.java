@@ -8,6 +8,7 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.ReadAhead;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,7 @@ public final class Layouts {
   private final Map<Integer, Layout> bound = new ConcurrentHashMap<>();
   private final List<Document> streams;
   private final Map<String, Integer> provedByFiles = new ConcurrentHashMap<>();
+  private final Set<String> folderFields = new LinkedHashSet<>();
   private volatile Transform transform;
 
   public Layouts(
@@ -44,6 +46,12 @@ public final class Layouts {
     this.context = context;
     matcher = new ColumnMatcher(table, settings, documents.get(0).settings().strict);
     transform = Transform.of(settings, matcher);
+    documents.forEach(document -> folderFields.addAll(document.folderFields().keySet()));
+  }
+
+  /** Returns the names of the fields in any input's folders. */
+  Set<String> folderFields() {
+    return folderFields;
   }
 
   public ColumnMatcher matcher() {
@@ -62,7 +70,7 @@ public final class Layouts {
   }
 
   /** Returns the layouts that can be known before the load starts. */
-  public List<Layout> known() {
+  List<Layout> known() {
     return documents.stream()
         .filter(d -> d.index() == 0 || d.isRereadable())
         .map(d -> of(d.index()))
@@ -88,7 +96,7 @@ public final class Layouts {
                 layout -> !layout.sparse() && layout.provided().equals(known.get(0).provided()));
   }
 
-  public Layout of(int document) {
+  Layout of(int document) {
     Layout previous = bound.get(document - 1);
     return bound.computeIfAbsent(
         document,

@@ -12,7 +12,6 @@ import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.ZoneOffsets;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Judges an input's first rows by the table's column names and types. */
 final class TableExpectation implements Expectation {
@@ -20,19 +19,22 @@ final class TableExpectation implements Expectation {
 
   private final ColumnMatcher matcher;
   private final Transform transform;
-  private final List<@Nullable Column> positional;
+
+  /** The first is expected; the others lack columns that folders fill. */
+  private final List<FieldOrder> orders;
+
   private final List<String> listed;
   private final List<String> nulls;
 
   TableExpectation(
       ColumnMatcher matcher,
       Transform transform,
-      List<@Nullable Column> positional,
+      List<FieldOrder> orders,
       List<String> listed,
       List<String> nulls) {
     this.matcher = matcher;
     this.transform = transform;
-    this.positional = positional;
+    this.orders = orders;
     this.listed = listed;
     this.nulls = nulls;
   }
@@ -47,7 +49,24 @@ final class TableExpectation implements Expectation {
 
   @Override
   public int width() {
-    return positional.size();
+    return orders.getFirst().size();
+  }
+
+  @Override
+  public Expectation narrowedTo(List<List<String>> rows) {
+    FieldOrder best = orders.getFirst();
+    for (FieldOrder order : orders.subList(1, orders.size())) {
+      best = fitting(order, rows) > fitting(best, rows) ? order : best;
+    }
+    return new TableExpectation(matcher, transform, List.of(best), listed, nulls);
+  }
+
+  private static long fitting(FieldOrder order, List<List<String>> rows) {
+    return rows.stream().filter(cells -> hasWidth(cells, order.size())).count();
+  }
+
+  private static boolean hasWidth(List<String> cells, int width) {
+    return cells.size() == width || (cells.size() == width + 1 && cells.get(width).isBlank());
   }
 
   @Override
@@ -57,14 +76,13 @@ final class TableExpectation implements Expectation {
 
   @Override
   public Likeness likeness(List<String> cells) {
-    boolean trailing = cells.size() == width() + 1 && cells.get(width()).isBlank();
-    if (cells.size() != width() && !trailing) {
+    if (!hasWidth(cells, width())) {
       return Likeness.NOT_DATA;
     }
     int fitting = 0;
     int misfits = 0;
     for (int field = 0; field < width(); field++) {
-      Column column = positional.get(field);
+      Column column = orders.getFirst().places().get(field).column();
       String cell = cells.get(field).strip();
       Column named = matcher.of(cell);
       if (column != null && named != null && column.name().equals(named.name())) {

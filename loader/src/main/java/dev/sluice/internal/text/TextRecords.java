@@ -43,6 +43,7 @@ public final class TextRecords implements Records {
   private final RunSettings run;
   private final List<Document> documents = new ArrayList<>();
   private Consumer<String> notices = notice -> {};
+  private final TextRejects rejects = new TextRejects(documents);
   private @Nullable NewTable design;
 
   public TextRecords(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
@@ -109,7 +110,7 @@ public final class TextRecords implements Records {
 
   @Override
   public RejectFormat rejectFormat() {
-    return new TextRejects(documents);
+    return rejects;
   }
 
   @Override
@@ -133,10 +134,9 @@ public final class TextRecords implements Records {
             new Conventions.Context(time.dateOrder(), notices),
             target.site().has(TableContext.Fact.MONEY_HAS_POINT),
             ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
-    return new BoundText(
-        new Layouts(documents, target.info(), target.settings(), context),
-        documents.size(),
-        target.info());
+    var layouts = new Layouts(documents, target.info(), target.settings(), context);
+    rejects.follow(layouts);
+    return new BoundText(layouts, documents.size(), target.info());
   }
 
   @Override
@@ -150,15 +150,13 @@ public final class TextRecords implements Records {
             batching.batchSize(),
             batching.batchBytes(),
             flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
-    return new TextReader(
-        documents,
-        new BlockReader(limits, read.limit),
-        committed,
-        index -> {
-          if (bound instanceof BoundText text) {
-            text.layouts().of(index);
-          }
-        });
+    var blocks = new BlockReader(limits, read.limit).knowingInputsByPlace(run.loadId != null);
+    if (!(bound instanceof BoundText text)) {
+      return new TextReader(documents, blocks, committed, _ -> {});
+    }
+    var earlier = new CommittedText(documents, text.layouts(), committed);
+    earlier.requireSameFiles(run.loadId != null);
+    return new TextReader(documents, blocks, committed, earlier::requireSameFolders);
   }
 
   @Override

@@ -1,14 +1,40 @@
 package dev.sluice.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.options.Format;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rejected records as they were read, under their header. */
-record TextRejects(List<Document> documents) implements RejectFormat {
+final class TextRejects implements RejectFormat {
+  private final List<Document> documents;
+  private final Map<Integer, Optional<FolderRejects>> writers = new ConcurrentHashMap<>();
+  private volatile @Nullable Layouts layouts;
+
+  TextRejects(List<Document> documents) {
+    this.documents = documents;
+  }
+
+  /** Takes the layouts by which the coming records are read. */
+  void follow(Layouts bound) {
+    layouts = bound;
+    writers.clear();
+  }
+
+  private Optional<FolderRejects> writer(int input) {
+    Layouts bound = requireNonNull(layouts);
+    return writers.computeIfAbsent(
+        input, _ -> Optional.ofNullable(FolderRejects.of(bound.of(input), bound.matcher())));
+  }
+
   /** The file is in the current folder, and named after the first input. */
   @Override
   public Path defaultName() {
@@ -29,7 +55,19 @@ record TextRejects(List<Document> documents) implements RejectFormat {
   public String header(int input) {
     Document document = documents.get(input);
     return (document.encoding().byteOrderMark() ? "\uFEFF" : "")
-        + document.dialect().preamble().headerText();
+        + writer(input)
+            .map(FolderRejects::header)
+            .orElse(document.dialect().preamble().headerText());
+  }
+
+  @Override
+  public byte[] record(int input, byte[] original) {
+    return writer(input).map(writer -> writer.record(original)).orElse(original);
+  }
+
+  @Override
+  public String folders(int input) {
+    return writer(input).isPresent() ? "" : documents.get(input).folderPath();
   }
 
   @Override

@@ -14,8 +14,8 @@ final class TextSpans {
 
   private TextSpans() {}
 
-  static Span of(Block block, Dialect dialect, long rows) {
-    CRC32C checksum = dialect.newChecksum();
+  static Span of(Block block, Layout layout, long rows) {
+    CRC32C checksum = layout.document().dialect().newChecksum();
     checksum.update(block.bytes(), 0, block.length());
     Block.Origin origin = block.origin();
     return new Span(
@@ -24,7 +24,7 @@ final class TextSpans {
         block.length(),
         block.lines(),
         rows,
-        checksum.getValue());
+        CommittedText.markOf(layout.folders()) | checksum.getValue());
   }
 
   /** Returns the checksum of two spans together without their bytes, as CRCs allow. */
