@@ -17,4 +17,7 @@ module dev.sluice {
   exports dev.sluice.report;
   exports dev.sluice.rows;
   exports dev.sluice.sink;
+  exports dev.sluice.spi;
+
+  uses dev.sluice.spi.WorkbookReader;
 }

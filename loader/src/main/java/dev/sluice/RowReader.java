@@ -1,7 +1,9 @@
 package dev.sluice;
 
+import dev.sluice.report.Reject;
+import dev.sluice.internal.report.Reports;
+import dev.sluice.internal.format.SheetSplitter;
 import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Utf8;
@@ -38,9 +40,9 @@ final class RowReader {
               Setting.ESCAPE,
               Setting.HEADER,
               Setting.MAX_RECORD_BYTES,
-              Setting.NO_HEADER,
+              Setting.NO_HEADER, Setting.NULLS,
               Setting.QUOTE,
-              Setting.SKIP_LINES,
+              Setting.SHEET, Setting.SKIP_LINES,
               Setting.UNQUOTED));
 
   private final Document document;
@@ -48,6 +50,9 @@ final class RowReader {
   private final RecordCursor records;
   private final Utf8 utf8 = new Utf8();
   private List<String> names;
+
+ /** The field that is being read. */
+ private int field;
 
   private RowReader(Document document) {
     this.document = document;
@@ -85,7 +90,9 @@ final class RowReader {
         next.accept(row(block.line(records.index())));
       }
     } catch (RecordError e) {
-      throw new Failure(e.at(document.name(), block.line(records.index())), e.wayOut());
+      Reject reject = e.at(document.name(), block.line(records.index()));
+      throw new Failure(
+          document.sheet() == null ? reject : Reports.Reject.at(document.placeInSheet(reject.line(), field), reject), e.wayOut());
     }
   }
 
@@ -97,7 +104,8 @@ final class RowReader {
       names = List.copyOf(keys.names());
     }
     List<Optional<String>> values = new ArrayList<>(fields.count());
-    for (int field = 0; field < fields.count(); field++) {
+    for (field = 0; field < fields.count(); field++) {
+ SheetSplitter.requireSound(fields, field, "");
       RecordError fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
       if (fault != null) {
         throw fault;

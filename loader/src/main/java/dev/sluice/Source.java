@@ -1,8 +1,8 @@
 package dev.sluice;
 
+import dev.sluice.internal.input.SheetChoice;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.input.Input;
@@ -167,6 +167,20 @@ public final class Source {
   /** Sets the character before a quote inside quotes; by default the quote itself. */
   public Source escape(char escape) {
     return with(read -> read.escape = syntax(Setting.ESCAPE, escape));
+  }
+
+  /**
+   * Chooses a workbook's sheet by its name, or by its number if no sheet has that name. It is needed
+   * where several visible sheets hold data.
+   */
+  public Source sheet(String nameOrNumber) {
+    return with(read -> read.sheet = SheetChoice.of(nameOrNumber));
+  }
+
+  /** Chooses a workbook's sheet by its number: the visible tabs from 1, and then the hidden ones. */
+  public Source sheet(int number) {
+    Ranges.check(Setting.SHEET, number, 1, Integer.MAX_VALUE);
+    return with(read -> read.sheet = new SheetChoice(null, number));
   }
 
   /** Says whether the input has a header. */

@@ -36,6 +36,9 @@ final class InputFlags extends FlagGroup {
           new Units.Symbol(),
           "The character before a quote inside quotes. Default: the quote.");
 
+  private final Flag<String> sheet =
+      value("--sheet", "NAME|NUMBER", String.class, "A workbook's sheet, by name or from 1. Default: the only visible one with data.");
+
   private final Flag<Boolean> header =
       negatable("--header", "Whether the input has a header. Default: detected.");
 
@@ -106,7 +109,8 @@ final class InputFlags extends FlagGroup {
     source = delimiter.apply(source, Source::delimiter);
     source = quote.apply(source, InputFlags::withQuote);
     source = escape.apply(source, Source::escape);
-    source = header.apply(source, Source::header);
+    source = sheet.apply(source, Source::sheet);
+ source = header.apply(source, Source::header);
     source = skipLines.apply(source, Source::skipLines);
     source = limit.apply(source, Source::limit);
     source = encoding.apply(source, Source::encoding);

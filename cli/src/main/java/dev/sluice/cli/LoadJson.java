@@ -141,7 +141,7 @@ final class LoadJson {
         "file",
         reject.file(),
         "line",
-        reject.line(),
+        reject.line(), "place", reject.place(),
         "column",
         reject.column().isEmpty() ? null : reject.column(),
         "sqlstate",

@@ -7,8 +7,14 @@ public interface Reject {
   /** Returns the input's name. */
   String file();
 
-  /** Returns the physical line where the record begins, or the number of a Java record; from 1. */
+  /**
+   * Returns the physical line where the record begins, a sheet's row, or the number of a Java
+   * record; from 1.
+   */
   long line();
+
+  /** Returns where that is, in words such as {@code line 4} or {@code sheet Shops, cell A4}. */
+  String place();
 
   /** Returns the column at fault, or the empty string where no single one is. */
   String column();

@@ -35,6 +35,14 @@ public final class Spool implements Closeable {
     return new FileOutputStream(file.getFD());
   }
 
+  /** Writes at an offset. Unlike {@link #appender}, this may go on between reads. */
+  public void write(long offset, byte[] bytes, int length) throws IOException {
+    synchronized (file) {
+      file.seek(offset);
+      file.write(bytes, 0, length);
+    }
+  }
+
   public long size() throws IOException {
     return file.length();
   }

@@ -36,6 +36,7 @@ final class Classifier {
   private final Matcher uuid = UUID_TEXT.matcher("");
   private final Bytes rewritten = new Bytes();
   private final Bytes discarded = new Bytes();
+ private final Profile unheeded = new Profile();
 
   Classifier(ReadSettings settings) {
     this.settings = settings;
@@ -45,13 +46,17 @@ final class Classifier {
   int kindOf(byte[] bytes, int from, int to, int origin, Profile profile) {
     if ((origin & (Fields.NESTED | Fields.BOOLEAN)) != 0) {
       return (origin & Fields.NESTED) != 0 ? Profile.NESTED : Profile.BOOLEAN;
+    } else if ((origin & Fields.DURATION) != 0) {
+      return Profile.INTERVAL;
+    } else if ((origin & Fields.NUMBER) != 0) {
+      // It says nothing of the decimal mark in the text beside it.
+      int kind = plainNumber(bytes, from, to, unheeded);
+      return kind == 0 ? Profile.DECIMAL : kind;
     }
-    // A JSON string says itself that it is not a number.
+    // A JSON string or a text cell says itself that it is not a number.
     boolean string = (origin & Fields.STRING) != 0;
     int kind = string ? 0 : plainNumber(bytes, from, to, profile);
-    if ((origin & Fields.NUMBER) != 0) {
-      return kind == 0 ? Profile.DECIMAL : kind;
-    } else if (kind == 0) {
+    if (kind == 0) {
       kind = isoDate(bytes, from, to);
     }
     if (kind == 0 && !string) {

@@ -22,7 +22,8 @@ final class Profile {
   static final int UUID = 1 << 10;
   static final int NESTED = 1 << 11;
   static final int TEXT = 1 << 12;
-  private static final int NUMBERS = INTEGER | DECIMAL | LOCAL_NUMBER;
+  static final int INTERVAL = 1 << 13;
+ private static final int NUMBERS = INTEGER | DECIMAL | LOCAL_NUMBER;
 
   /** Up to this many odd values are worth pointing out: a totals row, or a row of units. */
   private static final int FEW = 2;
@@ -101,7 +102,10 @@ final class Profile {
     } else if (dateOrders != 0 && only(TIMESTAMPTZ)) {
       return "timestamptz";
     }
-    return only(TIME) ? "time" : only(UUID) ? "uuid" : "text";
+    if (only(TIME | INTERVAL)) {
+ return only(TIME) ? "time" : "interval";
+}
+ return only(UUID) ? "uuid" : "text";
   }
 
   private boolean only(int allowed) {

@@ -86,7 +86,7 @@ public final class Survey {
     List<Field> fields =
         merged.values().stream()
             .filter(field -> ColumnMatcher.findField(settings.ignore, field.name()) == null)
-            .filter(field -> !isTrailingDelimiter(field))
+            .filter(field -> !isPadding(field))
             .sorted(
                 Comparator.comparingInt(Field::document)
                     .thenComparingLong(field -> field.profile().position))
@@ -120,10 +120,12 @@ public final class Survey {
     return mapped != null ? requireNonNull(settings.map.get(mapped)) : field.column();
   }
 
-  private boolean isTrailingDelimiter(Field field) {
+  /** A trailing delimiter makes no column, nor does the empty margin of a sheet's table. */
+ private boolean isPadding(Field field) {
     Dialect dialect = documents.get(field.document()).dialect();
     boolean last = field.profile().position == dialect.width() - 1 && dialect.width() > 1;
-    return last && field.name().isBlank() && field.profile().kinds == 0;
+    boolean margin = dialect.isSheet() && dialect.header() != null;
+ return (last || margin) && field.name().isBlank() && field.profile().kinds == 0;
   }
 
   /** JSON keys get their column names only once all of them are known. */

@@ -27,7 +27,7 @@ final class Surveyor {
     this.document = document;
     records = document.records(keys);
     classifier = new Classifier(document.settings());
-    noValue = document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE;
+    noValue = Fields.UNSOUND | (document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE);
     growTo(document.dialect().width(), 0);
   }
 
@@ -71,7 +71,7 @@ final class Surveyor {
         profile.firstText =
             Words.quoted(fields.text(field))
                 + " in "
-                + Words.place(document.name(), block.line(record));
+                + document.place(block.line(record));
         profile.firstTextOrdinal = block.ordinal(record);
       }
     }

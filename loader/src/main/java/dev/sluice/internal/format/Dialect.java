@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one input is written.
  *
- * @param framing for JSON, how the values follow each other
+ * @param framing how the records follow each other
  * @param header the field names, or null if the input has none
  * @param width the fields in each record; 0 where that is open
  * @param preamble what comes before the first data record
@@ -29,8 +29,9 @@ public record Dialect(
   public enum Framing {
     LINES,
     ARRAY,
-    SEQUENCE
-  }
+    SEQUENCE,
+ /** The rows of a workbook's sheet. */
+ ROWS }
 
   /**
    * Titles and header.
@@ -42,8 +43,14 @@ public record Dialect(
     static final Preamble NONE = new Preamble(0, 0, "", List.of());
   }
 
-  RecordScanner scanner() {
-    if (framing != Framing.LINES) {
+  public boolean isSheet() {
+ return framing == Framing.ROWS;
+}
+
+ RecordScanner scanner() {
+ if (isSheet()) {
+ return new LineScanner(false);
+ } else if (framing != Framing.LINES) {
       return new JsonValueScanner(framing == Framing.ARRAY);
     }
     return format == Format.CSV ? new CsvScanner(syntax) : new LineScanner(format == Format.TEXT);
@@ -51,7 +58,10 @@ public record Dialect(
 
   /** Returns a splitter; for JSON, one that fills the fields that {@code keys} names. */
   public Splitter splitter(ReadSettings settings, JsonKeys keys) {
-    boolean wide = width > 1;
+    if (isSheet()) {
+ return new SheetSplitter(width, settings);
+}
+ boolean wide = width > 1;
     return switch (format) {
       case CSV ->
           new CsvSplitter(

@@ -1,7 +1,9 @@
 package dev.sluice.internal.format;
 
+import dev.sluice.internal.input.SheetText;
+import dev.sluice.internal.input.SheetSyntax;
+import dev.sluice.internal.base.Words;
 import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.input.Encoding;
 import dev.sluice.internal.input.FolderFields;
 import dev.sluice.internal.input.Input;
@@ -28,6 +30,7 @@ public final class Document implements Closeable {
   private final Map<String, @Nullable String> folderFields;
   private final Backlog backlog = new Backlog();
   private @Nullable Dialect dialect;
+ private @Nullable String sheetSuffix;
 
   /** An impatient document makes do with the first lines of a slow stream. */
   public Document(
@@ -54,8 +57,36 @@ public final class Document implements Closeable {
     return original.name();
   }
 
+  /** Each sheet of a workbook has its own, however the sheet was chosen. */
   public @Nullable String identity() {
-    return original.identity();
+    String file = original.identity();
+    if (file == null || settings.sheet == null) {
+      return file;
+    }
+    if (sheetSuffix == null) {
+      replay.open().close();
+      SheetText sheet = requireNonNull(replay.sheet());
+      sheetSuffix = sheet.isOnlySheet() ? "" : "#" + sheet.name();
+    }
+    return file + sheetSuffix;
+  }
+
+  /** Returns the sheet if the input is a workbook, which is known once it has been looked at. */
+  public @Nullable SheetText sheet() {
+    return replay.sheet();
+  }
+
+  /** Names a line, or a sheet's row, for a message. */
+  public String place(long line) {
+    return sheet() == null ? Words.place(name(), line) : name() + ", " + placeInSheet(line, -1);
+  }
+
+  /** Names a cell, or its row if {@code field} is negative. */
+  public String placeInSheet(long row, int field) {
+    return "sheet %s, %s"
+        .formatted(
+            requireNonNull(sheet()).name(),
+            field < 0 ? "row " + Words.count(row) : "cell " + SheetSyntax.letters(field) + row);
   }
 
   /** Returns the fields in its folders' names, in order, with null for NULL. */
@@ -125,8 +156,13 @@ public final class Document implements Closeable {
     return replay.peek(
         this::fillHead,
         head -> {
+          SheetText sheet = sheet();
           if (dialect == null) {
-            dialect = new Sniffer(head, name(), settings, table).sniff(likely);
+            dialect = sheet == null ? new Sniffer(head, name(), settings, table).sniff(likely) : new SheetSniffer(head, this, sheet, table).sniff(head);
+          }
+          if (sheet != null && index > 0) {
+            // A load looks at all its workbooks before it reads the first.
+            sheet.pause();
           }
           // A file can be read ahead whenever a doubt arises, so it needs no more than a glance.
           boolean glance = !isStream() && dialect().format() != Format.JSONL;
@@ -143,7 +179,11 @@ public final class Document implements Closeable {
   }
 
   private void fillHead(Window head) {
-    Head.fill(head, settings, !impatient || isRereadable());
+    if (sheet() == null) {
+ Head.fill(head, settings, !impatient || isRereadable());
+ } else {
+ Head.fillFromSheet(head, settings);
+ }
   }
 
   /** Stores a stream in a temporary file, for work that must see all of it first. */

@@ -51,6 +51,11 @@ public abstract class FieldSink {
     return (kind & Fields.COPIED) == 0 ? source : scratch.array();
   }
 
+  /** Drops the fields after this many. */
+  public final void keepFirst(int fields) {
+    count = Math.min(count, fields);
+  }
+
   public final int count() {
     return count;
   }

@@ -23,6 +23,17 @@ public final class Fields extends FieldSink {
   public static final int BOOLEAN = 32;
   public static final int NESTED = 64;
   public static final int STRING = 128;
+  
+  /** A cell that holds a length of time. */
+  public static final int DURATION = 256;
+
+  static final int ERROR_VALUE = 512;
+  static final int UNCALCULATED = 1024;
+  static final int IMPOSSIBLE_DATE = 2048;
+
+  /** A cell whose text says what is wrong with it, and is no value. */
+  public static final int UNSOUND = ERROR_VALUE | UNCALCULATED | IMPOSSIBLE_DATE;
+
   public static final int NO_VALUE = NULL | NULL_UNLESS_TEXT | ABSENT;
 
   /** Fields past this are counted but not kept, so that memory does not follow a bad record. */

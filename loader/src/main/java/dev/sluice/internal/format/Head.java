@@ -1,7 +1,7 @@
 package dev.sluice.internal.format;
 
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.ReadSettings;
@@ -18,13 +18,21 @@ final class Head {
 
   /** Reads at least one record. Unless it {@code waits}, it makes do with what comes at once. */
   static void fill(Window head, ReadSettings settings, boolean waits) {
+    fill(head, settings, waits, () -> hasRecord(head, settings));
+  }
+
+  static void fillFromSheet(Window head, ReadSettings settings) {
+    fill(head, settings, true, () -> !SheetSniffer.firstRows(head, 1).isEmpty());
+  }
+
+  private static void fill(Window head, ReadSettings settings, boolean waits, BooleanSupplier hasRecord) {
     long deadline = System.nanoTime() + PATIENCE_NANOS;
     int most = BlockReader.largestRecord(settings);
     for (int wanted = BYTES; !head.ended(); ) {
       head.fill(wanted);
       boolean full = head.available() >= wanted;
       boolean enough = full || head.isBroken() || (!waits && System.nanoTime() - deadline > 0);
-      if (enough && (hasRecord(head, settings) || (full && wanted >= most))) {
+      if (enough && (hasRecord.getAsBoolean() || (full && wanted >= most))) {
         break;
       } else if (full) {
         wanted = (int) Math.min(2L * wanted, most);

@@ -1,5 +1,6 @@
 package dev.sluice.internal.format;
 
+import java.util.function.LongFunction;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
@@ -16,16 +17,16 @@ final class HeaderFinder {
 
   private final List<Row> rows;
   private final int usualWidth;
-  private final String name;
+  private final LongFunction<String> places;
   private final List<String> nulls;
 
   /** How many rows could be titles or the header. Comments come on top of the limit. */
   private final int reach;
 
-  HeaderFinder(Sample sample, String name, List<String> nulls) {
+  HeaderFinder(Sample sample, LongFunction<String> places, List<String> nulls) {
     this.rows = sample.rows();
     this.usualWidth = sample.usualWidth();
-    this.name = name;
+    this.places = places;
     this.nulls = nulls;
     this.reach =
         (int) Math.min(rows.size(), MOST_TITLES + rows.stream().takeWhile(Row::isComment).count());
@@ -166,7 +167,7 @@ final class HeaderFinder {
   private Failure undecided(Row row) {
     return new Failure(
         "%s: %s could be a header or data."
-            .formatted(Words.place(name, row.line()), Words.quoted(row.text().strip())),
+            .formatted(places.apply(row.line()), Words.quoted(row.text().strip())),
         Message.of(
             "Use --no-header if it is data, or --skip-lines if it is a title. If it is a header, use --header,"
                 + " with --map or --columns where its names are not the table's."));

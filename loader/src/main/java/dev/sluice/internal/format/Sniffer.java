@@ -77,7 +77,7 @@ final class Sniffer {
       return new Dialect(
           format, framing, syntax(',', false), null, width, new Dialect.Preamble(0, 0, "", notes));
     }
-    return likely != null && likely.format() == format && confirms(likely)
+    return likely != null && !likely.isSheet() && likely.format() == format && confirms(likely)
         ? likely
         : delimited(format);
   }
@@ -185,7 +185,7 @@ final class Sniffer {
     if (settings.strict) {
       return required || !(text || (table != null && table.isListed())) ? 0 : HeaderFinder.NONE;
     }
-    var finder = new HeaderFinder(sample, name, settings.nulls);
+    var finder = new HeaderFinder(sample, line -> Words.place(name, line), settings.nulls);
     if (text && !required) {
       // pg_dump and COPY write no header, so only a row of nothing but column names is one.
       boolean named =
@@ -255,7 +255,7 @@ final class Sniffer {
           ? new double[] {0}
           : new double[] {regularity, sample.valueShare(), rarity, sample.usualWidth()};
     }
-    var finder = new HeaderFinder(sample, name, settings.nulls);
+    var finder = new HeaderFinder(sample, line -> Words.place(name, line), settings.nulls);
     int header = Boolean.FALSE.equals(settings.header) ? HeaderFinder.NONE : finder.byNames(table);
     int matches = header == HeaderFinder.NONE ? 0 : finder.matches(header, table);
     if (header == HeaderFinder.NONE

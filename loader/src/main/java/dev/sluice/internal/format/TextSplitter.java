@@ -44,7 +44,7 @@ final class TextSplitter implements OrderedSplitter {
     return true;
   }
 
-  private static void unescape(byte[] bytes, int from, int to, Bytes out) {
+  static void unescape(byte[] bytes, int from, int to, Bytes out) {
     out.reserve(to - from);
     int at = from;
     while (true) {

@@ -27,7 +27,7 @@ public final class Inputs {
   public static List<Input> at(Path path) {
     try {
       if (!Files.isDirectory(path)) {
-        return ZipEntries.expand(path, Input.of(path.toString(), path));
+        return ZipEntries.expand(Input.of(path.toString(), path));
       }
       return matching(path, Integer.MAX_VALUE, file -> true, path.toString());
     } catch (IOException e) {
@@ -99,7 +99,7 @@ public final class Inputs {
 
   private static final Pattern NOT_DATA =
       Pattern.compile(
-          "(^|[/\\\\])(\\.(?!/)|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
+          "(^|[/\\\\])(\\.(?!/)|~\\$|__MACOSX|_SUCCESS$|Thumbs\\.db$)"
               + "|(^|[/\\\\])_((common_)?metadata$|temporary[/\\\\]|(started_|committed_(vacuum)?)\\d+$)"
               + "|\\.crc$|_\\$folder\\$$"
               + "|\\.rejects(-\\d+)?\\.\\w+$|\\.reasons\\.jsonl$");

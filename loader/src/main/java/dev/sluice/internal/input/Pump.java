@@ -1,5 +1,6 @@
 package dev.sluice.internal.input;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -67,7 +68,9 @@ final class Pump implements ByteSource {
       return 0;
     } else if (chunk.capacity() == 0) {
       Throwable cause = failure;
-      if (cause != null) {
+      if (cause instanceof Failure own) {
+ throw own;
+ } else if (cause != null) {
         throw cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause);
       }
       return -1;

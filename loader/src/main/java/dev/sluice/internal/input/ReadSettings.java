@@ -19,7 +19,8 @@ public final class ReadSettings implements Cloneable {
   public @Nullable Character decimal;
   public @Nullable String dateOrder;
   public @Nullable String timeZone;
-  public boolean strict;
+  public @Nullable SheetChoice sheet;
+ public boolean strict;
   public int maxRecordBytes = 64 << 20;
 
   @Override

@@ -1,7 +1,8 @@
 package dev.sluice.internal.input;
 
+import dev.sluice.internal.base.Message;
+import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.base.Words;
@@ -15,14 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an input from its start, as often as it allows. A file is opened anew. A stream keeps its
- * first bytes here until it is read, and can be read again only from a copy.
+ * first bytes here until it is read, and can be read again only from a copy. A workbook
+ * is opened once, and then its sheet is read.
  */
 public final class Replay implements Closeable {
   private final Input original;
   private final ReadSettings settings;
   private final Window.Checkpoint checkpoint;
   private volatile @Nullable Input copy;
-  private @Nullable Spool spool;
+  private volatile @Nullable SheetText sheet;
+ private @Nullable Spool spool;
   private @Nullable Window unread;
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
@@ -35,11 +38,17 @@ public final class Replay implements Closeable {
 
   /** Returns the size as stored, or -1. */
   public long size() {
-    return requireNonNullElse(copy, original).size();
+    SheetText known = sheet;
+    return known != null ? known.packedSize() : requireNonNullElse(copy, original).size();
+  }
+
+  /** Returns the sheet if the input is a workbook, which is known after a {@link #peek}. */
+  public @Nullable SheetText sheet() {
+    return sheet;
   }
 
   public boolean isRereadable() {
-    return copy != null || original.rereadable();
+    return copy != null || sheet != null || original.rereadable();
   }
 
   /** Known after a {@link #peek}. */
@@ -80,14 +89,12 @@ public final class Replay implements Closeable {
       unread = null;
       return held;
     } else if (stored != null) {
-      Window window = Window.open(stored, null, checkpoint);
+      Window window = Window.open(stored, null, ZipEntries::close, checkpoint);
       window.advance(0, settings.skipLines);
       return window;
-    } else if (spent) {
-      throw new IllegalStateException(original.name() + " cannot be read twice.");
     }
-    spent = !original.rereadable();
-    Window window = Window.open(original, settings.encoding, checkpoint);
+    SheetText known = sheet;
+    Window window = known == null ? openOriginal() : Window.open(original, known, checkpoint);
     try {
       window.skipLines(settings.skipLines);
     } catch (RuntimeException e) {
@@ -95,6 +102,34 @@ public final class Replay implements Closeable {
       throw e;
     }
     return window;
+  }
+
+  private Window openOriginal() {
+    if (spent) {
+      throw new IllegalStateException(original.name() + " cannot be read twice.");
+    }
+    spent = !original.rereadable();
+    var document = new AtomicReference<@Nullable ZipEntries>();
+    Window window = Window.open(original, settings.encoding, document::set, checkpoint);
+    try {
+      // A stream is opened on a thread of its own.
+      window.fillWholly(spent ? 1 : 0);
+      if (document.get() == null && settings.sheet != null) {
+        throw new Failure(
+            Message.of("%s is not a workbook, so --sheet does not apply.", original.name()), "");
+      }
+    } catch (RuntimeException e) {
+      window.close();
+      throw e;
+    }
+    ZipEntries workbook = document.get();
+    if (workbook == null) {
+      return window;
+    }
+    window.close();
+    SheetText chosen = SheetText.of(original, workbook, settings, checkpoint);
+    sheet = chosen;
+    return Window.open(original, chosen, checkpoint);
   }
 
   /** Stores a stream in a temporary file, after a {@link #peek}. */
@@ -125,6 +160,10 @@ public final class Replay implements Closeable {
     }
     if (spool != null) {
       spool.close();
-    }
+ }
+ SheetText known = sheet;
+ if (known != null) {
+ known.close();
+ }
   }
 }

@@ -1,11 +1,11 @@
 package dev.sluice.internal.input;
 
+import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
-
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Text implements ByteSource {
   private static final int COMPRESSED_BUFFER = 1 << 16;
 
+  /** Enough for a workbook in a zip archive that is sent with gzip, and an end to any nesting. */
+  private static final int MOST_LAYERS = 4;
+
   private static final Map<Charset, byte[]> BYTE_ORDER_MARKS =
       Stream.of(UTF_8, UTF_16LE, UTF_16BE).collect(toMap(charset -> charset, "\uFEFF"::getBytes));
 
@@ -37,15 +40,39 @@ final class Text implements ByteSource {
     this.encoding = encoding;
   }
 
-  /** Adds the bytes taken from the input, before decompression, to {@code consumed}. */
-  static Text open(Input input, @Nullable Charset declared, AtomicLong consumed)
+  /**
+   * Adds the bytes taken from the input, before decompression, to {@code consumed}. An office
+   * document has no text: it goes to {@code documents}, which closes it.
+   */
+  static Text open(
+      Input input, @Nullable Charset declared, AtomicLong consumed, Consumer<ZipEntries> documents)
       throws IOException {
-    InputStream raw = counted(input.opener().open(), consumed);
+    InputStream outermost = counted(input.opener().open(), consumed);
     try {
-      var source = new Lookahead(raw);
-      InputStream plain = decompress(source);
-      boolean compressed = !plain.equals(source);
-      Lookahead content = compressed ? new Lookahead(plain) : source;
+      var content = new Lookahead(outermost);
+      boolean compressed = false;
+      for (int layer = 0; layer < MOST_LAYERS; layer++) {
+        if (content.startsWith(OfficeDocuments.COMPOUND_FILE)) {
+          throw OfficeDocuments.ofCompoundFile(input.name(), content);
+        }
+        InputStream inner;
+        if (ZipEntries.matches(content.start())) {
+          ZipEntries zip = zipOf(input, content, compressed);
+          if (zip.isOfficeDocument()) {
+            documents.accept(zip);
+            return new Text(InputStream.nullInputStream(), Encoding.PLAIN);
+          }
+          inner = zip.openOnlyFile();
+        } else {
+          inner = decompress(content);
+        }
+        if (inner.equals(content)) {
+          break;
+        }
+        outermost = inner;
+        content = new Lookahead(inner);
+        compressed = true;
+      }
       for (Map.Entry<Charset, byte[]> mark : BYTE_ORDER_MARKS.entrySet()) {
         if (content.startsWith(mark.getValue())) {
           content.skipNBytes(mark.getValue().length);
@@ -55,8 +82,18 @@ final class Text implements ByteSource {
       return decoding(
           content, new Encoding(requireNonNullElse(declared, UTF_8), false, compressed));
     } catch (IOException | RuntimeException e) {
-      raw.close();
+      outermost.close();
       throw e;
+    }
+  }
+
+  /** Only a file on a local disk is read in place, so that any other is fetched once. */
+  private static ZipEntries zipOf(Input input, InputStream content, boolean unpacked)
+      throws IOException {
+    try (content) {
+      return !unpacked && input.isSeekable() && input.version() instanceof FileVersion
+          ? ZipEntries.of(input)
+          : ZipEntries.copyOf(input.name(), content);
     }
   }
 
@@ -81,7 +118,7 @@ final class Text implements ByteSource {
       return new Members(
           new BufferedInputStream(in, COMPRESSED_BUFFER), BZip2CompressorInputStream::new);
     }
-    return ZipEntries.matches(start) ? ZipEntries.onlyEntry(in) : in;
+    return in;
   }
 
   private static InputStream counted(InputStream raw, AtomicLong consumed) {

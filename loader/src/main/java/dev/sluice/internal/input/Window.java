@@ -51,13 +51,20 @@ public final class Window implements Closeable {
     this.checkpoint = checkpoint;
   }
 
-  public static Window open(Input input, @Nullable Charset charset, Checkpoint checkpoint) {
+  /** Opens the text of a workbook's sheet. */
+  static Window open(Input workbook, SheetText sheet, Checkpoint checkpoint) {
+    var consumed = new AtomicLong();
+    return new Window(sheet.open(consumed), consumed, workbook, checkpoint);
+  }
+
+  /** An office document goes to {@code documents} before the window ends, with no bytes. */
+  static Window open(Input input, @Nullable Charset charset, Consumer<ZipEntries> documents, Checkpoint checkpoint) {
     var consumed = new AtomicLong();
     try {
       ByteSource source =
           input.rereadable()
-              ? Text.open(input, charset, consumed)
-              : new Pump(() -> Text.open(input, charset, consumed));
+              ? Text.open(input, charset, consumed, documents)
+              : new Pump(() -> Text.open(input, charset, consumed, documents));
       return new Window(source, consumed, input, checkpoint);
     } catch (IOException e) {
       input.version().requireCurrent();

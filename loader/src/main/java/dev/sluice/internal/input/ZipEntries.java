@@ -1,66 +1,124 @@
 package dev.sluice.internal.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.internal.base.Failure;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
+import java.io.FilterInputStream;
+import java.io.Closeable;
 import java.util.zip.ZipException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.List;
+import dev.sluice.internal.base.Spool;
+import java.util.Collections;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
-/** Presents each file in a zip archive as an input of its own, since each has its own header. */
-final class ZipEntries {
+/** The files in a zip archive. Each is an input of its own, since each has its own header. */
+final class ZipEntries implements Closeable {
   private static final byte[] SIGNATURE = {'P', 'K', 3, 4};
 
-  private ZipEntries() {}
+  private final Input archive;
+  private final @Nullable Spool copy;
+  private final List<ZipArchiveEntry> entries;
+
+  private ZipEntries(Input archive, @Nullable Spool copy) throws IOException {
+    this.archive = archive;
+    this.copy = copy;
+    try (ZipFile zip =
+        ZipFile.builder()
+            .setSeekableByteChannel(new InputChannel(archive))
+            .setCharset(ISO_8859_1)
+            .setUseUnicodeExtraFields(false)
+            .get()) {
+      entries = Collections.list(zip.getEntries());
+    } catch (IOException e) {
+      if (e.getCause() instanceof ZipException) {
+        throw new IOException("it begins as a zip archive or workbook, but is cut off or damaged", e);
+      }
+      throw e;
+    }
+  }
 
   static boolean matches(byte[] start) {
     return start.length >= 4 && Arrays.equals(start, 0, 4, SIGNATURE, 0, 4);
   }
 
-  static List<Input> expand(Path file, Input whole) throws IOException {
-    if (!whole.rereadable()) {
+  /** Reads the index of an archive that is seekable. */
+  static ZipEntries of(Input archive) throws IOException {
+    return new ZipEntries(archive, null);
+  }
+
+  /** A zip's index is at its end, so one that arrives as a stream has to be stored first. */
+  static ZipEntries copyOf(String name, InputStream archive) throws IOException {
+    var copy = new Spool(null);
+    try {
+      archive.transferTo(copy.appender());
+      return new ZipEntries(Input.of(name, copy), copy);
+    } catch (IOException | RuntimeException e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  /** Returns the files in a seekable input that is an archive of them, or else the input itself. */
+  static List<Input> expand(Input whole) throws IOException {
+    if (!whole.isSeekable()) {
       return List.of(whole);
     }
-    try (InputStream in = whole.opener().open()) {
-      if (!matches(in.readNBytes(SIGNATURE.length))) {
+    try (InputStream in = whole.open(0, SIGNATURE.length)) {
+      if (!matches(in.readAllBytes())) {
         return List.of(whole);
       }
     }
-    try (ZipFile zip =
-        ZipFile.builder()
-            .setPath(file)
-            .setCharset(ISO_8859_1)
-            .setUseUnicodeExtraFields(false)
-            .get()) {
-      if (zip.getEntry("[Content_Types].xml") != null || zip.getEntry("mimetype") != null) {
-        throw new Failure(whole.name() + " is an office document.", "Save it as CSV first.");
-      }
-      List<Input> entries =
-          Collections.list(zip.getEntries()).stream()
-              .filter(entry -> !entry.isDirectory() && Inputs.isData(nameOf(entry)))
-              .map(entry ->
-                  new Input(
-                      whole.name() + "/" + nameOf(entry),
-                      whole.identity() + "/" + nameOf(entry),
-                      entry.getSize(),
-                      true,
-                      () -> new ZipEntryStream(file, entry),
-                      whole.version()))
-              .toList();
-      if (entries.isEmpty()) {
-        throw new ZipException("the archive holds no files");
-      }
-      return entries;
+    ZipEntries zip = of(whole);
+    return zip.isOfficeDocument() ? List.of(whole) : zip.files();
+  }
+
+  /** Says whether the entries are the parts of one document. */
+  boolean isOfficeDocument() {
+    return isOpenDocument() || find("[Content_Types].xml").isPresent();
+  }
+
+  boolean isOpenDocument() {
+    return find("mimetype").isPresent();
+  }
+
+  /** Returns the size of the archive. */
+  long size() {
+    return archive.size();
+  }
+
+  /** Returns the entry with this name in any letter case, which is how a document's parts go. */
+  Optional<Input> find(String name) {
+    return entries.stream()
+        .filter(entry -> entry.getName().equalsIgnoreCase(name))
+        .findFirst()
+        .map(this::inputOf);
+  }
+
+  private List<Input> files() throws IOException {
+    List<Input> files =
+        entries.stream()
+            .filter(entry -> !entry.isDirectory() && Inputs.isData(nameOf(entry)))
+            .map(this::inputOf)
+            .toList();
+    if (files.isEmpty()) {
+      throw new ZipException("the archive holds no files");
     }
+    return files;
+  }
+
+  private Input inputOf(ZipArchiveEntry entry) {
+    return new Input(
+        archive.name() + "/" + nameOf(entry),
+        archive.identity() == null ? null : archive.identity() + "/" + nameOf(entry),
+        entry.getSize(),
+        true,
+        () -> new ZipEntryStream(archive, entry),
+        archive.version());
   }
 
   /** The name as it is stored, which the ledger knows the entry by. Commons mends backslashes. */
@@ -69,22 +127,30 @@ final class ZipEntries {
         entry.getRawName(), entry.getGeneralPurposeBit().usesUTF8ForNames() ? UTF_8 : ISO_8859_1);
   }
 
-  /** A zip's index is at its end, so one that arrives as a stream has to be stored first. */
-  static InputStream onlyEntry(InputStream archive) throws IOException {
-    Path copy = Files.createTempFile("sluice", ".zip");
-    try (archive) {
-      try (OutputStream out = Files.newOutputStream(copy)) {
-        archive.transferTo(out);
-      }
-      List<Input> entries = expand(copy, Input.of("The stream", copy));
-      if (entries.size() > 1) {
+  /** Opens the only file. From then on, even if that fails, the caller need not close this. */
+  InputStream openOnlyFile() throws IOException {
+    try {
+      List<Input> files = files();
+      if (files.size() > 1) {
         throw new ZipException("a zip archive of several files must be given as a file");
       }
-      return entries.get(0).opener().open();
-    } finally {
-      if (!copy.toFile().delete()) {
-        copy.toFile().deleteOnExit();
-      }
+      return new FilterInputStream(files.getFirst().opener().open()) {
+        @Override
+        public void close() throws IOException {
+          ZipEntries.this.close();
+          super.close();
+        }
+      };
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (copy != null) {
+      copy.close();
     }
   }
 }

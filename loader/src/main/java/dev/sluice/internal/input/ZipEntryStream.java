@@ -27,12 +27,11 @@ final class ZipEntryStream extends BulkInputStream {
   private final CRC32 checksum = new CRC32();
   private long left;
 
-  ZipEntryStream(Path archive, ZipArchiveEntry entry) throws IOException {
+  ZipEntryStream(Input archive, ZipArchiveEntry entry) throws IOException {
     expectedChecksum = entry.getCrc();
     left = entry.getSize();
-    var raw = new FileInputStream(archive.toFile());
-    try {
-      raw.skipNBytes(entry.getDataOffset());
+    InputStream raw = archive.open(entry.getDataOffset(), Long.MAX_VALUE);
+ try {
       content = decompress(raw, entry);
     } catch (IOException | RuntimeException e) {
       raw.close();

@@ -60,6 +60,11 @@ public record FailureReport(
         job.cancellation.isAsked()
             ? Cancellation.failure()
             : asFailure(thrown, job.sessions::lockHolder);
+    Reject culprit = failure.reject();
+    Reject located = culprit == null ? null : job.records.rejectFormat().locate(culprit);
+    if (located != null && !located.equals(culprit)) {
+      failure = new Failure(located, failure.wayOut());
+    }
     return exception(failure, thrown, outcome, job.run.wording);
   }
 

@@ -175,6 +175,10 @@ public final class RejectFiles implements Closeable {
     json.writeStartObject();
     json.writeStringProperty("file", reject.file());
     json.writeNumberProperty("line", reject.line());
+    Reject located = format.locate(reject);
+    if (!located.equals(reject)) {
+      json.writeStringProperty("place", located.place());
+    }
     json.writeStringProperty("column", reject.column().isEmpty() ? null : reject.column());
     json.writeStringProperty("sqlstate", reject.sqlState());
     json.writeStringProperty("message", reject.message());

@@ -86,36 +86,37 @@ public final class Reports {
       String reason)
       implements dev.sluice.report.LoadPlan, Serializable {}
 
-  public record Reject(
-      String file,
-      long line,
+  /** {@code ownPlace} is empty where the line says it all. */
+ public record Reject( String file, long line, String ownPlace,
       String column,
       String sqlState,
       String message,
       Optional<Object> record)
       implements dev.sluice.report.Reject, Serializable {
     public Reject(String file, long line, String column, String sqlState, String message) {
-      this(file, line, column, sqlState, message, Optional.empty());
+      this(file, line, "", column, sqlState, message, Optional.empty());
+    }
+
+    /** Returns the reject with its place in other words than a line's number. */
+    public static dev.sluice.report.Reject at(String place, dev.sluice.report.Reject reject) {
+      return new Reject(reject.file(), reject.line(), place, reject.column(), reject.sqlState(), reject.message(), reject.record());
     }
 
     /** Returns the reject with the object that it stands for. */
     public static dev.sluice.report.Reject ofRecord(
         dev.sluice.report.Reject reject, @Nullable Object object) {
       return new Reject(
-          reject.file(),
-          reject.line(),
-          reject.column(),
-          reject.sqlState(),
-          reject.message(),
-          Optional.ofNullable(object));
+          reject.file(), reject.line(), "", reject.column(), reject.sqlState(), reject.message(), Optional.ofNullable(object));
+    }
+
+    @Override
+    public String place() {
+      return ownPlace.isEmpty() ? String.format(Locale.ROOT, "%s %,d", record.isPresent() ? "number" : "line", line) : ownPlace;
     }
 
     @Override
     public String toString() {
-      String place =
-          String.format(
-              Locale.ROOT, "%s, %s %,d", file, record.isPresent() ? "number" : "line", line);
-      return place
+      return file + ", " + place()
           + (column.isEmpty() ? "" : ", column " + column)
           + ": "
           + message
@@ -125,16 +126,15 @@ public final class Reports {
     }
 
     private Object writeReplace() {
-      return new SerialReject(file, line, column, sqlState, message);
+      return new SerialReject(file, line, ownPlace, column, sqlState, message);
     }
   }
 
   /** The caller's object is left behind, since it may not be serializable. */
-  private record SerialReject(
-      String file, long line, String column, String sqlState, String message)
+  private record SerialReject( String file, long line, String ownPlace, String column, String sqlState, String message)
       implements Serializable {
     private Object readResolve() {
-      return new Reject(file, line, column, sqlState, message);
+      return new Reject(file, line, ownPlace, column, sqlState, message, Optional.empty());
     }
   }
 

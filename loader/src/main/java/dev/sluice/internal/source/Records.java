@@ -60,9 +60,8 @@ public interface Records extends AutoCloseable {
   /** Returns the span that covers one and the next after it. */
   Span join(Span first, Span second);
 
-  /** Adds to a reject the object that it stands for, if there is one. Each is asked for once. */
-  default Reject complete(Reject reject) {
-    return reject;
+  /** Adds to a reject its place, or the object that it stands for. Each is asked for once. */
+  default Reject complete(Reject reject) { return rejectFormat().locate(reject);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.source;
 
+import dev.sluice.report.Reject;
 import java.nio.file.Path;
 
 /** How rejected records are written, so that the file can be mended and loaded. */
@@ -22,4 +23,9 @@ public interface RejectFormat {
 
   /** Returns UTF-8 text in the input's own encoding. */
   byte[] encode(int input, byte[] text);
+
+  /** Returns the reject with its place in the format's own terms, if those are not lines. */
+  default Reject locate(Reject reject) {
+    return reject;
+  }
 }

@@ -108,6 +108,11 @@ public final class Conventions {
     return settled.getOrDefault(field.field(), OPEN);
   }
 
+  /** Says whether the field is known by now to have decimal commas. */
+  public boolean hasDecimalComma(@Nullable Watched field) {
+    return field != null && !field.dates() && of(field) == NumberSpelling.COMMA;
+  }
+
   boolean serverKnowsDateOrder() {
     return document.settings().dateOrder != null || context.dateOrder() != null;
   }

@@ -123,9 +123,7 @@ final class LayoutBinder {
         sent.isEmpty()
             ? Folders.NONE
             : new Folders(
-                sent,
-                dialect.format() == Format.LINES
-                    ? null
+                sent, dialect.format() == Format.LINES || dialect.isSheet() ? null
                     : header != null
                         ? folders.byName(sent)
                         : folders.byPlace(sent, orders.getFirst(), order, width),
@@ -136,10 +134,16 @@ final class LayoutBinder {
         // One COPY goes on from input to input for as long as this is the same list.
         previous != null && slots.equals(previous.slots()) ? previous.slots() : slots,
         own.unnamed(),
-        appending(() -> dialect.splitter(document.settings(), new OpenKeys()), width, added),
+        appending(() -> splitter(document, own), width, added),
         fields.providedBy(slots),
         false,
         added);
+  }
+
+  private Splitter splitter(Document document, FieldBinder.Bound own) {
+    return document.dialect().isSheet()
+        ? new SheetRows(document, own, matcher.isIgnored(""), context.moneyHasPoint())
+        : document.dialect().splitter(document.settings(), new OpenKeys());
   }
 
   private static Supplier<Splitter> appending(Supplier<Splitter> own, int width, Folders added) {

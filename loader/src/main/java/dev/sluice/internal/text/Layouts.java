@@ -1,5 +1,6 @@
 package dev.sluice.internal.text;
 
+import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.ColumnMatcher;
@@ -94,6 +95,11 @@ public final class Layouts {
         && known.stream()
             .allMatch(
                 layout -> !layout.sparse() && layout.provided().equals(known.get(0).provided()));
+  }
+
+  /** Returns the input's layout if it has one by now. */
+  @Nullable Layout ifBound(int document) {
+    return bound.get(document);
   }
 
   Layout of(int document) {

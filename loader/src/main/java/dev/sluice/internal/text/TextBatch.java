@@ -30,7 +30,7 @@ record TextBatch(Block block, Document document, BlockReader reader) implements 
 
   @Override
   public String place() {
-    return Words.place(document.name(), block.line(0))
+    return document.place(block.line(0))
         + " to "
         + Words.count(block.line(block.count() - 1));
   }

@@ -1,5 +1,8 @@
 package dev.sluice.internal.text;
 
+import dev.sluice.internal.input.SheetText;
+import java.util.function.Consumer;
+import java.util.Optional;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
@@ -15,7 +18,7 @@ import java.util.function.IntConsumer;
  * @param binding binds each document in its turn, since a stream must not be opened before
  */
 record TextReader(
-    List<Document> documents, BlockReader blocks, List<Span> committed, IntConsumer binding)
+    List<Document> documents, BlockReader blocks, List<Span> committed, IntConsumer binding, Consumer<String> notices)
     implements BatchReader {
   @Override
   public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
@@ -24,10 +27,21 @@ record TextReader(
       blocks.open(document, committed);
       for (Block block = blocks.next(); block != null; block = blocks.next()) {
         if (!receiver.accept(new TextBatch(block, document, blocks))) {
-          return;
-        }
-      }
+          return; } }
+      noteMergedCells(document);
     }
+  }
+
+  /** A sheet lists its merged cells after its rows. Those in its titles and header do no harm. */
+  private void noteMergedCells(Document document) {
+    long headerEnd = document.settings().skipLines + document.dialect().preamble().lines();
+    Optional.ofNullable(document.sheet())
+        .flatMap(SheetText::lowestMergedRange)
+        .filter(range -> range.lastRow() > headerEnd)
+        .ifPresent(range ->
+            notices.accept(
+                "%s has merged cells, such as %s. Only the first cell of each has its value."
+                    .formatted(document.name(), range.reference())));
   }
 
   @Override

@@ -45,6 +45,7 @@ public final class TextRecords implements Records {
   private Consumer<String> notices = notice -> {};
   private final TextRejects rejects = new TextRejects(documents);
   private @Nullable NewTable design;
+ 
 
   public TextRecords(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
     this.inputs = inputs;
@@ -152,11 +153,11 @@ public final class TextRecords implements Records {
             flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
     var blocks = new BlockReader(limits, read.limit).knowingInputsByPlace(run.loadId != null);
     if (!(bound instanceof BoundText text)) {
-      return new TextReader(documents, blocks, committed, _ -> {});
+      return new TextReader(documents, blocks, committed, _ -> {}, notices);
     }
     var earlier = new CommittedText(documents, text.layouts(), committed);
     earlier.requireSameFiles(run.loadId != null);
-    return new TextReader(documents, blocks, committed, earlier::requireSameFolders);
+    return new TextReader(documents, blocks, committed, earlier::requireSameFolders, notices);
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.sluice.internal.text;
 
+import dev.sluice.internal.report.Reports;
+import dev.sluice.report.Reject;
 import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.options.Format;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rejected records as they were read, under their header. */
+/** Writes rejected records as they were read, under their header, and a sheet's rows as CSV. */
 final class TextRejects implements RejectFormat {
   private final List<Document> documents;
   private final Map<Integer, Optional<FolderRejects>> writers = new ConcurrentHashMap<>();
@@ -45,8 +46,7 @@ final class TextRejects implements RejectFormat {
     String plain = file.replaceFirst("(?i)\\.(gz|zst|bz2|xz|zip)$", "");
     int dot = plain.lastIndexOf('.');
     String extension =
-        dot > 0
-            ? plain.substring(dot)
+        dot > 0 && first.sheet() == null ? plain.substring(dot)
             : first.dialect().format() == Format.JSONL ? ".jsonl" : ".csv";
     return Path.of((dot > 0 ? plain.substring(0, dot) : plain) + ".rejects" + extension);
   }
@@ -72,6 +72,26 @@ final class TextRejects implements RejectFormat {
 
   @Override
   public byte[] encode(int input, byte[] text) {
-    return documents.get(input).encoding().restore(text);
+    Document document = documents.get(input);
+    return document.sheet() == null
+        ? document.encoding().restore(text)
+        : sheetRejects(document).orElseThrow().asCsv(text);
+  }
+
+  @Override
+  public Reject locate(Reject reject) {
+    for (Document document : documents) {
+      if (document.sheet() != null && document.name().equals(reject.file())) {
+        int field = sheetRejects(document).map(sheet -> sheet.fieldOf(reject.column())).orElse(-1);
+        return Reports.Reject.at(document.placeInSheet(reject.line(), field), reject);
+      }
+    }
+    return reject;
+  }
+
+  private Optional<SheetRejects> sheetRejects(Document document) {
+    return Optional.ofNullable(layouts)
+        .flatMap(all -> Optional.ofNullable(all.ifBound(document.index()))
+                .map(layout -> new SheetRejects(layout, all.matcher().isIgnored(""))));
   }
 }
