@@ -1,9 +1,7 @@
 package dev.sluice;
 
-import dev.sluice.report.Reject;
-import dev.sluice.internal.report.Reports;
-import dev.sluice.internal.format.SheetSplitter;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Utf8;
@@ -13,12 +11,15 @@ import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.OpenKeys;
 import dev.sluice.internal.format.RecordCursor;
+import dev.sluice.internal.format.SheetSplitter;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.load.FailureReport;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
+import dev.sluice.report.Reject;
 import dev.sluice.sink.Pipeline;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -40,9 +41,11 @@ final class RowReader {
               Setting.ESCAPE,
               Setting.HEADER,
               Setting.MAX_RECORD_BYTES,
-              Setting.NO_HEADER, Setting.NULLS,
+              Setting.NO_HEADER,
+              Setting.NULLS,
               Setting.QUOTE,
-              Setting.SHEET, Setting.SKIP_LINES,
+              Setting.SHEET,
+              Setting.SKIP_LINES,
               Setting.UNQUOTED));
 
   private final Document document;
@@ -51,8 +54,8 @@ final class RowReader {
   private final Utf8 utf8 = new Utf8();
   private List<String> names;
 
- /** The field that is being read. */
- private int field;
+  /** The field that is being read. */
+  private int field;
 
   private RowReader(Document document) {
     this.document = document;
@@ -92,7 +95,10 @@ final class RowReader {
     } catch (RecordError e) {
       Reject reject = e.at(document.name(), block.line(records.index()));
       throw new Failure(
-          document.sheet() == null ? reject : Reports.Reject.at(document.placeInSheet(reject.line(), field), reject), e.wayOut());
+          document.sheet() == null
+              ? reject
+              : Reports.Reject.at(document.placeInSheet(reject.line(), field), reject),
+          e.wayOut());
     }
   }
 
@@ -105,7 +111,7 @@ final class RowReader {
     }
     List<Optional<String>> values = new ArrayList<>(fields.count());
     for (field = 0; field < fields.count(); field++) {
- SheetSplitter.requireSound(fields, field, "");
+      SheetSplitter.requireSound(fields, field, "");
       RecordError fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
       if (fault != null) {
         throw fault;

@@ -1,13 +1,14 @@
 package dev.sluice;
 
-import dev.sluice.internal.input.SheetChoice;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.SheetChoice;
 import dev.sluice.internal.input.StreamEnd;
 import dev.sluice.internal.objects.ObjectRecords;
 import dev.sluice.internal.plan.Compatibility;
@@ -170,14 +171,16 @@ public final class Source {
   }
 
   /**
-   * Chooses a workbook's sheet by its name, or by its number if no sheet has that name. It is needed
-   * where several visible sheets hold data.
+   * Chooses a workbook's sheet by its name, or by its number if no sheet has that name. It is
+   * needed where several visible sheets hold data.
    */
   public Source sheet(String nameOrNumber) {
     return with(read -> read.sheet = SheetChoice.of(nameOrNumber));
   }
 
-  /** Chooses a workbook's sheet by its number: the visible tabs from 1, and then the hidden ones. */
+  /**
+   * Chooses a workbook's sheet by its number: the visible tabs from 1, and then the hidden ones.
+   */
   public Source sheet(int number) {
     Ranges.check(Setting.SHEET, number, 1, Integer.MAX_VALUE);
     return with(read -> read.sheet = new SheetChoice(null, number));

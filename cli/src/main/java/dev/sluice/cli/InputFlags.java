@@ -37,7 +37,11 @@ final class InputFlags extends FlagGroup {
           "The character before a quote inside quotes. Default: the quote.");
 
   private final Flag<String> sheet =
-      value("--sheet", "NAME|NUMBER", String.class, "A workbook's sheet, by name or from 1. Default: the only visible one with data.");
+      value(
+          "--sheet",
+          "NAME|NUMBER",
+          String.class,
+          "A workbook's sheet, by name or from 1. Default: the only visible one with data.");
 
   private final Flag<Boolean> header =
       negatable("--header", "Whether the input has a header. Default: detected.");
@@ -110,7 +114,7 @@ final class InputFlags extends FlagGroup {
     source = quote.apply(source, InputFlags::withQuote);
     source = escape.apply(source, Source::escape);
     source = sheet.apply(source, Source::sheet);
- source = header.apply(source, Source::header);
+    source = header.apply(source, Source::header);
     source = skipLines.apply(source, Source::skipLines);
     source = limit.apply(source, Source::limit);
     source = encoding.apply(source, Source::encoding);

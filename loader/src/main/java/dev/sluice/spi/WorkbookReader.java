@@ -1,11 +1,11 @@
 package dev.sluice.spi;
 
-import java.util.OptionalLong;
-import java.io.IOException;
 import java.io.Closeable;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Reads the cells of an Excel workbook. The loader finds it with {@link java.util.ServiceLoader}
@@ -52,7 +52,8 @@ public interface WorkbookReader {
     double fraction();
 
     /**
-     * Returns, at the end of the sheet, the merged range of several rows that reaches furthest down.
+     * Returns, at the end of the sheet, the merged range of several rows that reaches furthest
+     * down.
      */
     Optional<MergedRange> lowestMergedRange();
   }

@@ -36,7 +36,7 @@ final class Classifier {
   private final Matcher uuid = UUID_TEXT.matcher("");
   private final Bytes rewritten = new Bytes();
   private final Bytes discarded = new Bytes();
- private final Profile unheeded = new Profile();
+  private final Profile unheeded = new Profile();
 
   Classifier(ReadSettings settings) {
     this.settings = settings;

@@ -23,7 +23,7 @@ final class Profile {
   static final int NESTED = 1 << 11;
   static final int TEXT = 1 << 12;
   static final int INTERVAL = 1 << 13;
- private static final int NUMBERS = INTEGER | DECIMAL | LOCAL_NUMBER;
+  private static final int NUMBERS = INTEGER | DECIMAL | LOCAL_NUMBER;
 
   /** Up to this many odd values are worth pointing out: a totals row, or a row of units. */
   private static final int FEW = 2;
@@ -103,9 +103,9 @@ final class Profile {
       return "timestamptz";
     }
     if (only(TIME | INTERVAL)) {
- return only(TIME) ? "time" : "interval";
-}
- return only(UUID) ? "uuid" : "text";
+      return only(TIME) ? "time" : "interval";
+    }
+    return only(UUID) ? "uuid" : "text";
   }
 
   private boolean only(int allowed) {

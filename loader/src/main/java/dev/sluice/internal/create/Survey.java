@@ -121,11 +121,11 @@ public final class Survey {
   }
 
   /** A trailing delimiter makes no column, nor does the empty margin of a sheet's table. */
- private boolean isPadding(Field field) {
+  private boolean isPadding(Field field) {
     Dialect dialect = documents.get(field.document()).dialect();
     boolean last = field.profile().position == dialect.width() - 1 && dialect.width() > 1;
     boolean margin = dialect.isSheet() && dialect.header() != null;
- return (last || margin) && field.name().isBlank() && field.profile().kinds == 0;
+    return (last || margin) && field.name().isBlank() && field.profile().kinds == 0;
   }
 
   /** JSON keys get their column names only once all of them are known. */

@@ -27,7 +27,9 @@ final class Surveyor {
     this.document = document;
     records = document.records(keys);
     classifier = new Classifier(document.settings());
-    noValue = Fields.UNSOUND | (document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE);
+    noValue =
+        Fields.UNSOUND
+            | (document.settings().strict ? Fields.NULL | Fields.ABSENT : Fields.NO_VALUE);
     growTo(document.dialect().width(), 0);
   }
 
@@ -69,9 +71,7 @@ final class Surveyor {
         profile.typed++;
       } else if (profile.texts++ == 0) {
         profile.firstText =
-            Words.quoted(fields.text(field))
-                + " in "
-                + document.place(block.line(record));
+            Words.quoted(fields.text(field)) + " in " + document.place(block.line(record));
         profile.firstTextOrdinal = block.ordinal(record);
       }
     }

@@ -30,8 +30,9 @@ public record Dialect(
     LINES,
     ARRAY,
     SEQUENCE,
- /** The rows of a workbook's sheet. */
- ROWS }
+    /** The rows of a workbook's sheet. */
+    ROWS
+  }
 
   /**
    * Titles and header.
@@ -44,13 +45,13 @@ public record Dialect(
   }
 
   public boolean isSheet() {
- return framing == Framing.ROWS;
-}
+    return framing == Framing.ROWS;
+  }
 
- RecordScanner scanner() {
- if (isSheet()) {
- return new LineScanner(false);
- } else if (framing != Framing.LINES) {
+  RecordScanner scanner() {
+    if (isSheet()) {
+      return new LineScanner(false);
+    } else if (framing != Framing.LINES) {
       return new JsonValueScanner(framing == Framing.ARRAY);
     }
     return format == Format.CSV ? new CsvScanner(syntax) : new LineScanner(format == Format.TEXT);
@@ -59,9 +60,9 @@ public record Dialect(
   /** Returns a splitter; for JSON, one that fills the fields that {@code keys} names. */
   public Splitter splitter(ReadSettings settings, JsonKeys keys) {
     if (isSheet()) {
- return new SheetSplitter(width, settings);
-}
- boolean wide = width > 1;
+      return new SheetSplitter(width, settings);
+    }
+    boolean wide = width > 1;
     return switch (format) {
       case CSV ->
           new CsvSplitter(

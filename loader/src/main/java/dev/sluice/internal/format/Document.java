@@ -1,14 +1,15 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.input.SheetText;
-import dev.sluice.internal.input.SheetSyntax;
-import dev.sluice.internal.base.Words;
 import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Encoding;
 import dev.sluice.internal.input.FolderFields;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Replay;
+import dev.sluice.internal.input.SheetSyntax;
+import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.input.Window;
 import dev.sluice.options.Format;
 import java.io.Closeable;
@@ -30,7 +31,7 @@ public final class Document implements Closeable {
   private final Map<String, @Nullable String> folderFields;
   private final Backlog backlog = new Backlog();
   private @Nullable Dialect dialect;
- private @Nullable String sheetSuffix;
+  private @Nullable String sheetSuffix;
 
   /** An impatient document makes do with the first lines of a slow stream. */
   public Document(
@@ -158,7 +159,10 @@ public final class Document implements Closeable {
         head -> {
           SheetText sheet = sheet();
           if (dialect == null) {
-            dialect = sheet == null ? new Sniffer(head, name(), settings, table).sniff(likely) : new SheetSniffer(head, this, sheet, table).sniff(head);
+            dialect =
+                sheet == null
+                    ? new Sniffer(head, name(), settings, table).sniff(likely)
+                    : new SheetSniffer(head, this, sheet, table).sniff(head);
           }
           if (sheet != null && index > 0) {
             // A load looks at all its workbooks before it reads the first.
@@ -180,10 +184,10 @@ public final class Document implements Closeable {
 
   private void fillHead(Window head) {
     if (sheet() == null) {
- Head.fill(head, settings, !impatient || isRereadable());
- } else {
- Head.fillFromSheet(head, settings);
- }
+      Head.fill(head, settings, !impatient || isRereadable());
+    } else {
+      Head.fillFromSheet(head, settings);
+    }
   }
 
   /** Stores a stream in a temporary file, for work that must see all of it first. */

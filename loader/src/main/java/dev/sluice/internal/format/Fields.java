@@ -23,7 +23,7 @@ public final class Fields extends FieldSink {
   public static final int BOOLEAN = 32;
   public static final int NESTED = 64;
   public static final int STRING = 128;
-  
+
   /** A cell that holds a length of time. */
   public static final int DURATION = 256;
 

@@ -1,13 +1,14 @@
 package dev.sluice.internal.format;
 
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
 import dev.sluice.options.Format;
 import java.util.Arrays;
+import java.util.function.BooleanSupplier;
 
 /** An input's first bytes, from which its dialect is judged. */
 final class Head {
@@ -25,7 +26,8 @@ final class Head {
     fill(head, settings, true, () -> !SheetSniffer.firstRows(head, 1).isEmpty());
   }
 
-  private static void fill(Window head, ReadSettings settings, boolean waits, BooleanSupplier hasRecord) {
+  private static void fill(
+      Window head, ReadSettings settings, boolean waits, BooleanSupplier hasRecord) {
     long deadline = System.nanoTime() + PATIENCE_NANOS;
     int most = BlockReader.largestRecord(settings);
     for (int wanted = BYTES; !head.ended(); ) {

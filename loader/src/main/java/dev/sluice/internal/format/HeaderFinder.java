@@ -1,12 +1,12 @@
 package dev.sluice.internal.format;
 
-import java.util.function.LongFunction;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Expectation.Likeness;
 import dev.sluice.internal.format.Sample.Row;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 
 /** Decides which of the first rows is the header, if any. Rows above it are titles. */

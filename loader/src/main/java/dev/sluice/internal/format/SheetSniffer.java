@@ -1,20 +1,21 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Words;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.input.SheetText;
-import dev.sluice.options.Format;
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Sample.Row;
 import dev.sluice.internal.input.ReadSettings;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.input.Window;
+import dev.sluice.options.Format;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import dev.sluice.internal.format.Sample.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the header of a workbook's sheet, and how many of its columns are fields. */
 final class SheetSniffer {
@@ -32,7 +33,10 @@ final class SheetSniffer {
     this.settings = document.settings();
     this.sheet = sheet;
     rows = firstRows(head, MOST_ROWS);
-    this.table = table == null || rows.isEmpty() ? table : table.narrowedTo(withoutMargins().stream().map(Row::cells).toList());
+    this.table =
+        table == null || rows.isEmpty()
+            ? table
+            : table.narrowedTo(withoutMargins().stream().map(Row::cells).toList());
   }
 
   /** Returns the first rows that are not blank, each with the cells up to its last value. */

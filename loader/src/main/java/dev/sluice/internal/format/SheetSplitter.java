@@ -1,12 +1,12 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.input.SheetSyntax;
-import dev.sluice.internal.input.ReadSettings;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.SheetSyntax;
 
 /**
  * Splits a row that is written in {@link SheetSyntax}, and fills it up with empty cells. An empty

@@ -1,10 +1,10 @@
 package dev.sluice.internal.input;
 
-import java.nio.channels.NonWritableChannelException;
-import java.nio.channels.SeekableByteChannel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
 
 /** A seekable input as a channel, for the many small reads of a zip archive's index. */
 final class InputChannel implements SeekableByteChannel {

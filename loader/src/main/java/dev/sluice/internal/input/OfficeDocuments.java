@@ -1,13 +1,14 @@
 package dev.sluice.internal.input;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import dev.sluice.internal.base.Failure;
 import java.io.IOException;
-import java.util.Locale;
-import java.util.HexFormat;
-import java.nio.ByteOrder;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import dev.sluice.internal.base.Failure;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+import java.util.Locale;
 
 /** Names the office documents that cannot be loaded, and says how to get one that can. */
 final class OfficeDocuments {

@@ -69,8 +69,8 @@ final class Pump implements ByteSource {
     } else if (chunk.capacity() == 0) {
       Throwable cause = failure;
       if (cause instanceof Failure own) {
- throw own;
- } else if (cause != null) {
+        throw own;
+      } else if (cause != null) {
         throw cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause);
       }
       return -1;

@@ -20,7 +20,7 @@ public final class ReadSettings implements Cloneable {
   public @Nullable String dateOrder;
   public @Nullable String timeZone;
   public @Nullable SheetChoice sheet;
- public boolean strict;
+  public boolean strict;
   public int maxRecordBytes = 64 << 20;
 
   @Override

@@ -1,23 +1,24 @@
 package dev.sluice.internal.input;
 
-import dev.sluice.internal.base.Message;
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.base.Words;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an input from its start, as often as it allows. A file is opened anew. A stream keeps its
- * first bytes here until it is read, and can be read again only from a copy. A workbook
- * is opened once, and then its sheet is read.
+ * first bytes here until it is read, and can be read again only from a copy. A workbook is opened
+ * once, and then its sheet is read.
  */
 public final class Replay implements Closeable {
   private final Input original;
@@ -25,7 +26,7 @@ public final class Replay implements Closeable {
   private final Window.Checkpoint checkpoint;
   private volatile @Nullable Input copy;
   private volatile @Nullable SheetText sheet;
- private @Nullable Spool spool;
+  private @Nullable Spool spool;
   private @Nullable Window unread;
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
@@ -160,10 +161,10 @@ public final class Replay implements Closeable {
     }
     if (spool != null) {
       spool.close();
- }
- SheetText known = sheet;
- if (known != null) {
- known.close();
- }
+    }
+    SheetText known = sheet;
+    if (known != null) {
+      known.close();
+    }
   }
 }

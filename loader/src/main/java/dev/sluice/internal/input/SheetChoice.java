@@ -1,18 +1,19 @@
 package dev.sluice.internal.input;
 
-import dev.sluice.internal.base.Words;
-import java.util.function.Predicate;
-import java.io.IOException;
-import dev.sluice.spi.WorkbookReader.Cells;
-import dev.sluice.internal.base.Message;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.spi.WorkbookReader.Sheet;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.sluice.internal.base.Failure;
 import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Words;
+import dev.sluice.spi.WorkbookReader.Cells;
+import dev.sluice.spi.WorkbookReader.Sheet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which sheet of a workbook is wanted. A name wins over a number.
@@ -93,6 +94,7 @@ public record SheetChoice(@Nullable String name, int number) {
             .collect(joining(", "));
     return new Failure(
         problem + " " + list + ".",
-        Message.of("Choose one by its name or number, as in --sheet %s.", listed.getFirst().name()));
+        Message.of(
+            "Choose one by its name or number, as in --sheet %s.", listed.getFirst().name()));
   }
 }

@@ -1,8 +1,9 @@
 package dev.sluice.internal.input;
 
-import dev.sluice.spi.WorkbookReader.Cell;
-import dev.sluice.internal.base.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.spi.WorkbookReader.Cell;
 
 /**
  * How a sheet is written as text. Each row is one line, so that a line's number is its row's. Tabs
@@ -60,6 +61,7 @@ public final class SheetSyntax {
 
   /** Returns the letters of a column: A for 0, AA for 26. */
   public static String letters(int column) {
-    return (column < LETTERS ? "" : letters(column / LETTERS - 1)) + (char) ('A' + column % LETTERS);
+    return (column < LETTERS ? "" : letters(column / LETTERS - 1))
+        + (char) ('A' + column % LETTERS);
   }
 }

@@ -1,27 +1,28 @@
 package dev.sluice.internal.input;
 
-import java.util.Map;
-import dev.sluice.options.Setting;
-import dev.sluice.spi.WorkbookReader;
-import java.util.ServiceLoader;
-import java.util.EnumMap;
-import dev.sluice.spi.WorkbookException;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.sluice.spi.WorkbookReader.Sheet;
-import java.util.List;
-import dev.sluice.spi.WorkbookReader.Cell;
-import java.io.Closeable;
-import dev.sluice.internal.base.Spool;
-import dev.sluice.internal.base.Message;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.internal.base.Bytes;
-import java.io.IOException;
-import dev.sluice.spi.WorkbookReader.Cells;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import dev.sluice.internal.base.Failure;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Spool;
+import dev.sluice.options.Setting;
+import dev.sluice.spi.WorkbookException;
+import dev.sluice.spi.WorkbookReader;
+import dev.sluice.spi.WorkbookReader.Cell;
+import dev.sluice.spi.WorkbookReader.Cells;
 import dev.sluice.spi.WorkbookReader.MergedRange;
+import dev.sluice.spi.WorkbookReader.Sheet;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One sheet of a workbook, as text in {@link SheetSyntax}. It is unpacked as far as any reader has

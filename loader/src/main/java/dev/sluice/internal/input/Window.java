@@ -58,7 +58,11 @@ public final class Window implements Closeable {
   }
 
   /** An office document goes to {@code documents} before the window ends, with no bytes. */
-  static Window open(Input input, @Nullable Charset charset, Consumer<ZipEntries> documents, Checkpoint checkpoint) {
+  static Window open(
+      Input input,
+      @Nullable Charset charset,
+      Consumer<ZipEntries> documents,
+      Checkpoint checkpoint) {
     var consumed = new AtomicLong();
     try {
       ByteSource source =

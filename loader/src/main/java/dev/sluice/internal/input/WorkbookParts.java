@@ -1,13 +1,13 @@
 package dev.sluice.internal.input;
 
 import dev.sluice.internal.base.Words;
-import java.util.OptionalLong;
-import java.io.FilterInputStream;
-import java.io.IOException;
-import java.io.Closeable;
-import java.io.InputStream;
 import dev.sluice.spi.WorkbookException;
 import dev.sluice.spi.WorkbookReader.Parts;
+import java.io.Closeable;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.OptionalLong;
 
 /** The parts of a workbook, none of which may unpack to far more than the whole file's size. */
 final class WorkbookParts implements Parts, Closeable {

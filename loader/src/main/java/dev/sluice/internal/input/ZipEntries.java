@@ -1,20 +1,21 @@
 package dev.sluice.internal.input;
 
-import java.io.FilterInputStream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.base.Spool;
 import java.io.Closeable;
-import java.util.zip.ZipException;
+import java.io.FilterInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.List;
-import dev.sluice.internal.base.Spool;
 import java.util.Collections;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** The files in a zip archive. Each is an input of its own, since each has its own header. */
 final class ZipEntries implements Closeable {
@@ -36,7 +37,8 @@ final class ZipEntries implements Closeable {
       entries = Collections.list(zip.getEntries());
     } catch (IOException e) {
       if (e.getCause() instanceof ZipException) {
-        throw new IOException("it begins as a zip archive or workbook, but is cut off or damaged", e);
+        throw new IOException(
+            "it begins as a zip archive or workbook, but is cut off or damaged", e);
       }
       throw e;
     }

@@ -2,10 +2,8 @@ package dev.sluice.internal.input;
 
 import dev.sluice.internal.base.BulkInputStream;
 import java.io.BufferedInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -31,7 +29,7 @@ final class ZipEntryStream extends BulkInputStream {
     expectedChecksum = entry.getCrc();
     left = entry.getSize();
     InputStream raw = archive.open(entry.getDataOffset(), Long.MAX_VALUE);
- try {
+    try {
       content = decompress(raw, entry);
     } catch (IOException | RuntimeException e) {
       raw.close();

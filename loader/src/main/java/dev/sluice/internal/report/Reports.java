@@ -87,7 +87,10 @@ public final class Reports {
       implements dev.sluice.report.LoadPlan, Serializable {}
 
   /** {@code ownPlace} is empty where the line says it all. */
- public record Reject( String file, long line, String ownPlace,
+  public record Reject(
+      String file,
+      long line,
+      String ownPlace,
       String column,
       String sqlState,
       String message,
@@ -99,24 +102,41 @@ public final class Reports {
 
     /** Returns the reject with its place in other words than a line's number. */
     public static dev.sluice.report.Reject at(String place, dev.sluice.report.Reject reject) {
-      return new Reject(reject.file(), reject.line(), place, reject.column(), reject.sqlState(), reject.message(), reject.record());
+      return new Reject(
+          reject.file(),
+          reject.line(),
+          place,
+          reject.column(),
+          reject.sqlState(),
+          reject.message(),
+          reject.record());
     }
 
     /** Returns the reject with the object that it stands for. */
     public static dev.sluice.report.Reject ofRecord(
         dev.sluice.report.Reject reject, @Nullable Object object) {
       return new Reject(
-          reject.file(), reject.line(), "", reject.column(), reject.sqlState(), reject.message(), Optional.ofNullable(object));
+          reject.file(),
+          reject.line(),
+          "",
+          reject.column(),
+          reject.sqlState(),
+          reject.message(),
+          Optional.ofNullable(object));
     }
 
     @Override
     public String place() {
-      return ownPlace.isEmpty() ? String.format(Locale.ROOT, "%s %,d", record.isPresent() ? "number" : "line", line) : ownPlace;
+      return ownPlace.isEmpty()
+          ? String.format(Locale.ROOT, "%s %,d", record.isPresent() ? "number" : "line", line)
+          : ownPlace;
     }
 
     @Override
     public String toString() {
-      return file + ", " + place()
+      return file
+          + ", "
+          + place()
           + (column.isEmpty() ? "" : ", column " + column)
           + ": "
           + message
@@ -131,7 +151,8 @@ public final class Reports {
   }
 
   /** The caller's object is left behind, since it may not be serializable. */
-  private record SerialReject( String file, long line, String ownPlace, String column, String sqlState, String message)
+  private record SerialReject(
+      String file, long line, String ownPlace, String column, String sqlState, String message)
       implements Serializable {
     private Object readResolve() {
       return new Reject(file, line, ownPlace, column, sqlState, message, Optional.empty());

@@ -61,7 +61,8 @@ public interface Records extends AutoCloseable {
   Span join(Span first, Span second);
 
   /** Adds to a reject its place, or the object that it stands for. Each is asked for once. */
-  default Reject complete(Reject reject) { return rejectFormat().locate(reject);
+  default Reject complete(Reject reject) {
+    return rejectFormat().locate(reject);
   }
 
   @Override

@@ -123,7 +123,9 @@ final class LayoutBinder {
         sent.isEmpty()
             ? Folders.NONE
             : new Folders(
-                sent, dialect.format() == Format.LINES || dialect.isSheet() ? null
+                sent,
+                dialect.format() == Format.LINES || dialect.isSheet()
+                    ? null
                     : header != null
                         ? folders.byName(sent)
                         : folders.byPlace(sent, orders.getFirst(), order, width),

@@ -1,6 +1,5 @@
 package dev.sluice.internal.text;
 
-import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.ColumnMatcher;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds each input of a load to the table. A stream is not opened before its turn. */
 public final class Layouts {

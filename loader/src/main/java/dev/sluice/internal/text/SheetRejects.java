@@ -1,16 +1,17 @@
 package dev.sluice.internal.text;
 
-import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.mapping.SentField;
-import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.input.ReadSettings;
-import java.util.Arrays;
-import dev.sluice.internal.format.SheetSplitter;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.SheetSplitter;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.mapping.SentField;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * The rejects of a sheet: each is named by its cell, and written as CSV that the same flags load.

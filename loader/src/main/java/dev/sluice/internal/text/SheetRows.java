@@ -1,16 +1,15 @@
 package dev.sluice.internal.text;
 
-import dev.sluice.internal.mapping.FieldBinder;
-import dev.sluice.internal.base.Words;
-import dev.sluice.internal.input.SheetSyntax;
-import dev.sluice.internal.mapping.SentField;
-import dev.sluice.internal.format.Fields;
-import dev.sluice.internal.format.Splitter;
-import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.format.SheetSplitter;
-import java.util.List;
+import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.SheetSplitter;
+import dev.sluice.internal.format.Splitter;
+import dev.sluice.internal.input.SheetSyntax;
+import dev.sluice.internal.mapping.FieldBinder;
+import dev.sluice.internal.mapping.SentField;
 
 /**
  * Splits a sheet's rows for a table. A cell that is loaded must be sound, and one that has no name
@@ -25,10 +24,7 @@ final class SheetRows implements Splitter {
   private final boolean moneyHasPoint;
 
   SheetRows(
-      Document document,
-      FieldBinder.Bound bound,
-      boolean ignoresUnnamed,
-      boolean moneyHasPoint) {
+      Document document, FieldBinder.Bound bound, boolean ignoresUnnamed, boolean moneyHasPoint) {
     width = document.dialect().width();
     cells = new SheetSplitter(width, document.settings());
     slots = bound.slots().toArray(SentField[]::new);
@@ -67,7 +63,9 @@ final class SheetRows implements Splitter {
           RecordError.BAD_VALUE,
           slot.name(),
           fields.text(slot.field()) + " has a decimal point, and the server's money has none.",
-          Message.of("Use --type %s=%s with --set %s=%s", slot.name(), "numeric", slot.name(), slot.name()));
+          Message.of(
+              "Use --type %s=%s with --set %s=%s",
+              slot.name(), "numeric", slot.name(), slot.name()));
     }
   }
 

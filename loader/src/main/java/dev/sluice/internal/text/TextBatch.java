@@ -30,9 +30,7 @@ record TextBatch(Block block, Document document, BlockReader reader) implements 
 
   @Override
   public String place() {
-    return document.place(block.line(0))
-        + " to "
-        + Words.count(block.line(block.count() - 1));
+    return document.place(block.line(0)) + " to " + Words.count(block.line(block.count() - 1));
   }
 
   @Override

@@ -1,15 +1,15 @@
 package dev.sluice.internal.text;
 
-import dev.sluice.internal.input.SheetText;
-import java.util.function.Consumer;
-import java.util.Optional;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.Span;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -18,7 +18,11 @@ import java.util.function.IntConsumer;
  * @param binding binds each document in its turn, since a stream must not be opened before
  */
 record TextReader(
-    List<Document> documents, BlockReader blocks, List<Span> committed, IntConsumer binding, Consumer<String> notices)
+    List<Document> documents,
+    BlockReader blocks,
+    List<Span> committed,
+    IntConsumer binding,
+    Consumer<String> notices)
     implements BatchReader {
   @Override
   public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
@@ -27,7 +31,9 @@ record TextReader(
       blocks.open(document, committed);
       for (Block block = blocks.next(); block != null; block = blocks.next()) {
         if (!receiver.accept(new TextBatch(block, document, blocks))) {
-          return; } }
+          return;
+        }
+      }
       noteMergedCells(document);
     }
   }

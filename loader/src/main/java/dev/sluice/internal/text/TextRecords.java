@@ -45,7 +45,6 @@ public final class TextRecords implements Records {
   private Consumer<String> notices = notice -> {};
   private final TextRejects rejects = new TextRejects(documents);
   private @Nullable NewTable design;
- 
 
   public TextRecords(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
     this.inputs = inputs;

@@ -1,11 +1,12 @@
 package dev.sluice.internal.text;
 
-import dev.sluice.internal.report.Reports;
-import dev.sluice.report.Reject;
 import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.options.Format;
+import dev.sluice.report.Reject;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +47,8 @@ final class TextRejects implements RejectFormat {
     String plain = file.replaceFirst("(?i)\\.(gz|zst|bz2|xz|zip)$", "");
     int dot = plain.lastIndexOf('.');
     String extension =
-        dot > 0 && first.sheet() == null ? plain.substring(dot)
+        dot > 0 && first.sheet() == null
+            ? plain.substring(dot)
             : first.dialect().format() == Format.JSONL ? ".jsonl" : ".csv";
     return Path.of((dot > 0 ? plain.substring(0, dot) : plain) + ".rejects" + extension);
   }
@@ -91,7 +93,8 @@ final class TextRejects implements RejectFormat {
 
   private Optional<SheetRejects> sheetRejects(Document document) {
     return Optional.ofNullable(layouts)
-        .flatMap(all -> Optional.ofNullable(all.ifBound(document.index()))
+        .flatMap(all ->
+            Optional.ofNullable(all.ifBound(document.index()))
                 .map(layout -> new SheetRejects(layout, all.matcher().isIgnored(""))));
   }
 }

@@ -1,10 +1,11 @@
 package dev.sluice.excel;
 
-import java.util.regex.Matcher;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+
 import java.io.IOException;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 /** The text of a cell, as a workbook stores it. */
 final class CellText {

@@ -1,12 +1,12 @@
 package dev.sluice.excel;
 
-import dev.sluice.spi.WorkbookReader.CellType;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.time.Duration;
-import java.time.LocalTime;
-import java.time.DateTimeException;
 import dev.sluice.excel.NumberFormat.Meaning;
+import dev.sluice.spi.WorkbookReader.CellType;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 
 /** How a workbook counts its days. Times are taken to the millisecond, as Excel shows them. */
 enum DateSystem {

@@ -1,13 +1,14 @@
 package dev.sluice.excel;
 
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.function.LongPredicate;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongPredicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a cell's format says that its number is. Rounding, separators, currencies and percent signs

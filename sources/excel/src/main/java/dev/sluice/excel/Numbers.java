@@ -1,9 +1,9 @@
 package dev.sluice.excel;
 
-import java.math.RoundingMode;
-import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Spells a stored number at the 15 digits that Excel shows. The further ones are binary noise. */
 final class Numbers {

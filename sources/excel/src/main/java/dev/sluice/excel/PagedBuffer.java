@@ -1,14 +1,15 @@
 package dev.sluice.excel;
 
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
 import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.util.Arrays;
-import java.io.RandomAccessFile;
-import java.io.Closeable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Bytes that are appended, and read in any order. A fixed number of pages stay in memory, and the

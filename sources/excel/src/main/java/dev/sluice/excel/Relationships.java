@@ -1,12 +1,12 @@
 package dev.sluice.excel;
 
-import java.io.IOException;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.Optional;
 import dev.sluice.spi.WorkbookReader.Parts;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The parts to which one part refers. Their names are the writer's choice. */
 record Relationships(Map<String, Target> byId) {

@@ -1,11 +1,12 @@
 package dev.sluice.excel;
 
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.spi.WorkbookReader.Parts;
 import java.io.Closeable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of texts to which cells refer by number. It is read only as far as a cell has asked,
@@ -61,7 +62,8 @@ final class SharedStrings implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (texts; bounds) {
+    try (texts;
+        bounds) {
       if (xml != null) {
         xml.close();
       }

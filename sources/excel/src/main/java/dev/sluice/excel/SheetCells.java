@@ -1,15 +1,16 @@
 package dev.sluice.excel;
 
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.sluice.spi.WorkbookException;
-import java.util.Optional;
-import dev.sluice.spi.WorkbookReader.Cells;
-import dev.sluice.spi.WorkbookReader.Cell;
-import java.util.Locale;
-import dev.sluice.spi.WorkbookReader.CellType;
 import static java.util.Objects.requireNonNull;
+
+import dev.sluice.spi.WorkbookException;
+import dev.sluice.spi.WorkbookReader.Cell;
+import dev.sluice.spi.WorkbookReader.CellType;
+import dev.sluice.spi.WorkbookReader.Cells;
 import dev.sluice.spi.WorkbookReader.MergedRange;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Streams the cells of a worksheet. */
 final class SheetCells implements Cells {
@@ -112,7 +113,8 @@ final class SheetCells implements Cells {
       return formula != null;
     }
     boolean text = type.equals("str") || type.equals("inlineStr");
-    return !text && (stored.isEmpty() || (workbook.awaitsCalculation() && isNumber() && stored.equals("0")));
+    return !text
+        && (stored.isEmpty() || (workbook.awaitsCalculation() && isNumber() && stored.equals("0")));
   }
 
   private boolean isNumber() {
@@ -150,7 +152,8 @@ final class SheetCells implements Cells {
             case "0", "false" -> new Value(CellType.BOOLEAN, "FALSE");
             default -> new Value(CellType.ERROR, text);
           };
-      default -> throw xml.damaged("has a cell of the unknown type %.20s in row %s".formatted(type, row));
+      default ->
+          throw xml.damaged("has a cell of the unknown type %.20s in row %s".formatted(type, row));
     };
   }
 

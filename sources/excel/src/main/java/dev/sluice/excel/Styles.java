@@ -1,10 +1,10 @@
 package dev.sluice.excel;
 
+import dev.sluice.spi.WorkbookReader.Parts;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.List;
-import dev.sluice.spi.WorkbookReader.Parts;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The number format of each style that a cell can have. */

@@ -1,7 +1,7 @@
 package dev.sluice.excel;
 
-import dev.sluice.spi.WorkbookReader.Parts;
 import dev.sluice.spi.WorkbookReader.CellType;
+import dev.sluice.spi.WorkbookReader.Parts;
 
 /**
  * What the sheets of a workbook share.

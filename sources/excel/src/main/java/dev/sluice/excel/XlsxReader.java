@@ -1,14 +1,14 @@
 package dev.sluice.excel;
 
-import java.io.IOException;
-import java.util.Optional;
-import java.util.List;
+import dev.sluice.spi.WorkbookException;
+import dev.sluice.spi.WorkbookReader;
 import dev.sluice.spi.WorkbookReader.Cells;
 import dev.sluice.spi.WorkbookReader.Parts;
-import dev.sluice.spi.WorkbookReader;
-import java.util.ArrayList;
 import dev.sluice.spi.WorkbookReader.Sheet;
-import dev.sluice.spi.WorkbookException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Reads workbooks in Office Open XML: {@code .xlsx}, {@code .xlsm} and their templates. */
 public final class XlsxReader implements WorkbookReader {
@@ -29,7 +29,9 @@ public final class XlsxReader implements WorkbookReader {
   @Override
   public List<Sheet> sheets(Parts parts) throws IOException {
     String main =
-        Relationships.of(parts, "").partOfType("officeDocument").orElseThrow(XlsxReader::noWorkbook);
+        Relationships.of(parts, "")
+            .partOfType("officeDocument")
+            .orElseThrow(XlsxReader::noWorkbook);
     if (main.endsWith(".bin")) {
       throw new WorkbookException(
           "is a binary workbook (.xlsb), which Sluice does not read.", "Save it as .xlsx or CSV.");
@@ -43,7 +45,8 @@ public final class XlsxReader implements WorkbookReader {
       }
       while (xml.nextChild(1)) {
         switch (xml.name()) {
-          case "fileVersion" -> dates = xml.attribute("appName").equals("Calc") ? DateSystem.TRUE_1900 : dates;
+          case "fileVersion" ->
+              dates = xml.attribute("appName").equals("Calc") ? DateSystem.TRUE_1900 : dates;
           case "workbookPr" -> dates = dateSystem(xml, dates);
           case "calcPr" -> awaitsCalculation = xml.flag("fullCalcOnLoad", false);
           case "sheets" -> readTabs(xml, tabs);

@@ -1,21 +1,22 @@
 package dev.sluice.excel;
 
-import java.io.InputStream;
-import java.io.IOException;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
-import javax.xml.stream.XMLStreamConstants;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.spi.WorkbookReader.Parts;
 import java.io.BufferedInputStream;
-import java.io.FilterInputStream;
-import java.io.InputStreamReader;
-import javax.xml.stream.XMLInputFactory;
 import java.io.Closeable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.util.Objects.requireNonNullElse;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 
 /**
  * Steps through the elements of one part, in bounded memory. Names are taken without their
@@ -217,7 +218,10 @@ final class XmlPart implements Closeable {
       case IOException cause -> cause;
       case null, default ->
           new IOException(
-              part + " is damaged: " + String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", ""), e);
+              part
+                  + " is damaged: "
+                  + String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", ""),
+              e);
     };
   }
 
