@@ -20,4 +20,5 @@ module dev.sluice {
   exports dev.sluice.spi;
 
   uses dev.sluice.spi.WorkbookReader;
+  uses dev.sluice.spi.ColumnarFormat;
 }

@@ -1,4 +1,5 @@
 package dev.sluice;
+import dev.sluice.internal.columnar.FileRecords;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
@@ -286,7 +287,7 @@ public final class Source {
 
   Records records(RunSettings run) {
     return records == null
-        ? new TextRecords(this::inputs, settings, run)
+        ? new FileRecords(new TextRecords(this::inputs, settings, run), settings, run)
         : new ObjectRecords(
             records,
             new ObjectRecords.RecordSettings(settings.limit, settings.timeZone, settings.dateOrder),

@@ -49,7 +49,8 @@ class LayersTest {
           "format",
           "spelling",
           "create",
-          "text");
+          "text",
+ "columnar");
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() throws IOException {

@@ -92,10 +92,10 @@ class TableWriterTest extends LoadFixture {
     }
     assertThat(rows())
         .containsExactly(
-            "1|-9223372036854775808|0.1|0.1|t|-12345.670|é\t\\|GOOD|"
+            "1|-9223372036854775808|0.1|0.10000000149011612|t|-12345.670|é\t\\|GOOD|"
                 + ref
                 + "|2024-02-29|2024-01-01 10:00:00.123457|1969-12-31 23:59:59.5+00|{\"a \\\"b\\\"\",NULL}|7|kept",
-            "2|∅|NaN|1e-07|f|1000||∅|∅|0044-03-15 BC|infinity|-infinity|{}|∅|kept");
+            "2|∅|NaN|1.0000000116860974e-07|f|1000||∅|∅|0044-03-15 BC|infinity|-infinity|{}|∅|kept");
   }
 
   @Test

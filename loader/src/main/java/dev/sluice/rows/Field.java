@@ -1,4 +1,5 @@
 package dev.sluice.rows;
+import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,5 +34,15 @@ public final class Field {
   /** Returns the SQL type, if it has one. */
   public Optional<String> type() {
     return Optional.ofNullable(type);
+  }
+
+@Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Field field && name.equals(field.name) && Objects.equals(type, field.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, type);
   }
 }

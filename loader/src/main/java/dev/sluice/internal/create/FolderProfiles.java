@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles the fields in the inputs' folder names. Each input counts as one value. */
-final class FolderProfiles {
+public final class FolderProfiles {
   private FolderProfiles() {}
 
   /** Returns each field's profile by its name, without the values that a header overrules. */
@@ -30,6 +30,25 @@ final class FolderProfiles {
           });
     }
     return profiles;
+  }
+
+  /** Returns each field's SQL type by its name, for inputs that have no header. */
+  public static Map<String, String> types(List<Document> documents) {
+    Map<String, Profile> profiles = new LinkedHashMap<>();
+    var classifier = new Classifier(documents.getFirst().settings());
+    for (Document document : documents) {
+      document
+          .folderFields()
+          .forEach((name, value) ->
+              observe(
+                  document, value, classifier, profiles.computeIfAbsent(name, _ -> new Profile())));
+    }
+    Map<String, String> types = new LinkedHashMap<>();
+    // Typed records are not respelled, so a local spelling stays text.
+    profiles.forEach((name, profile) ->
+        types.put(
+            name, (profile.kinds & Profile.LOCAL_NUMBER) != 0 ? "text" : profile.type(false, true)));
+    return types;
   }
 
   private static void observe(

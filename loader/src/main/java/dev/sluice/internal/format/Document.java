@@ -1,4 +1,6 @@
 package dev.sluice.internal.format;
+import java.io.IOException;
+import dev.sluice.spi.FileBytes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -130,6 +132,16 @@ public final class Document implements Closeable {
   /** Throws if the input is no longer what it was when the load began. */
   public void requireUnchanged() {
     original.version().requireCurrent();
+  }
+
+  /** Looks at the first bytes, which are then kept for whoever reads next. */
+  public boolean isParquet() {
+    return replay.isParquet();
+  }
+
+  /** Returns a Parquet file's bytes, from a copy if need be; or null if it is none. */
+  public @Nullable FileBytes parquetBytes() throws IOException {
+    return replay.parquetBytes();
   }
 
   public Encoding encoding() {

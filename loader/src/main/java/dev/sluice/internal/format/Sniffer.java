@@ -1,4 +1,5 @@
 package dev.sluice.internal.format;
+import dev.sluice.internal.input.ParquetSignature;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -51,6 +52,11 @@ final class Sniffer {
   }
 
   Dialect sniff(@Nullable Dialect likely) {
+    if (ParquetSignature.matches(head)) {
+      throw new Failure(
+          name + " is a Parquet file, and cannot be read as text, or along with text.",
+          settings.format == null ? "Load it by itself, or with other Parquet files." : "Give no format: Parquet is known by its content.");
+    }
     Format format = settings.format;
     if (format == null) {
       boolean json =

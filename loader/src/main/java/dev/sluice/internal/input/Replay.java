@@ -1,4 +1,5 @@
 package dev.sluice.internal.input;
+import dev.sluice.spi.FileBytes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,6 +29,10 @@ public final class Replay implements Closeable {
   private volatile @Nullable SheetText sheet;
   private @Nullable Spool spool;
   private @Nullable Window unread;
+
+  /** Opened only to tell the format, and handed to the next reader so that this costs nothing. */
+  private @Nullable Window glimpsed;
+
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
 
@@ -84,6 +89,11 @@ public final class Replay implements Closeable {
 
   /** Opens the input after the lines that are to be skipped. The caller closes the window. */
   public synchronized Window open() {
+    Window early = glimpsed;
+    if (early != null) {
+      glimpsed = null;
+      return early;
+    }
     Window held = unread;
     Input stored = copy;
     if (held != null) {
@@ -97,7 +107,9 @@ public final class Replay implements Closeable {
     SheetText known = sheet;
     Window window = known == null ? openOriginal() : Window.open(original, known, checkpoint);
     try {
-      window.skipLines(settings.skipLines);
+      if (settings.skipLines > 0 && !ParquetSignature.matches(window)) {
+        window.skipLines(settings.skipLines);
+      }
     } catch (RuntimeException e) {
       window.close();
       throw e;
@@ -133,16 +145,40 @@ public final class Replay implements Closeable {
     return Window.open(original, chosen, checkpoint);
   }
 
+  public synchronized boolean isParquet() {
+    glimpsed = open();
+    return ParquetSignature.matches(glimpsed);
+  }
+
+  /** Returns a Parquet file's bytes, or null if it is none. One that cannot seek is copied. */
+  public synchronized @Nullable FileBytes parquetBytes() throws IOException {
+    if (original.isSeekable() && ParquetSignature.matches(original)) {
+      closeGlimpsed();
+      return new InputBytes(original, original.version() instanceof FileVersion, checkpoint);
+    }
+    return isParquet() ? new InputBytes(store(), true, checkpoint) : null;
+  }
+
+  private void closeGlimpsed() {
+    if (glimpsed != null) {
+      glimpsed.close();
+      glimpsed = null;
+    }
+  }
+
   /** Stores a stream in a temporary file, after a {@link #peek}. */
   public synchronized void makeRereadable() {
-    if (isRereadable()) {
-      return;
+    if (!isRereadable()) {
+      copy = store();
     }
+  }
+
+  private Input store() {
     try (Window stream = open()) {
       var stored = new Spool(null);
       spool = stored;
       stream.transferTo(stored.appender());
-      copy = Input.of(original.name(), stored);
+      return Input.of(original.name(), stored);
     } catch (IOException e) {
       throw new Failure(
           "Cannot keep a temporary copy of "
@@ -156,6 +192,7 @@ public final class Replay implements Closeable {
 
   @Override
   public void close() {
+ closeGlimpsed();
     if (unread != null) {
       unread.close();
     }

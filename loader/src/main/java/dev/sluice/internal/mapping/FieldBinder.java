@@ -92,6 +92,11 @@ public record FieldBinder(
     return SentField.input(name, PgType.TEXT, field, requireNonNullElse(typeFor(name), "text"));
   }
 
+  /** Says whether the user gave the type that this field has in SQL. */
+  public boolean hasChosenType(String name) {
+    return typeFor(name) != null;
+  }
+
   private @Nullable String typeFor(String name) {
     return settings.create && table.column(name).isPresent()
         ? null

@@ -1,4 +1,5 @@
 package dev.sluice.internal.objects;
+import dev.sluice.spi.ValueSink;
 
 import dev.sluice.internal.base.Words;
 import java.io.StringWriter;
@@ -101,6 +102,8 @@ final class JavaJson {
       out.writeNull();
     } else if (value instanceof Embedded(String json)) {
       out.writeRawValue(json);
+    } else if (value instanceof ValueSink.JsonText(String json)) {
+      write(embedded(json), out, sorted);
     } else if (value instanceof Map<?, ?> map) {
       out.writeStartObject();
       for (Map.Entry<?, ?> entry : inOrder(map.entrySet(), sorted, one -> key(one.getKey()))) {

@@ -1,4 +1,6 @@
 package dev.sluice.internal.objects;
+import dev.sluice.internal.mapping.SentField;
+import dev.sluice.spi.ValueSink;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +48,7 @@ import org.postgresql.util.PGobject;
 
 /** Spells Java values as PostgreSQL reads them. */
 final class JavaSpelling {
-  private static final int MOST_DIMENSIONS = 6;
+  static final int MOST_DIMENSIONS = 6;
 
   /** The classes whose toString() is known to give the whole value, in a form that is read back. */
   private static final List<Class<?>> SELF_SPELLED =
@@ -105,10 +107,20 @@ final class JavaSpelling {
     };
   }
 
+  /** Says whether bytes in such a column are UTF-8, as in old Parquet files that mark no text. */
+  static boolean readsBytesAsText(SentField slot) {
+    PgType type = slot.type();
+    char category = type.scalar().category();
+    return (category == 'S' || category == 'E' || type.isJson())
+        && !slot.cast().startsWith("bytea");
+  }
+
   /** Spells an unwrapped value for a column of this type. */
   static String of(Object value, PgType type) {
     if (value instanceof String text) {
       return text;
+    } else if (value instanceof ValueSink.JsonText(String json)) {
+      return json;
     } else if (type.isJson() && (JavaJson.isObject(value) || isList(value))) {
       return JavaJson.of(value);
     } else if (!isList(value)) {
@@ -145,11 +157,14 @@ final class JavaSpelling {
         return value.toString();
       }
     }
+    if (JavaJson.isObject(value)) {
+      throw new Unspellable(
+          "holds a map or a record, which cannot be stored there.",
+          "It goes into a json or jsonb column.");
+    }
     throw new Unspellable(
         "holds a " + value.getClass().getName() + ", which Sluice cannot store there.",
-        JavaJson.isObject(value)
-            ? "A map or a record goes into a json or jsonb column. For any other, add it as a String."
-            : "Add it as a String, in PostgreSQL's spelling of the column's type.");
+        "Add it as a String, in PostgreSQL's spelling of the column's type.");
   }
 
   private static String dated(LocalDate date, String time) {

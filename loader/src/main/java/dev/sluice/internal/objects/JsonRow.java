@@ -1,4 +1,7 @@
 package dev.sluice.internal.objects;
+import java.util.Arrays;
+import java.time.temporal.Temporal;
+import dev.sluice.spi.ValueSink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,35 +21,29 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record as a line of JSON that loads again. One thread at a time. */
-final class JsonRow implements RowBuilder {
+final class JsonRow implements ValueSink {
   private final List<Field> fields;
-  private final Set<Integer> holdJson;
+  private final @Nullable SentField[] slots;
   private final boolean sorted;
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
   private int next;
 
-  private JsonRow(List<Field> fields, Set<Integer> holdJson, boolean sorted) {
+  private JsonRow(List<Field> fields, List<SentField> sent, boolean sorted) {
     this.fields = fields;
-    this.holdJson = holdJson;
     this.sorted = sorted;
+    slots = new SentField[fields.size()];
+    sent.forEach(slot -> slots[slot.field()] = slot);
   }
 
-  /** A string that is bound for a json column is JSON text, and so is not quoted again. */
-  static JsonRow forRejects(List<Field> fields, List<SentField> sent) {
-    return new JsonRow(
-        fields,
-        sent.stream()
-            .filter(one -> one.type().isJson())
-            .map(SentField::field)
-            .collect(Collectors.toSet()),
-        false);
+  static JsonRow forRejects(TypedLayout layout) {
+    return new JsonRow(layout.fields(), layout.slots(), false);
   }
 
   static JsonRow forChecksums(List<Field> fields) {
-    return new JsonRow(fields, Set.of(), true);
+    return new JsonRow(fields, List.of(), true);
   }
 
-  byte[] of(ObjectBatch batch, int record) {
+  byte[] of(TypedBatch batch, int record) {
     values.clear();
     next = 0;
     batch.write(record, this);
@@ -55,19 +52,50 @@ final class JsonRow implements RowBuilder {
 
   @Override
   public RowBuilder add(@Nullable Object value) {
-    if (JavaSpelling.unwrap(value) instanceof String text) {
-      return plain(holdJson.contains(next) ? JavaJson.embedded(text) : text);
-    } else if (next < fields.size()) {
+    if (next < fields.size()) {
+      SentField slot = slots[next];
       String name = fields.get(next++).name();
-      values.put(name, value);
+      values.put(name, slot == null ? value : asReadBack(value, slot));
       try {
-        JavaJson.of(Collections.singletonList(value));
+        if (!(value instanceof String || value instanceof Float || value instanceof Temporal)) {
+          JavaJson.of(Collections.singletonList(value));
+        }
       } catch (JavaSpelling.Unspellable e) {
         // The encoder refuses such a value, unless its field is ignored.
         values.remove(name);
       }
     }
     return this;
+  }
+
+  /** Returns what gives the slot the same value when it is read as JSON. */
+  private static @Nullable Object asReadBack(@Nullable Object wrapped, SentField slot) {
+    Object value = JavaSpelling.unwrap(wrapped);
+    if (value instanceof byte[] bytes && JavaSpelling.readsBytesAsText(slot)) {
+      value = textOrBytes(bytes);
+    }
+    return switch (value) {
+      case String text when slot.type().scalar().isJson() -> JavaJson.embedded(text);
+      case Float number when slot.type().scalar().receiver().equals("float8recv") ->
+          number.doubleValue();
+      case Temporal time when slot.type().scalar().hasDate() && !hasPlainYear(time) ->
+          JavaSpelling.scalar(time);
+      case List<?> list when slot.type().element() != null ->
+          list.stream().map(one -> one instanceof List ? one : asReadBack(one, slot)).toList();
+      case null, default -> value;
+    };
+  }
+
+  /** ISO 8601 and PostgreSQL differ on years that have a sign or a fifth digit. */
+  private static boolean hasPlainYear(Temporal time) {
+    String text = time.toString();
+    return Character.isDigit(text.charAt(0)) && !text.startsWith("0000");
+  }
+
+  /** Bytes that are not text stay as they are, and are written in hex. */
+  private static Object textOrBytes(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : bytes;
   }
 
   private RowBuilder plain(@Nullable Object value) {
@@ -94,7 +122,7 @@ final class JsonRow implements RowBuilder {
 
   @Override
   public RowBuilder addFloat(float value) {
-    return plain(value);
+ return add(value);
   }
 
   @Override
@@ -109,21 +137,31 @@ final class JsonRow implements RowBuilder {
 
   @Override
   public RowBuilder addDate(long epochDay) {
-    return plain(LocalDate.ofEpochDay(epochDay));
+    return add(LocalDate.ofEpochDay(epochDay));
   }
 
   @Override
   public RowBuilder addInstant(long epochMicros) {
-    return plain(ValueWriter.instant(epochMicros));
+    return add(ColumnWriter.instant(epochMicros));
   }
 
   @Override
   public RowBuilder addLocalDateTime(long epochMicros) {
-    return plain(LocalDateTime.ofInstant(ValueWriter.instant(epochMicros), ZoneOffset.UTC));
+    return add(ColumnWriter.clock(epochMicros));
   }
 
   @Override
   public RowBuilder addUtf8(byte[] text) {
-    return add(new String(text, UTF_8));
+    return add(sorted ? new String(text, UTF_8) : textOrBytes(text));
+  }
+
+  @Override
+  public void addUtf8(byte[] text, int from, int to) {
+    addUtf8(Arrays.copyOfRange(text, from, to));
+  }
+
+  @Override
+  public void addInvalid(String problem, Object standIn) {
+    add(standIn);
   }
 }

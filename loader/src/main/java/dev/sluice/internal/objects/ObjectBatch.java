@@ -1,4 +1,7 @@
 package dev.sluice.internal.objects;
+import java.util.List;
+import dev.sluice.rows.Field;
+import dev.sluice.spi.ValueSink;
 
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.source.RecordBatch;
@@ -15,7 +18,17 @@ import java.util.zip.CRC32C;
  */
 record ObjectBatch(
     String source, long sequence, RecordSource.Batch records, int from, int size, long first)
-    implements RecordBatch {
+    implements TypedBatch {
+  @Override
+  public int input() {
+    return 0;
+  }
+
+  @Override
+  public long ordinal() {
+    return first;
+  }
+
   @Override
   public int bytes() {
     return 0;
@@ -30,7 +43,8 @@ record ObjectBatch(
         + Words.count(first + size);
   }
 
-  void write(int record, RowBuilder row) {
+  @Override
+ public void write(int record, ValueSink row) {
     records.write(from + record, row);
   }
 
@@ -41,7 +55,9 @@ record ObjectBatch(
   /**
    * The checksum is a sum over the records, so it does not depend on how they are cut into batches.
    */
-  Span span(JsonRow json) {
+  @Override
+ public Span span(List<Field> fields) {
+ JsonRow json = JsonRow.forChecksums(fields);
     long sum = 0;
     var checksum = new CRC32C();
     for (int record = 0; record < size; record++) {

@@ -1,4 +1,5 @@
 package dev.sluice.internal.objects;
+import dev.sluice.rows.Field;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
@@ -27,13 +28,13 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
   private final int batchSize;
   private final @Nullable Duration flushInterval;
   private final long limit;
-  private final Deque<Span> committed;
+  private final CommittedSpans committed;
   private final Runnable checkpoint;
-  private final JsonRow json;
+  private final List<Field> fields;
   private BatchReader.Receiver receiver = batch -> false;
   private final AtomicLong position = new AtomicLong();
   private long sequence;
-  private long checksum;
+  
   private boolean stopped;
 
   /**
@@ -53,11 +54,9 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
     this.batchSize = batchSize;
     this.flushInterval = flushInterval;
     this.limit = limit;
-    this.committed =
-        new ArrayDeque<>(
-            committed.stream().sorted(Comparator.comparingLong(Span::offset)).toList());
+    this.committed = new CommittedSpans(source.name(), committed);
     this.checkpoint = checkpoint;
-    json = JsonRow.forChecksums(source.fields());
+    fields = source.fields();
   }
 
   @Override
@@ -82,8 +81,8 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
     }
     if (failure != null) {
       throw failure;
-    } else if (!stopped && !committed.isEmpty()) {
-      throw changed();
+    } else if (!stopped ) {
+ committed.requireAllPassed();
     }
   }
 
@@ -120,37 +119,17 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
   /** Takes records up to the next edge of a committed span, and returns how many. */
   private int takeNext(RecordSource.Batch batch, int from) throws InterruptedException {
     long first = position.get();
-    Span span = committed.peek();
-    boolean passesOver = span != null && span.offset() <= first;
-    long edge =
-        span == null
-            ? limit
-            : Math.min(limit, passesOver ? span.offset() + span.length() : span.offset());
-    int size = (int) Math.min(Math.min(batch.size() - from, batchSize), edge - first);
+    long most = Math.min(committed.runFrom(first), limit - first);
+    int size = (int) Math.min(Math.min(batch.size() - from, batchSize), most);
     var part = new ObjectBatch(source.name(), sequence, batch, from, size, first);
     position.addAndGet(size);
-    if (span == null || !passesOver) {
+    if (committed.covers(first)) {
+      committed.passOver(first + size, part.span(fields).checksum());
+    } else {
       sequence++;
       stopped = !receiver.accept(part);
-      return size;
-    }
-    checksum += part.span(json).checksum();
-    if (first + size == span.offset() + span.length()) {
-      if (checksum != committed.remove().checksum()) {
-        throw changed();
-      }
-      checksum = 0;
     }
     return size;
-  }
-
-  private Failure changed() {
-    return new Failure(
-        FailureKind.IO,
-        source.name() + " has changed since part of it was committed.",
-        Message.of(
-            "Give the same records in the same order. Or delete the rows that it loaded, and use --restart."),
-        null);
   }
 
   @Override

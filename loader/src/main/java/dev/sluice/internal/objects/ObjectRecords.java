@@ -103,7 +103,12 @@ public final class ObjectRecords implements Records {
 
   @Override
   public BoundRecords bind(TargetTable target, TimeSettings time) {
-    return new BoundObjects(source, target, rejects, notices);
+    return new BoundTyped(
+        List.of(TypedInput.ofObjects(source.name(), source.fields())),
+        target,
+        false,
+        (batch, record, fault) -> rejects.of((ObjectBatch) batch, record, fault),
+        notices);
   }
 
   @Override

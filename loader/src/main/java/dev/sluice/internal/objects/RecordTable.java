@@ -1,4 +1,6 @@
 package dev.sluice.internal.objects;
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,16 +20,30 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Designs a table from the types of a source's fields. */
-final class RecordTable {
+public final class RecordTable {
   private static final Pattern HUMP =
       Pattern.compile("(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
 
   private RecordTable() {}
 
   static NewTable design(List<Field> fields, TableSettings settings, boolean hasVectors) {
-    List<String> names = BoundObjects.namesOf(fields, settings);
+    List<String> names = TypedLayout.namesOf(fields, settings);
     List<String> columns =
         Names.distinct(names.stream().map(name -> HUMP.matcher(name).replaceAll("_")).toList());
+    List<Optional<String>> types =
+        fields.stream()
+            .map(field ->
+                field.type().map(type -> type.equals("vector") && !hasVectors ? "real[]" : type))
+            .toList();
+    return design(names, columns, index -> types.get(index).orElse(null), settings);
+  }
+
+  /** {@code ownType} is asked only about the fields that the user gave no type. */
+  public static NewTable design(
+      List<String> names,
+      List<String> columns,
+      IntFunction<@Nullable String> ownType,
+      TableSettings settings) {
     Map<String, String> types = new LinkedHashMap<>();
     Map<String, String> map = new HashMap<>(settings.map);
     for (int index = 0; index < names.size(); index++) {
@@ -36,15 +52,8 @@ final class RecordTable {
         String mapped = ColumnMatcher.findField(settings.map.keySet(), name);
         String column =
             mapped != null ? requireNonNull(settings.map.get(mapped)) : columns.get(index);
-        Optional<String> own =
-            fields
-                .get(index)
-                .type()
-                .map(type -> type.equals("vector") && !hasVectors ? "real[]" : type);
-        String type =
-            Optional.ofNullable(NewTable.chosenType(settings, column, name))
-                .or(() -> own)
-                .orElse(null);
+        String chosen = NewTable.chosenType(settings, column, name);
+        String type = chosen != null ? chosen : ownType.apply(index);
         if (type == null) {
           throw new Failure(
               "The SQL type of the field " + Words.quoted(name) + " is not known.",

@@ -64,6 +64,11 @@ public final class TextRecords implements Records {
     }
   }
 
+  /** Returns the inputs, once they are found. */
+  public List<Document> documents() {
+    return documents;
+  }
+
   /** Whether records are wanted as they come. */
   private boolean isLive() {
     return run.flushInterval != null || run.commit == Commit.BATCH;

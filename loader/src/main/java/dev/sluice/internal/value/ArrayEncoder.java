@@ -1,4 +1,5 @@
 package dev.sluice.internal.value;
+import java.util.List;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
@@ -39,6 +40,21 @@ final class ArrayEncoder extends Encoder {
     }
     out.setInt(header, out.size() - header - 4);
     out.setInt(header + 16, count);
+    return true;
+  }
+
+  @Override
+  boolean encodeList(List<?> values, Bytes out) {
+    int header = out.claim(Integer.BYTES);
+    out.putArrayHeader(elementOid, values.size());
+    for (Object value : values) {
+      if (value == null) {
+        out.putNullField();
+      } else if (!elements.encodeObject(value, out)) {
+        return false;
+      }
+    }
+    out.setInt(header, out.size() - header - Integer.BYTES);
     return true;
   }
 

@@ -1,4 +1,15 @@
 package dev.sluice.internal.value;
+import java.util.UUID;
+import java.util.List;
+import java.util.Arrays;
+import java.time.ZoneOffset;
+import java.time.LocalTime;
+import java.time.LocalDateTime;
+import java.time.LocalDate;
+import java.time.Instant;
+import java.math.BigDecimal;
+import dev.sluice.internal.base.Utf8;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
@@ -11,6 +22,11 @@ import dev.sluice.internal.base.Swar;
  * <p>It is a class because the hot loop calls it for each field, and an interface call costs more.
  */
 public abstract class Encoder {
+  private static final int NANOS = 1000;
+
+  /** Beyond this many seconds from 1970, microseconds may overflow. */
+  private static final long MOST_SECONDS = 1L << 40;
+
 
   /** Encodes UTF-8 text. The array has {@link Swar#SLACK} spare bytes. */
   public abstract boolean encode(byte[] bytes, int from, int to, Bytes out);
@@ -47,5 +63,53 @@ public abstract class Encoder {
 
   public boolean encodeBinary(byte[] value, Bytes out) {
     return false;
+  }
+
+  /** Encodes microseconds since midnight. */
+  boolean encodeTime(long micros, Bytes out) {
+    return false;
+  }
+
+  boolean encodeUuid(UUID value, Bytes out) {
+    return false;
+  }
+
+  boolean encodeList(List<?> values, Bytes out) {
+    return false;
+  }
+
+  /** Encodes a value by the call for its class. Anything finer than a microsecond has none. */
+  // The nanos are read along with the epoch second.
+  @SuppressWarnings("JavaLocalDateTimeGetNano")
+  public final boolean encodeObject(Object value, Bytes out) {
+    return switch (value) {
+      case Long _, Integer _, Short _, Byte _ -> encodeLong(((Number) value).longValue(), out);
+      case Double number -> encodeDouble(number, out);
+      case Float number -> encodeFloat(number, out);
+      case Boolean truth -> encodeBoolean(truth, out);
+      case BigDecimal number ->
+          number.precision() <= Digits.MOST
+              && encodeDecimal(number.unscaledValue().longValue(), number.scale(), out);
+      case LocalDate date -> encodeDate(date.toEpochDay(), out);
+      case Instant time -> encodeSeconds(time.getEpochSecond(), time.getNano(), true, out);
+      case LocalDateTime time ->
+          encodeSeconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false, out);
+      case LocalTime time ->
+          time.getNano() % NANOS == 0 && encodeTime(time.toNanoOfDay() / NANOS, out);
+      case UUID id -> encodeUuid(id, out);
+      case byte[] bytes -> encodeBinary(bytes, out);
+      case List<?> list -> encodeList(list, out);
+      case String text when text.indexOf(0) < 0 && Utf8.canEncode(text) -> {
+        byte[] bytes = text.getBytes(UTF_8);
+        yield encode(Arrays.copyOf(bytes, bytes.length + Swar.SLACK), 0, bytes.length, out);
+      }
+      default -> false;
+    };
+  }
+
+  private boolean encodeSeconds(long seconds, int nanos, boolean zoned, Bytes out) {
+    return nanos % NANOS == 0
+        && Math.abs(seconds) < MOST_SECONDS
+        && encodeTimestamp(seconds * 1_000_000 + nanos / NANOS, zoned, out);
   }
 }

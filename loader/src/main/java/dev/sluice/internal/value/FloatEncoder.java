@@ -141,13 +141,25 @@ final class FloatEncoder extends Encoder {
 
   @Override
   public boolean encodeDouble(double value, Bytes out) {
+    if (single) {
+      out.putIntField(Float.floatToRawIntBits((float) value));
+      return (float) value == value || Double.isNaN(value);
+    }
     out.putLongField(Double.doubleToRawLongBits(value));
-    return !single;
+    return true;
   }
 
   @Override
   public boolean encodeFloat(float value, Bytes out) {
+    if (!single) {
+      return encodeDouble(value, out);
+    }
     out.putIntField(Float.floatToRawIntBits(value));
-    return single;
+    return true;
+  }
+
+  @Override
+  public boolean encodeLong(long value, Bytes out) {
+    return value >= -EXACT_IN_DOUBLE && value <= EXACT_IN_DOUBLE && encodeDouble((double) value, out);
   }
 }

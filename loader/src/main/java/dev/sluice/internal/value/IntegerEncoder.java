@@ -54,4 +54,14 @@ final class IntegerEncoder extends Encoder {
     out.putShortField((int) value);
     return value == (short) value;
   }
+
+@Override
+  public boolean encodeDouble(double value, Bytes out) {
+    return Math.abs(value) < 0x1p63 && value == Math.rint(value) && encodeLong((long) value, out);
+  }
+
+  @Override
+  public boolean encodeDecimal(long unscaled, int scale, Bytes out) {
+    return scale == 0 && encodeLong(unscaled, out);
+  }
 }

@@ -16,12 +16,16 @@ final class NumericEncoder extends Encoder {
   private final long wholeLimit;
 
   NumericEncoder(int modifier) {
-    int scale = ((modifier & 0x7FF) ^ 1024) - 1024;
+    int scale = scaleOf(modifier);
     mostWholeDigits = modifier < 0 ? MOST_DIGITS : (modifier >> 16) - scale;
     wholeLimit =
         mostWholeDigits > Digits.MOST
             ? Long.MAX_VALUE
             : Digits.POWERS[Math.max(mostWholeDigits, 0)];
+  }
+
+  static int scaleOf(int modifier) {
+    return ((modifier & 0x7FF) ^ 1024) - 1024;
   }
 
   @Override
@@ -117,7 +121,7 @@ final class NumericEncoder extends Encoder {
 
   @Override
   public boolean encodeDecimal(long unscaled, int scale, Bytes out) {
-    if (scale < 0 || scale > GROUP || unscaled == Long.MIN_VALUE) {
+    if (scale < 0 || scale > Digits.MOST || unscaled == Long.MIN_VALUE) {
       return false;
     }
     long whole = Math.abs(unscaled) / Digits.POWERS[scale];
@@ -126,11 +130,18 @@ final class NumericEncoder extends Encoder {
     while (wholeGroups <= 4 && whole >= Digits.POWERS[GROUP * wholeGroups]) {
       wholeGroups++;
     }
-    putHeader(wholeGroups + 1, wholeGroups - 1, unscaled < 0 ? NEGATIVE : 0, scale, out);
+    int partGroups = (scale + GROUP - 1) / GROUP;
+    putHeader(wholeGroups + partGroups, wholeGroups - 1, unscaled < 0 ? NEGATIVE : 0, scale, out);
     for (int group = wholeGroups - 1; group >= 0; group--) {
       out.putShort((int) (whole / Digits.POWERS[GROUP * group] % BASE));
     }
-    out.putShort((int) (part * Digits.POWERS[GROUP - scale]));
+    for (int left = scale; left > 0; left -= GROUP) {
+      out.putShort(
+          (int)
+              (left >= GROUP
+                  ? part / Digits.POWERS[left - GROUP] % BASE
+                  : part % Digits.POWERS[left] * Digits.POWERS[GROUP - left]));
+    }
     return whole < wholeLimit;
   }
 }

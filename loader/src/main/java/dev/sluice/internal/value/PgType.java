@@ -36,6 +36,7 @@ public record PgType(
   public static final PgType TEXT = builtIn("text", 25, 1009, "textrecv", 'S');
   public static final PgType BIGINT = builtIn("bigint", 20, 1016, "int8recv", 'N');
   public static final PgType BYTEA = builtIn("bytea", 17, 1001, "bytearecv", 'U');
+  public static final PgType JSONB = builtIn("jsonb", 3802, 3807, "jsonb_recv", 'U');
 
   private static final Set<String> INTEGERS = Set.of("int2recv", "int4recv", "int8recv");
   private static final Set<String> FRACTIONS =
@@ -56,6 +57,16 @@ public record PgType(
   public PgType unconstrained() {
     var bare = new Names(names.bare(), names.bare(), names.bare());
     return new PgType(bare, oids, receiver, -1, category, labels, element);
+  }
+
+  /** Returns the type of an array's elements with the array's modifier, or else this type. */
+  public PgType scalar() {
+    return element == null
+        ? this
+        : modifier < 0
+            ? element
+            : new PgType(
+                names, element.oids, element.receiver, modifier, element.category, labels, null);
   }
 
   public boolean isDomain() {

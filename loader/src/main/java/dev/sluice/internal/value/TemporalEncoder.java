@@ -188,7 +188,19 @@ public final class TemporalEncoder extends Encoder {
   @Override
   public boolean encodeTimestamp(long epochMicros, boolean zoned, Bytes out) {
     long day = epochMicros / (SECONDS_PER_DAY * MICROS);
-    out.putLongField(epochMicros - DAYS_TO_2000 * SECONDS_PER_DAY * MICROS);
-    return kind == (zoned ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP) && day > FIRST_DAY && day < LAST_DAY;
+    long micros = epochMicros - DAYS_TO_2000 * SECONDS_PER_DAY * MICROS;
+    int offset =
+        zoned || kind != Kind.TIMESTAMPTZ ? 0 : zone.secondsEastAt(Math.floorDiv(micros, MICROS));
+    out.putLongField(micros - offset * MICROS);
+    return (kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP)
+        && offset != ZoneOffsets.UNKNOWN
+        && day > FIRST_DAY
+        && day < LAST_DAY;
+  }
+
+  @Override
+  boolean encodeTime(long micros, Bytes out) {
+    out.putLongField(micros);
+    return kind == Kind.TIME;
   }
 }

@@ -19,7 +19,7 @@ public final class TextEncoder extends Encoder {
     return to - from <= mostCharacters || characters(bytes, from, to) <= mostCharacters;
   }
 
-  private static int characters(byte[] bytes, int from, int to) {
+  static int characters(byte[] bytes, int from, int to) {
     int characters = 0;
     for (int at = from; at < to; at++) {
       characters += (bytes[at] & 0xC0) == 0x80 ? 0 : 1;

@@ -1,4 +1,5 @@
 package dev.sluice.internal.value;
+import java.util.UUID;
 
 import dev.sluice.internal.base.Bytes;
 
@@ -20,5 +21,12 @@ final class UuidEncoder extends Encoder {
       }
     }
     return Digits.putHex(bytes, at, to, out);
+  }
+
+@Override
+  boolean encodeUuid(UUID value, Bytes out) {
+    out.putInt(16);
+    out.putWords(value.getMostSignificantBits(), value.getLeastSignificantBits(), 16);
+    return true;
   }
 }

@@ -1,0 +1,82 @@
+package dev.sluice.internal.columnar;
+
+import dev.sluice.internal.base.Words;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.objects.TypedBatch;
+import dev.sluice.internal.source.Span;
+import dev.sluice.rows.Field;
+import dev.sluice.spi.ColumnarFile;
+import dev.sluice.spi.ValueSink;
+import java.io.IOException;
+import java.util.List;
+
+/** Rows of one file, with the values of its folders after each. */
+record ColumnarBatch(
+    Document document,
+    long sequence,
+    long first,
+    long ordinal,
+    ColumnarFile.Batch rows,
+    FolderValues constants)
+    implements TypedBatch {
+  @Override
+  public int input() {
+    return document.index();
+  }
+
+  @Override
+  public int size() {
+    return rows.size();
+  }
+
+  @Override
+  public int bytes() {
+    return rows.bytes();
+  }
+
+  @Override
+  public boolean isOutsize(int batchBytes) {
+    return bytes() > Math.max(4L * batchBytes, 1 << 22);
+  }
+
+  @Override
+  public String place() {
+    return "%s, row %s to %s"
+        .formatted(document.name(), Words.count(first + 1), Words.count(first + size()));
+  }
+
+  @Override
+  public void decode() {
+    try {
+      rows.decode();
+    } catch (IOException e) {
+      throw ColumnarInput.failure(document, e);
+    }
+  }
+
+  @Override
+  public void write(int record, ValueSink row) {
+    try {
+      rows.write(record, row);
+    } catch (IOException e) {
+      throw ColumnarInput.failure(document, e);
+    }
+    for (int constant = 0; constant < constants.size(); constant++) {
+      row.addEntry(constants, constant);
+    }
+  }
+
+  long checksum() {
+    return rows.checksum() + (long) size() * constants.texts().hashCode();
+  }
+
+  @Override
+  public Span span(List<Field> fields) {
+    return new Span(input(), first, size(), size(), size(), checksum());
+  }
+
+  @Override
+  public void release() {
+    rows.release();
+  }
+}

@@ -1,0 +1,186 @@
+package dev.sluice.internal.columnar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.catalog.TimeSettings;
+import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.objects.BoundTyped;
+import dev.sluice.internal.objects.TypedBatch;
+import dev.sluice.internal.objects.TypedInput;
+import dev.sluice.internal.plan.Compatibility;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.source.BatchReader;
+import dev.sluice.internal.source.BoundRecords;
+import dev.sluice.internal.source.InputFacts;
+import dev.sluice.internal.source.Records;
+import dev.sluice.internal.source.RejectFormat;
+import dev.sluice.internal.source.Span;
+import dev.sluice.internal.table.NewTable;
+import dev.sluice.internal.table.TargetTable;
+import dev.sluice.options.Setting;
+import dev.sluice.report.Batching;
+import dev.sluice.report.Reject;
+import dev.sluice.spi.ColumnarFormat;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Parquet files. Whoever made the documents closes them. */
+final class ColumnarRecords implements Records, RejectFormat {
+  private final List<Document> documents;
+  private final ReadSettings read;
+  private final RunSettings run;
+  private final ClassLoader modules;
+  private final List<ColumnarInput> inputs = new ArrayList<>();
+  private Runnable checkpoint = () -> {};
+  private Consumer<String> notices = _ -> {};
+
+  ColumnarRecords(
+      List<Document> documents, ReadSettings read, RunSettings run, ClassLoader modules) {
+    this.documents = documents;
+    this.read = read;
+    this.run = run;
+    this.modules = modules;
+  }
+
+  @Override
+  public void open(Runnable check, Consumer<String> listener) {
+    checkpoint = check;
+    notices = listener;
+    refuseTextSettings();
+    ColumnarFormat format = findFormat();
+    Map<TypedInput.Schema, TypedInput.Schema> schemas = new HashMap<>();
+    for (Document document : documents) {
+      check.run();
+      inputs.add(ColumnarInput.of(document, format, one -> schemas.computeIfAbsent(one, _ -> one)));
+    }
+  }
+
+  private void refuseTextSettings() {
+    
+    refuse(read.delimiter != null, Setting.DELIMITER);
+    refuse(read.quote != '"', Setting.QUOTE);
+    refuse(read.escape != null, Setting.ESCAPE);
+    refuse(read.header != null, Setting.HEADER);
+    refuse(read.skipLines > 0, Setting.SKIP_LINES);
+    refuse(!read.nulls.isEmpty(), Setting.NULLS);
+    refuse(read.encoding != null, Setting.ENCODING);
+    refuse(read.decimal != null, Setting.DECIMAL);
+  }
+
+  private void refuse(boolean given, Setting setting) {
+    if (given) {
+      Compatibility.refuse(
+          true,
+          Message.of(
+              "%s is for text, and %s is a Parquet file.", setting, documents.getFirst().name()));
+    }
+  }
+
+  private ColumnarFormat findFormat() {
+    for (ColumnarFormat format : ServiceLoader.load(ColumnarFormat.class, modules)) {
+      if (format.name().equals("Parquet")) {
+        return format;
+      }
+    }
+    throw new Failure(
+        documents.getFirst().name() + " is a Parquet file.",
+        "Add dev.sluice:sluice-parquet to the class path.");
+  }
+
+  @Override
+  public InputFacts facts() {
+    long rows = inputs.stream().mapToLong(ColumnarInput::rows).sum();
+    long whole = inputs.stream().mapToLong(ColumnarInput::bytes).sum();
+    long bytes = rows <= read.limit ? whole : (long) ((double) whole / rows * read.limit);
+    return new InputFacts(true, bytes >= run.largeBytes, bytes);
+  }
+
+  @Override
+  public List<String> names() {
+    return documents.stream().map(Document::name).toList();
+  }
+
+  @Override
+  public List<String> identities() {
+    return documents.stream().map(Document::identity).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public @Nullable String timeZone() {
+    return read.timeZone;
+  }
+
+  @Override
+  public @Nullable String dateOrder() {
+    return read.dateOrder;
+  }
+
+  @Override
+  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
+    return UnitedSchema.design(inputs, settings, notices);
+  }
+
+  @Override
+  public BoundRecords bind(TargetTable target, TimeSettings time) {
+    List<TypedInput> typed = inputs.stream().map(ColumnarInput::typed).toList();
+    return new BoundTyped(typed, target, read.strict, this::reject, notices);
+  }
+
+  private Reject reject(TypedBatch batch, int record, RecordError fault) {
+    return fault.at(documents.get(batch.input()).name(), batch.first() + record + 1);
+  }
+
+  @Override
+  public BatchReader reader(
+      Batching batching,
+      @Nullable Duration flushInterval,
+      List<Span> committed,
+      @Nullable BoundRecords bound) {
+    return new ColumnarReader(
+        inputs, (BoundTyped) requireNonNull(bound), batching, read.limit, committed, checkpoint);
+  }
+
+  @Override
+  public Span join(Span first, Span second) {
+    return first.followedBy(second, first.checksum() + second.checksum());
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public RejectFormat rejectFormat() {
+    return this;
+  }
+
+  /** The file is in the current folder, and named after the first input. */
+  @Override
+  public Path defaultName() {
+    String file = documents.getFirst().name().replaceFirst("(?s).*[/\\\\]", "");
+    String stem = file.replaceFirst("(?i)(?<=.)(\\.(snappy|gz|zstd?|bz2|xz|zip|parq(uet)?))+$", "");
+    return Path.of(stem + ".rejects.jsonl");
+  }
+
+  @Override
+  public String header(int input) {
+    return "";
+  }
+
+  @Override
+  public byte[] encode(int input, byte[] text) {
+    return text;
+  }
+}
