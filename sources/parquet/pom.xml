@@ -67,6 +67,13 @@
       <artifactId>sluice-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- A writer that shares no code with the reader. -->
+    <dependency>
+      <groupId>dev.hardwood</groupId>
+      <artifactId>hardwood-core</artifactId>
+      <version>1.1.0.Final</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -1,11 +1,11 @@
 package dev.sluice;
-import dev.sluice.internal.columnar.FileRecords;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.columnar.FileRecords;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;

@@ -50,7 +50,7 @@ class LayersTest {
           "spelling",
           "create",
           "text",
- "columnar");
+          "columnar");
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() throws IOException {

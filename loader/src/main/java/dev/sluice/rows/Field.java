@@ -1,8 +1,8 @@
 package dev.sluice.rows;
-import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +36,11 @@ public final class Field {
     return Optional.ofNullable(type);
   }
 
-@Override
+  @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Field field && name.equals(field.name) && Objects.equals(type, field.type);
+    return other instanceof Field field
+        && name.equals(field.name)
+        && Objects.equals(type, field.type);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.input.ReadSettings;
@@ -14,6 +15,7 @@ import dev.sluice.internal.objects.TypedBatch;
 import dev.sluice.internal.objects.TypedInput;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
@@ -69,7 +71,7 @@ final class ColumnarRecords implements Records, RejectFormat {
   }
 
   private void refuseTextSettings() {
-    
+
     refuse(read.delimiter != null, Setting.DELIMITER);
     refuse(read.quote != '"', Setting.QUOTE);
     refuse(read.escape != null, Setting.ESCAPE);
@@ -140,7 +142,7 @@ final class ColumnarRecords implements Records, RejectFormat {
   }
 
   private Reject reject(TypedBatch batch, int record, RecordError fault) {
-    return fault.at(documents.get(batch.input()).name(), batch.first() + record + 1);
+    return locate(fault.at(documents.get(batch.input()).name(), batch.first() + record + 1));
   }
 
   @Override
@@ -182,5 +184,10 @@ final class ColumnarRecords implements Records, RejectFormat {
   @Override
   public byte[] encode(int input, byte[] text) {
     return text;
+  }
+
+  @Override
+  public Reject locate(Reject reject) {
+    return Reports.Reject.at("row " + Words.count(reject.line()), reject);
   }
 }

@@ -15,6 +15,7 @@ import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.internal.text.TextRecords;
 import dev.sluice.report.Batching;
+import dev.sluice.report.Reject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -151,5 +152,10 @@ public final class FileRecords implements Records, RejectFormat {
   @Override
   public byte[] encode(int input, byte[] bytes) {
     return records.rejectFormat().encode(input, bytes);
+  }
+
+  @Override
+  public Reject locate(Reject reject) {
+    return records.rejectFormat().locate(reject);
   }
 }

@@ -47,7 +47,8 @@ public final class FolderProfiles {
     // Typed records are not respelled, so a local spelling stays text.
     profiles.forEach((name, profile) ->
         types.put(
-            name, (profile.kinds & Profile.LOCAL_NUMBER) != 0 ? "text" : profile.type(false, true)));
+            name,
+            (profile.kinds & Profile.LOCAL_NUMBER) != 0 ? "text" : profile.type(false, true)));
     return types;
   }
 

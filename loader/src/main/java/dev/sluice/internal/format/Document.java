@@ -1,6 +1,4 @@
 package dev.sluice.internal.format;
-import java.io.IOException;
-import dev.sluice.spi.FileBytes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +12,9 @@ import dev.sluice.internal.input.SheetSyntax;
 import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.input.Window;
 import dev.sluice.options.Format;
+import dev.sluice.spi.FileBytes;
 import java.io.Closeable;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,4 @@
 package dev.sluice.internal.format;
-import dev.sluice.internal.input.ParquetSignature;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +10,7 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Sample.Row;
+import dev.sluice.internal.input.ParquetSignature;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.input.Window;
 import dev.sluice.options.Format;
@@ -55,7 +55,9 @@ final class Sniffer {
     if (ParquetSignature.matches(head)) {
       throw new Failure(
           name + " is a Parquet file, and cannot be read as text, or along with text.",
-          settings.format == null ? "Load it by itself, or with other Parquet files." : "Give no format: Parquet is known by its content.");
+          settings.format == null
+              ? "Load it by itself, or with other Parquet files."
+              : "Give no format: Parquet is known by its content.");
     }
     Format format = settings.format;
     if (format == null) {

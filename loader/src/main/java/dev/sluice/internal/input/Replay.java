@@ -1,5 +1,4 @@
 package dev.sluice.internal.input;
-import dev.sluice.spi.FileBytes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.base.Words;
+import dev.sluice.spi.FileBytes;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -192,7 +192,7 @@ public final class Replay implements Closeable {
 
   @Override
   public void close() {
- closeGlimpsed();
+    closeGlimpsed();
     if (unread != null) {
       unread.close();
     }

@@ -54,7 +54,7 @@ final class ColumnWriter {
   private final Fidelity fidelity;
   private final @Nullable Encoder binary;
   private final boolean guardsZone;
- private final boolean readsBytesAsText;
+  private final boolean readsBytesAsText;
   private final Row row;
   private final Bytes out;
 
@@ -78,7 +78,7 @@ final class ColumnWriter {
     out = row.out;
     binary = wire.encoderFor(slot.type());
     readsBytesAsText = JavaSpelling.readsBytesAsText(slot);
- guardsZone = ZoneGuard.applies(slot, wire);
+    guardsZone = ZoneGuard.applies(slot, wire);
     fidelity =
         new Fidelity(
             slot.type().scalar(),
@@ -89,8 +89,6 @@ final class ColumnWriter {
               }
             });
   }
-
-  
 
   void useEncoder(boolean wanted) {
     if (encodes != (wanted && binary != null)) {

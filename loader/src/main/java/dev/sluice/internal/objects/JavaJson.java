@@ -1,7 +1,7 @@
 package dev.sluice.internal.objects;
-import dev.sluice.spi.ValueSink;
 
 import dev.sluice.internal.base.Words;
+import dev.sluice.spi.ValueSink;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;

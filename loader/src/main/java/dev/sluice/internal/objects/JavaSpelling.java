@@ -1,10 +1,10 @@
 package dev.sluice.internal.objects;
-import dev.sluice.internal.mapping.SentField;
-import dev.sluice.spi.ValueSink;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.PgType;
+import dev.sluice.spi.ValueSink;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,23 +1,19 @@
 package dev.sluice.internal.objects;
-import java.util.Arrays;
-import java.time.temporal.Temporal;
-import dev.sluice.spi.ValueSink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.rows.Field;
 import dev.sluice.rows.RowBuilder;
+import dev.sluice.spi.ValueSink;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record as a line of JSON that loads again. One thread at a time. */
@@ -122,7 +118,7 @@ final class JsonRow implements ValueSink {
 
   @Override
   public RowBuilder addFloat(float value) {
- return add(value);
+    return add(value);
   }
 
   @Override

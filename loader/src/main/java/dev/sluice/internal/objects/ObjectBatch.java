@@ -1,13 +1,11 @@
 package dev.sluice.internal.objects;
-import java.util.List;
-import dev.sluice.rows.Field;
-import dev.sluice.spi.ValueSink;
 
 import dev.sluice.internal.base.Words;
-import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Span;
+import dev.sluice.rows.Field;
 import dev.sluice.rows.RecordSource;
-import dev.sluice.rows.RowBuilder;
+import dev.sluice.spi.ValueSink;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
@@ -44,7 +42,7 @@ record ObjectBatch(
   }
 
   @Override
- public void write(int record, ValueSink row) {
+  public void write(int record, ValueSink row) {
     records.write(from + record, row);
   }
 
@@ -56,8 +54,8 @@ record ObjectBatch(
    * The checksum is a sum over the records, so it does not depend on how they are cut into batches.
    */
   @Override
- public Span span(List<Field> fields) {
- JsonRow json = JsonRow.forChecksums(fields);
+  public Span span(List<Field> fields) {
+    JsonRow json = JsonRow.forChecksums(fields);
     long sum = 0;
     var checksum = new CRC32C();
     for (int record = 0; record < size; record++) {

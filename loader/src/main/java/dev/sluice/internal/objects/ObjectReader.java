@@ -1,19 +1,15 @@
 package dev.sluice.internal.objects;
-import dev.sluice.rows.Field;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.Span;
 import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
+import dev.sluice.rows.Field;
 import dev.sluice.rows.RecordSource;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -34,7 +30,7 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
   private BatchReader.Receiver receiver = batch -> false;
   private final AtomicLong position = new AtomicLong();
   private long sequence;
-  
+
   private boolean stopped;
 
   /**
@@ -81,8 +77,8 @@ final class ObjectReader implements BatchReader, RecordSource.Reader {
     }
     if (failure != null) {
       throw failure;
-    } else if (!stopped ) {
- committed.requireAllPassed();
+    } else if (!stopped) {
+      committed.requireAllPassed();
     }
   }
 

@@ -1,6 +1,4 @@
 package dev.sluice.internal.objects;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntFunction;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Designs a table from the types of a source's fields. */
 public final class RecordTable {

@@ -18,7 +18,10 @@ public record TypedInput(String name, Schema schema) {
    * @param isFile whether it is a file, of which only the wanted fields are read
    */
   public record Schema(
-      List<Field> fields, List<String> constants, Map<Integer, String> unreadable, boolean isFile) {}
+      List<Field> fields,
+      List<String> constants,
+      Map<Integer, String> unreadable,
+      boolean isFile) {}
 
   static TypedInput ofObjects(String name, List<Field> fields) {
     return new TypedInput(name, new Schema(fields, List.of(), Map.of(), false));

@@ -36,7 +36,7 @@ public record TypedLayout(
   private static final String JSON = "jsonb";
 
   /** Returns what the fields are called, which --columns may say. */
- public static List<String> namesOf(List<Field> fields, TableSettings settings) {
+  public static List<String> namesOf(List<Field> fields, TableSettings settings) {
     Compatibility.refuse(
         !settings.columns.isEmpty() && settings.columns.size() != fields.size(),
         Message.of(

@@ -203,7 +203,8 @@ final class ValueWriter implements ValueSink {
   @Override
   public void addEntry(Dictionary dictionary, int entry) {
     ColumnWriter column = next();
-    if (column == null || (row.doubted == null && column.entries.copy(dictionary, entry, row.out))) {
+    if (column == null
+        || (row.doubted == null && column.entries.copy(dictionary, entry, row.out))) {
       return;
     }
     int mark = row.out.size();

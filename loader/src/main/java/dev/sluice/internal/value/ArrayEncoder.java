@@ -1,8 +1,8 @@
 package dev.sluice.internal.value;
-import java.util.List;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import java.util.List;
 
 /** One-dimensional arrays, written without spaces around their elements. */
 final class ArrayEncoder extends Encoder {

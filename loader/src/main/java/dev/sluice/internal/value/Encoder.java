@@ -1,18 +1,19 @@
 package dev.sluice.internal.value;
-import java.util.UUID;
-import java.util.List;
-import java.util.Arrays;
-import java.time.ZoneOffset;
-import java.time.LocalTime;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.math.BigDecimal;
-import dev.sluice.internal.base.Utf8;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import dev.sluice.internal.base.Utf8;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
 
 /**
  * Writes one value as a length-prefixed binary field. An encoder abstains, it never judges: it
@@ -26,7 +27,6 @@ public abstract class Encoder {
 
   /** Beyond this many seconds from 1970, microseconds may overflow. */
   private static final long MOST_SECONDS = 1L << 40;
-
 
   /** Encodes UTF-8 text. The array has {@link Swar#SLACK} spare bytes. */
   public abstract boolean encode(byte[] bytes, int from, int to, Bytes out);

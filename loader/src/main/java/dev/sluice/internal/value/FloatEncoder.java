@@ -160,6 +160,8 @@ final class FloatEncoder extends Encoder {
 
   @Override
   public boolean encodeLong(long value, Bytes out) {
-    return value >= -EXACT_IN_DOUBLE && value <= EXACT_IN_DOUBLE && encodeDouble((double) value, out);
+    return value >= -EXACT_IN_DOUBLE
+        && value <= EXACT_IN_DOUBLE
+        && encodeDouble((double) value, out);
   }
 }

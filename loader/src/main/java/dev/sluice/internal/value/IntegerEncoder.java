@@ -55,7 +55,7 @@ final class IntegerEncoder extends Encoder {
     return value == (short) value;
   }
 
-@Override
+  @Override
   public boolean encodeDouble(double value, Bytes out) {
     return Math.abs(value) < 0x1p63 && value == Math.rint(value) && encodeLong((long) value, out);
   }

@@ -1,7 +1,7 @@
 package dev.sluice.internal.value;
-import java.util.UUID;
 
 import dev.sluice.internal.base.Bytes;
+import java.util.UUID;
 
 /** uuid, with all of its dashes or none. */
 final class UuidEncoder extends Encoder {
@@ -23,7 +23,7 @@ final class UuidEncoder extends Encoder {
     return Digits.putHex(bytes, at, to, out);
   }
 
-@Override
+  @Override
   boolean encodeUuid(UUID value, Bytes out) {
     out.putInt(16);
     out.putWords(value.getMostSignificantBits(), value.getLeastSignificantBits(), 16);

@@ -1,9 +1,9 @@
 package dev.sluice.parquet;
-import java.util.Arrays;
 
 import dev.sluice.spi.ValueSink;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

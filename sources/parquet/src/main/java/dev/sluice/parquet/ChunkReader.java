@@ -104,8 +104,7 @@ final class ChunkReader {
         readDictionary(body);
         seed = new SplittableRandom(seed + crc).nextLong();
       } else if (body.header.type != PageType.INDEX_PAGE && body.entries() != 0) {
-        Damage.check(
-            body.entries() > 0 && body.entries() <= entriesLeft, "it has too many values");
+        Damage.check(body.entries() > 0 && body.entries() <= entriesLeft, "it has too many values");
         Page page = measure(body, new SplittableRandom(seed + (nextRow << 32) + crc).nextLong());
         Damage.check(page.endRow() <= endRow, "it has more values than rows");
         held.add(page);
@@ -140,10 +139,13 @@ final class ChunkReader {
     PageBody body = expands || column.isRepeated() ? stored.decompressed() : stored;
     long rows = body.entries();
     long bytes =
-        (long) body.entries() * (ENTRY_BYTES + Math.max(column.length(), shortEntries ? longestEntry : 0));
+        (long) body.entries()
+            * (ENTRY_BYTES + Math.max(column.length(), shortEntries ? longestEntry : 0));
     if (expands || column.isRepeated()) {
       var probe = new PageDecoder(column);
       probe.open(body, dictionary, 0);
+      Damage.check(
+          entriesLeft < chunk.num_values || !probe.beginsInsideRow(), "it begins inside a list");
       rows = probe.countRows();
       bytes += expands ? probe.countBytes(rows) : 0;
     }

@@ -10,7 +10,13 @@ import org.apache.parquet.format.Type;
  * @param depth the number of lists that it lies in
  */
 record Column(
-    int index, String path, Type physical, int length, ValueType type, int presentLevel, int depth) {
+    int index,
+    String path,
+    Type physical,
+    int length,
+    ValueType type,
+    int presentLevel,
+    int depth) {
   boolean isRepeated() {
     return depth > 0;
   }

@@ -78,6 +78,10 @@ final class PageDecoder {
     return Integer.SIZE - Integer.numberOfLeadingZeros(highest);
   }
 
+  boolean beginsInsideRow() {
+    return column.isRepeated() && repetitions[0] != 0;
+  }
+
   /** Returns the number of rows that begin in the page. */
   long countRows() {
     long rows = column.isRepeated() ? 0 : entries;
