@@ -20,6 +20,8 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -252,6 +254,16 @@ class FoldersTest extends LoadFixture {
     assertThat(read("bad.csv.d/k=1/bad.csv") + read("bad.csv.d/k=2/bad.csv"))
         .isEqualTo("x\ny\nz\n");
     assertThat(failure(loader)).hasMessageContaining("bad.csv.d already exists");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void rejectsThatGoToADeviceMakeNoFolders() throws IOException {
+    db.execute("CREATE TABLE t (id int, k int)");
+    part("k=1/a.csv", "1\nx\n");
+    Files.createSymbolicLink(folder.resolve("bad.csv"), Path.of("/dev/null"));
+    assertThat(lenient(loader(in())).into(T.columns("id")).run().rejected()).isEqualTo(1);
+    assertThat(folder.resolve("bad.csv.d")).doesNotExist();
   }
 
   private Loader interrupted(UnaryOperator<Loader> first) {

@@ -190,7 +190,7 @@ public final class RejectFiles implements Closeable {
 
   private Pair pairFor(int input) throws IOException {
     byte[] header = format.encode(input, format.header(input).getBytes(UTF_8));
-    var kind = new Kind(format.folders(input), ByteBuffer.wrap(header));
+    var kind = new Kind(foldersFor(input), ByteBuffer.wrap(header));
     Pair pair = byHeader.get(kind);
     for (int index = 0; pair == null; index++) {
       Pair candidate = index < pairs.size() ? pairs.get(index) : open(kind.folders());
@@ -205,6 +205,14 @@ public final class RejectFiles implements Closeable {
     }
     byHeader.put(kind, pair);
     return pair;
+  }
+
+  /** A device or a pipe takes the records as they are, since no folder belongs beside it. */
+  private String foldersFor(int input) {
+    String folders = format.folders(input);
+    return folders.isEmpty() || (Files.exists(wanted()) && !Files.isRegularFile(wanted()))
+        ? ""
+        : folders;
   }
 
   private String foldersOf(Pair pair) {

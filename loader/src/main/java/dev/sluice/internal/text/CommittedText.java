@@ -2,7 +2,6 @@ package dev.sluice.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
@@ -93,18 +92,16 @@ final class CommittedText {
   }
 
   private static Failure begunWithout(Layout layout) {
-    String names =
-        layout.folders().sent().stream()
-            .map(one -> one.field().name())
-            .distinct()
-            .collect(joining(","));
+    List<String> names =
+        layout.folders().sent().stream().map(one -> one.field().name()).distinct().toList();
     return new Failure(
         "This load began without reading %s from folder names, as older versions did, so the rest of %s would not match its committed rows."
-            .formatted(names, layout.document().name()),
+            .formatted(String.join(", ", names), layout.document().name()),
         Message.of(
             "Delete the rows that it loaded, and use --restart. Or, if no file has such a field"
-                + " itself, finish it as it began with --ignore %s.",
-            names));
+                + " itself, finish it as it began with %s.",
+            Message.join(
+                " ", names.stream().map(name -> Message.of("--ignore %s", name)).toList())));
   }
 
   private static Failure begunWithOthers(Layout layout) {
