@@ -107,6 +107,24 @@ class FoldersTest extends LoadFixture {
   }
 
   @Test
+  void aWholeRecordGetsThemBesideIt() {
+    db.execute("CREATE TABLE t (doc jsonb, k int)");
+    loader(Source.of(part("k=1/a.jsonl", "{\"a\":0}\n"))).run();
+    loader(Source.of(part("k=2/a.jsonl", "{\"k\":0}\n"))).into(T.columns("doc")).run();
+    assertThat(db.rows("SELECT doc::text || k FROM t ORDER BY k"))
+        .containsExactly("{\"a\": 0}1", "{\"k\": 0}2");
+  }
+
+  @Test
+  void anIgnoredFieldKeepsItsPlaceInARejectWithoutAHeader() throws IOException {
+    db.execute("CREATE TABLE t (id int, k int)");
+    part("k=7/a.csv", "1\nx\n");
+    lenient(loader(in())).into(T.ignore("k")).run();
+    assertThat(all()).containsExactly("(1,)");
+    assertThat(read("bad.csv")).isEqualTo("x,7\n");
+  }
+
+  @Test
   void strictWantsTheExactName() {
     db.execute("CREATE TABLE t (id int, a int, b int)");
     part("a=1/B=2/a.csv", "id\n1\n");

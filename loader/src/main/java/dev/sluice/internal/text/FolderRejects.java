@@ -93,7 +93,7 @@ final class FolderRejects {
   }
 
   private boolean isIdle() {
-    return edges.before().isEmpty() && edges.after().isEmpty();
+    return edges.equals(Edges.NONE);
   }
 
   private byte[] between(byte[] line, Function<Field, @Nullable String> part) {
@@ -117,7 +117,8 @@ final class FolderRejects {
     }
     CsvSyntax syntax = dialect.syntax();
     var out = new StringBuilder();
-    for (char next : text.toCharArray()) {
+    for (int at = 0; at < text.length(); at++) {
+      char next = text.charAt(at);
       if (csv && (next == syntax.quote() || next == syntax.escape())) {
         out.append((char) syntax.escape()).append(next);
       } else if (!csv && (next == '\\' || next < ' ' || next == syntax.delimiter())) {

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param spare whether the first records have every one of these fields themselves
  */
 record Folders(List<Sent> sent, @Nullable Edges edges, boolean spare) {
-  static final Folders NONE = new Folders(List.of(), new Edges(List.of(), List.of()), true);
+  static final Folders NONE = new Folders(List.of(), Edges.NONE, true);
 
   record Field(String name, @Nullable String value) {}
 
   record Sent(Field field, SentField slot) {}
 
   /** The fields to write before and after a record's own. */
-  record Edges(List<Field> before, List<Field> after) {}
+  record Edges(List<Field> before, List<Field> after) {
+    static final Edges NONE = new Edges(List.of(), List.of());
+  }
 
   List<SentField> slots() {
     return sent.stream().map(Sent::slot).toList();

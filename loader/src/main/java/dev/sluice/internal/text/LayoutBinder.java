@@ -119,17 +119,14 @@ final class LayoutBinder {
                 previous.unnamed())
             : fields.bind(names, width, field -> unmatched(names.get(field), field, names));
     List<Folders.Sent> sent = folders.after(names, own.slots(), width);
-    Folders added =
-        sent.isEmpty()
-            ? Folders.NONE
-            : new Folders(
-                sent,
-                dialect.format() == Format.LINES || dialect.isSheet()
-                    ? null
-                    : header != null
-                        ? folders.byName(sent)
-                        : folders.byPlace(sent, orders.getFirst(), order, width),
-                false);
+    Folders.Edges edges =
+        header != null
+            ? folders.byName(sent)
+            : folders.byPlace(sent, orders.getFirst(), order, width);
+    boolean hasRoom =
+        (dialect.format() != Format.LINES && !dialect.isSheet())
+            || Folders.Edges.NONE.equals(edges);
+    var added = new Folders(sent, hasRoom ? edges : null, sent.isEmpty());
     List<SentField> slots = Stream.concat(own.slots().stream(), added.slots().stream()).toList();
     return layout(
         document,
@@ -248,11 +245,10 @@ final class LayoutBinder {
     Column column = candidates.get(0);
     boolean listed = !settings.columns.isEmpty();
     boolean fits = column.type().isJson() || (listed && column.type().category() == 'S');
+    List<Column> meant =
+        columns.stream().filter(c -> c.equals(column) || folders.fills(c)).toList();
     boolean claimed =
-        keys.stream()
-            .map(matcher::of)
-            .anyMatch(other ->
-                other != null && (!listed || other.equals(column) || folders.fills(other)));
+        keys.stream().map(matcher::of).anyMatch(c -> c != null && (!listed || meant.contains(c)));
     return fits && !claimed && (listed || !keys.isEmpty()) ? column : null;
   }
 
