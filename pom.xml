@@ -248,6 +248,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <environmentVariables>
+              <!-- The tests' servers are on loopback, whatever proxy the developer has. -->
+              <no_proxy>*</no_proxy>
+            </environmentVariables>
             <systemPropertyVariables>
               <!-- A test that waits for a latch in vain fails, instead of hanging the build. -->
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>

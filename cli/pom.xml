@@ -41,11 +41,12 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Shipped in lib/s3, and kept off the class path: see StoreModules. -->
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-s3</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -29,6 +29,10 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
+      # .ci/run installs MinIO with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       # A service container takes no command, and wal_level needs a restart.
       - run: |
           psql "$SLUICE_TEST_OLDEST_DB" -c 'ALTER SYSTEM SET wal_level = logical'

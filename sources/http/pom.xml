@@ -32,4 +32,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- As the command's launcher does, so that a proxy's tunnel can take a password. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -Djdk.http.auth.tunneling.disabledSchemes=</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -28,5 +28,15 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/s3</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>dev.sluice:sluice-s3</include>
+        <include>software.amazon.awssdk:*</include>
+        <include>org.reactivestreams:*</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 </component>

@@ -19,6 +19,7 @@ module dev.sluice {
   exports dev.sluice.sink;
   exports dev.sluice.spi;
 
+  uses dev.sluice.spi.Store;
   uses dev.sluice.spi.WorkbookReader;
   uses dev.sluice.spi.ColumnarFormat;
 }

@@ -6,6 +6,7 @@ import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Timeouts;
+import dev.sluice.internal.input.Addresses;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
@@ -27,6 +28,7 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -243,16 +245,12 @@ public final class Loader {
    * @throws LoadException if the load fails or is cancelled
    */
   public LoadReport run() {
-    try (LoadRun run = start()) {
-      return run.load();
-    }
+    return perform(LoadRun::load);
   }
 
   /** Plans the load and converts its first rows, and changes nothing. */
   public Preview dryRun() {
-    try (LoadRun run = start()) {
-      return run.preview();
-    }
+    return perform(LoadRun::preview);
   }
 
   /**
@@ -264,9 +262,16 @@ public final class Loader {
         settings.wording, new Tuner(this, Ranges.check(Setting.BUDGET, budget))::run);
   }
 
-  private LoadRun start() {
+  private <R> R perform(Function<LoadRun, R> work) {
     check();
-    return new LoadRun(connector, source().records(settings), table().settings(), settings);
+    try (var addresses =
+            new Addresses(settings.flushInterval != null || settings.commit == Commit.BATCH);
+        var run =
+            new LoadRun(
+                connector, source().records(settings, addresses), table().settings(), settings)) {
+      addresses.attach(run::checkpoint, run::notice);
+      return work.apply(run);
+    }
   }
 
   Connector connector() {

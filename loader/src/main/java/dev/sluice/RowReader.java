@@ -75,6 +75,9 @@ final class RowReader {
               .notes()
               .forEach(LoggerFactory.getLogger(RowReader.class)::info);
           var rows = new RowReader(document);
+          if (!reader.reachedLimit()) {
+            document.fetchAhead();
+          }
           reader.open(document, List.of());
           for (Block block = reader.next(); block != null; block = reader.next()) {
             rows.emit(block, next);

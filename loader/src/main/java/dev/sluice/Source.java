@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.columnar.FileRecords;
+import dev.sluice.internal.input.AddressFinder;
+import dev.sluice.internal.input.Addresses;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.ReadSettings;
@@ -30,6 +32,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,19 +43,23 @@ import org.jspecify.annotations.Nullable;
 public final class Source {
   private static final int LARGEST_RECORD = 1 << 30;
 
-  private final List<Supplier<List<Input>>> parts;
+  /** Some inputs, which are found only when a load asks for them. */
+  private interface Part {
+    Supplier<List<Input>> in(AddressFinder addresses);
+  }
+
+  private final List<Part> parts;
   private final @Nullable RecordSource records;
   private final ReadSettings settings;
 
-  private Source(
-      List<Supplier<List<Input>>> parts, @Nullable RecordSource records, ReadSettings settings) {
+  private Source(List<Part> parts, @Nullable RecordSource records, ReadSettings settings) {
     this.parts = parts;
     this.records = records;
     this.settings = settings;
   }
 
   private static Source lazily(Supplier<List<Input>> inputs) {
-    return new Source(List.of(inputs), null, new ReadSettings());
+    return new Source(List.of(_ -> inputs), null, new ReadSettings());
   }
 
   /**
@@ -118,6 +125,23 @@ public final class Source {
     return lazily(() -> Inputs.glob(pattern));
   }
 
+  /**
+   * The file at an {@code http://}, {@code https://} or {@code s3://} address; for S3, also the
+   * files of a prefix or glob. Its module must be on the class path of the thread that calls this.
+   */
+  public static Source address(String address) {
+    Compatibility.refuse(
+        !isAddress(address), "An address begins with its scheme, such as https:// or s3://.");
+    ClassLoader modules = Thread.currentThread().getContextClassLoader();
+    return new Source(
+        List.of(addresses -> addresses.add(address, modules)), null, new ReadSettings());
+  }
+
+  /** Says whether a text begins with a scheme and {@code ://}, as {@link #address} requires. */
+  public static boolean isAddress(String text) {
+    return text.contains("://") && text.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*");
+  }
+
   /** A resource on the class path of the thread that calls this, such as {@code db/users.csv}. */
   public static Source resource(String name) {
     URL url =
@@ -138,11 +162,30 @@ public final class Source {
    * the place to ask for its exit status.
    */
   public Source atEndOfStream(Runnable check) {
+    return mapInputs(input -> StreamEnd.checked(input, check));
+  }
+
+  /**
+   * Runs {@code action} for each stream or named pipe that turns out to be among the inputs so far,
+   * before any is opened.
+   */
+  public Source beforeStream(Runnable action) {
+    return mapInputs(input -> {
+      if (input.isPipe()) {
+        action.run();
+      }
+      return input;
+    });
+  }
+
+  private Source mapInputs(UnaryOperator<Input> change) {
     requireText();
-    return new Source(
-        List.of(() -> inputs().stream().map(input -> StreamEnd.checked(input, check)).toList()),
-        null,
-        settings);
+    Part changed =
+        addresses -> {
+          Supplier<List<Input>> inputs = inputs(addresses);
+          return () -> inputs.get().stream().map(change).toList();
+        };
+    return new Source(List.of(changed), null, settings);
   }
 
   /** Sets the format. */
@@ -254,22 +297,32 @@ public final class Source {
   /** Starts a pipeline from the lines, decompressed and decoded, without their line breaks. */
   public Pipeline<String> lines() {
     Source whole = format(Format.LINES).strict();
-    return Pipeline.from(next ->
-        RowReader.read(this::inputs, whole.settings, row -> next.accept(row.get(0).orElse(""))));
+    return Pipeline.from(next -> whole.read(row -> next.accept(row.get(0).orElse(""))));
   }
 
   /** Starts a pipeline from the records, split into fields. */
   public Pipeline<Row> rows() {
     requireText();
-    return Pipeline.from(next -> RowReader.read(this::inputs, settings, next));
+    return Pipeline.from(this::read);
   }
 
-  List<Input> inputs() {
-    return parts.stream().flatMap(part -> part.get().stream()).toList();
+  private void read(Pipeline.Receiver<Row> next) throws InterruptedException {
+    try (var addresses = new Addresses(true)) {
+      RowReader.read(inputs(addresses), settings, next);
+    }
+  }
+
+  private Supplier<List<Input>> inputs(AddressFinder addresses) {
+    List<Supplier<List<Input>>> all = parts.stream().map(part -> part.in(addresses)).toList();
+    return () -> all.stream().flatMap(inputs -> inputs.get().stream()).toList();
   }
 
   boolean isRereadable() {
-    return records != null ? records.isRereadable() : inputs().stream().allMatch(Input::rereadable);
+    if (records != null) {
+      return records.isRereadable();
+    }
+    // An address can always be asked again, and finding its inputs would be a download.
+    return inputs((_, _) -> List::of).get().stream().allMatch(Input::rereadable);
   }
 
   ReadSettings settings() {
@@ -285,9 +338,9 @@ public final class Source {
         Message.of("--delimiter cannot be a backslash in the text format."));
   }
 
-  Records records(RunSettings run) {
+  Records records(RunSettings run, Addresses addresses) {
     return records == null
-        ? new FileRecords(new TextRecords(this::inputs, settings, run), settings, run)
+        ? new FileRecords(new TextRecords(inputs(addresses), settings, run), settings, run)
         : new ObjectRecords(
             records,
             new ObjectRecords.RecordSettings(settings.limit, settings.timeZone, settings.dateOrder),

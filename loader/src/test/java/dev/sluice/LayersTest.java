@@ -45,6 +45,7 @@ class LayersTest {
           "commit",
           "load",
           "objects",
+          "remote",
           "input",
           "format",
           "spelling",

@@ -57,7 +57,7 @@ final class Contenders {
             case FILE -> psql(copyCsv(into, path));
             case GZIP -> "zcat <" + quote(path) + fromPipe;
             case ZSTD_ON_STDIN -> "zstd -dc <" + quote(path) + fromPipe;
-            case FOLDER -> copyFiles(into, Data.list(path));
+            case FOLDER, OBJECTS -> copyFiles(into, Data.list(path));
           };
         });
   }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** Makes each input file once, and again only when its recipe changes. */
 final class Data {
   private static final int SMALL_FILES = 2000;
+  private static final int OBJECTS = 200;
 
   private final Path folder;
   private final double scale;
@@ -53,6 +54,7 @@ final class Data {
       case GZIP -> compressed(input, "gzip", ".gz");
       case ZSTD_ON_STDIN -> compressed(input, "zstd", ".zst");
       case FOLDER -> split(input, (int) scaled(SMALL_FILES));
+      case OBJECTS -> split(input, (int) scaled(OBJECTS));
     };
   }
 

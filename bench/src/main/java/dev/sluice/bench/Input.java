@@ -23,7 +23,8 @@ record Input(
     FILE,
     GZIP,
     ZSTD_ON_STDIN,
-    FOLDER
+    FOLDER,
+    OBJECTS
   }
 
   static Input of(String table, long rows) {

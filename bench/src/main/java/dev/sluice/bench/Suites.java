@@ -58,6 +58,7 @@ final class Suites {
     suites.put(
         "latency",
         List.of(latency("latency", METRICS), latency("latency-ten-times", TENFOLD_METRICS)));
+    suites.put("remote", List.of(remote()));
     suites.put("scale", List.of(scale()));
     suites.put("wide", wide());
     suites.put("pgloader", List.of(againstPgloader()));
@@ -191,6 +192,17 @@ final class Suites {
             sluice(in).throughProxy(Duration.ZERO),
             sluice(in).throughProxy(Duration.ofMillis(20)).named("delay-20ms"))
         .expecting(faster("delay-20ms", "sluice", 0.85));
+  }
+
+  /** 200 objects of 5 MB. */
+  private static Scenario remote() {
+    Input objects = METRICS.withRows(10_000_000).packed(Packing.OBJECTS);
+    var remote = new RemoteContenders(objects, Duration.ofMillis(20));
+    return scenario("remote", sluice(objects).named("disk"), remote.http(), remote.s3())
+        .expecting(
+            within("http", "disk", 1.3),
+            within("s3", "disk", 1.3),
+            underMegabytes("http", MEGABYTES));
   }
 
   // "The same memory" and "linear time", each with a tenth allowed for noise.

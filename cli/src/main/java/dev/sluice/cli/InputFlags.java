@@ -135,13 +135,19 @@ final class InputFlags extends FlagGroup {
     return source.quote(quote.charAt(0));
   }
 
-  static boolean isRegularFile(String file) {
-    return !file.equals("-") && new File(file).isFile();
+  /** Says whether the argument is standard input or a named pipe. */
+  static boolean isPipe(String argument) {
+    var file = new File(argument);
+    return argument.equals("-") || (file.exists() && !file.isFile() && !file.isDirectory());
   }
 
   private static Source sourceOf(String file) {
-    return file.equals("-")
-        ? Source.of(new FileInputStream(FileDescriptor.in), "stdin")
-        : Source.glob(file);
+    if (file.equals("-")) {
+      return Source.of(new FileInputStream(FileDescriptor.in), "stdin");
+    } else if (Source.isAddress(file)) {
+      StoreModules.addFor(file);
+      return Source.address(file);
+    }
+    return Source.glob(file);
   }
 }

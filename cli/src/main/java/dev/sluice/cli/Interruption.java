@@ -42,9 +42,11 @@ final class Interruption {
     }
   }
 
-  /** To be called before connecting: the witness sees only the signals that come after it. */
+  /** To be called as early as can be: the witness sees only the signals that come after it. */
   void expectStreams() {
-    witness = SignalWitness.start();
+    if (witness == null) {
+      witness = SignalWitness.start();
+    }
   }
 
   /** Throws if the signal that ends this command may be what ended the stream. */

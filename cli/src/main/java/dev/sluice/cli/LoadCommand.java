@@ -20,7 +20,7 @@ final class LoadCommand implements Subcommand {
   private final Repeated files =
       Repeated.files(
           false,
-          "Files, folders, globs or named pipes, compressed or not. With - or none, standard input.");
+          "Files, folders, globs, named pipes, or http(s):// and s3:// addresses, compressed or not. With - or none, standard input.");
   private final Terminal terminal;
   private final Interruption interruption;
   private final List<String> notices = new CopyOnWriteArrayList<>();

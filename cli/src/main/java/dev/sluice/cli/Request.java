@@ -25,12 +25,17 @@ final class Request {
       UnaryOperator<Loader> more,
       Interruption interruption,
       Function<Loader, R> work) {
-    Source source = input.source(files).atEndOfStream(interruption::checkEndOfStream);
+    Source source =
+        input
+            .source(files)
+            .beforeStream(interruption::expectStreams)
+            .atEndOfStream(interruption::checkEndOfStream);
     Table target = columns.apply(table.table());
     UnaryOperator<Loader> configure =
         loader -> more.apply(failure.apply(server.apply(loader.from(source).into(target))));
     configure.apply(Loader.using(new org.postgresql.ds.PGSimpleDataSource())).check();
-    if (files.isEmpty() || !files.stream().allMatch(InputFlags::isRegularFile)) {
+    // A pipe in a folder or glob comes to light only later.
+    if (files.isEmpty() || files.stream().anyMatch(InputFlags::isPipe)) {
       interruption.expectStreams();
     }
     try (Server connected = Server.open(server, interruption)) {

@@ -208,6 +208,11 @@ public final class Document implements Closeable {
     replay.makeRereadable();
   }
 
+  /** Says that a pass is about to read this input, and then the next ones. */
+  public void fetchAhead() {
+    original.opener().fetchAhead();
+  }
+
   /** Opens the input at its first data record. */
   synchronized Window openData() {
     Window window = replay.open();

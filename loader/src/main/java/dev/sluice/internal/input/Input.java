@@ -43,6 +43,9 @@ public record Input(
     default boolean isSeekable() {
       return false;
     }
+
+    /** A pass is about to read all of these bytes, and then those of the next inputs. */
+    default void fetchAhead() {}
   }
 
   /** Opens the bytes at any offset, as cheaply as at their start. */
@@ -79,6 +82,11 @@ public record Input(
    */
   public InputStream open(long offset, long length) throws IOException {
     return opener.open(offset, length);
+  }
+
+  /** Says whether its end tells nothing of why it ended, as that of a download does. */
+  public boolean isPipe() {
+    return !rereadable && identity == null;
   }
 
   /** Says whether the size is known, and {@link #open} costs no more at an offset than at 0. */

@@ -13,7 +13,7 @@ public final class StreamEnd extends ProxyInputStream {
   }
 
   public static Input checked(Input input, Runnable check) {
-    return input.rereadable()
+    return !input.isPipe()
         ? input
         : new Input(
             input.name(), null, -1, false, () -> new StreamEnd(input.opener().open(), check));

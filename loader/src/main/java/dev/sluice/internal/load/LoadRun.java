@@ -35,6 +35,15 @@ public final class LoadRun implements AutoCloseable {
     job = new Job(connector, records, table, run);
   }
 
+  /** Throws if the load should stop. Any thread may call it. */
+  public void checkpoint() {
+    job.cancellation.check();
+  }
+
+  public void notice(String text) {
+    job.notice(text);
+  }
+
   public LoadReport load() {
     return explained(() -> {
       open();

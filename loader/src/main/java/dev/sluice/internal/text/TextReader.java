@@ -28,6 +28,9 @@ record TextReader(
   public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
     for (Document document : documents) {
       binding.accept(document.index());
+      if (!blocks.reachedLimit()) {
+        document.fetchAhead();
+      }
       blocks.open(document, committed);
       for (Block block = blocks.next(); block != null; block = blocks.next()) {
         if (!receiver.accept(new TextBatch(block, document, blocks))) {
