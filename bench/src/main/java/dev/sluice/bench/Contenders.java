@@ -55,6 +55,7 @@ final class Contenders {
           String fromPipe = " | " + psql("\\copy " + into + " FROM PSTDIN CSV HEADER");
           return switch (input.packing()) {
             case FILE -> psql(copyCsv(into, path));
+            case PARQUET, LARGE_PARQUET -> throw new BenchException("COPY cannot read Parquet.");
             case GZIP -> "zcat <" + quote(path) + fromPipe;
             case ZSTD_ON_STDIN -> "zstd -dc <" + quote(path) + fromPipe;
             case FOLDER, OBJECTS -> copyFiles(into, Data.list(path));

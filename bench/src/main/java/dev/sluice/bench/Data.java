@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Data {
   private static final int SMALL_FILES = 2000;
   private static final int OBJECTS = 200;
+  private static final int REPEATS = 10;
 
   private final Path folder;
   private final double scale;
@@ -52,6 +53,8 @@ final class Data {
     return switch (input.packing()) {
       case FILE -> file(input);
       case GZIP -> compressed(input, "gzip", ".gz");
+      case PARQUET -> parquet(input, input, "usual");
+      case LARGE_PARQUET -> parquet(input, input.withRows(input.rows() / REPEATS), "large");
       case ZSTD_ON_STDIN -> compressed(input, "zstd", ".zst");
       case FOLDER -> split(input, (int) scaled(SMALL_FILES));
       case OBJECTS -> split(input, (int) scaled(OBJECTS));
@@ -121,6 +124,14 @@ final class Data {
     String command = program + " <" + quote(file(input)) + " >";
     return cached(
         input.fileName() + suffix, recipe(input), target -> database.run(command + quote(target)));
+  }
+
+  private Path parquet(Input input, Input csv, String layout) throws IOException {
+    String command = Adbc.script("write", layout, rows(input), file(csv));
+    return cached(
+        input.label() + "-" + layout + ".parquet",
+        recipe(csv) + command,
+        target -> database.run(command + " " + quote(target)));
   }
 
   private Path split(Input input, int count) throws IOException {

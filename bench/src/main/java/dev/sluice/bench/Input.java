@@ -24,7 +24,12 @@ record Input(
     GZIP,
     ZSTD_ON_STDIN,
     FOLDER,
-    OBJECTS
+    OBJECTS,
+    PARQUET,
+    /**
+     * Uncompressed, in row groups of 128 MB. Its rows repeat, since making each anew takes long.
+     */
+    LARGE_PARQUET
   }
 
   static Input of(String table, long rows) {

@@ -52,6 +52,7 @@ final class Suites {
     suites.put("headline", HEADLINE);
     suites.put("rejects", rejects());
     suites.put("files", files());
+    suites.put("parquet", parquet());
     suites.put("tables", tables());
     suites.put("insert", List.of(insert()));
     suites.put("small", List.of(small()));
@@ -143,6 +144,21 @@ final class Suites {
                 sluice(SALES),
                 sluice(SALES, "--create").after("DROP TABLE sales;").named("create"))
             .expecting(within("create", "sluice", 1.4)));
+  }
+
+  private static List<Scenario> parquet() {
+    Input csv = Input.of("readings", 12_000_000);
+    Input usual = csv.packed(Packing.PARQUET);
+    Input large = REVIEWS.withRows(15_000_000).packed(Packing.LARGE_PARQUET);
+    return List.of(
+        scenario(
+                "parquet",
+                sluice(usual),
+                sluice(csv).named("csv"),
+                Adbc.ingest("adbc", usual, 1),
+                Adbc.ingest("adbc-2", usual, 2))
+            .expecting(faster("adbc-2", 1), faster("adbc", 1.8), faster("csv", 1)),
+        scenario("parquet-memory", sluice(large)).expecting(underMegabytes("sluice", 250)));
   }
 
   private static List<Scenario> tables() {

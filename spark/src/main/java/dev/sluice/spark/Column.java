@@ -18,7 +18,7 @@ record Column(String name, SqlType sqlType, DataType sparkType) implements Seria
       DataType given = schema.fields()[columns.size()].dataType();
       var column = new Column(target.getKey(), SqlType.parse(target.getValue()), given);
       columns.add(column);
-      if (!Fidelity.keeps(column.sqlType(), given)) {
+      if (!TypeMatch.takes(column.sqlType(), given)) {
         misfits.add(
             "The column %s is %s, which would not keep Spark's %s unchanged."
                 .formatted(column.name(), target.getValue(), given.simpleString()));

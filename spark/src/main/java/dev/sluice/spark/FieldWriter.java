@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.rows.RowBuilder;
-import dev.sluice.sink.SluiceException;
-import java.math.BigDecimal;
-import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
@@ -24,7 +21,6 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a field that is not null to the library's encoders, by the shortest way for its type. */
@@ -44,9 +40,7 @@ interface FieldWriter {
     } else if (type instanceof LongType) {
       return (row, at, out) -> out.addLong(row.getLong(at));
     } else if (type instanceof FloatType) {
-      return widens(column)
-          ? (row, at, out) -> out.addDouble(row.getFloat(at))
-          : (row, at, out) -> out.addFloat(row.getFloat(at));
+      return (row, at, out) -> out.addFloat(row.getFloat(at));
     } else if (type instanceof DoubleType) {
       return (row, at, out) -> out.addDouble(row.getDouble(at));
     } else if (type instanceof DecimalType decimal
@@ -60,39 +54,25 @@ interface FieldWriter {
     } else if (type instanceof TimestampNTZType) {
       return (row, at, out) -> out.addLocalDateTime(row.getLong(at));
     } else if (type instanceof StringType) {
-      int longest = longestText(column);
-      return (row, at, out) -> out.addUtf8(within(longest, column, row, at).getBytes());
+      return (row, at, out) -> out.addUtf8(row.getUTF8String(at).getBytes());
     } else if (Json.isNested(type) && column.sqlType().isJson()) {
       var json = new Json(type);
       return (row, at, out) -> out.addUtf8(json.utf8(row, at));
     } else if (type instanceof ArrayType list) {
-      Scalar element = asObject(column, list.elementType());
+      Scalar element = asObject(list.elementType());
       return (row, at, out) -> out.add(elements(row.getArray(at), element));
     }
-    Scalar value = asObject(column, type);
+    Scalar value = asObject(type);
     return (row, at, out) -> out.add(value.read(row, at));
   }
 
   /** Returns the reader of an array's element, or of a type that has no call of its own. */
-  private static Scalar asObject(Column column, DataType type) {
+  private static Scalar asObject(DataType type) {
     if (Json.isNested(type)) {
       var json = new Json(type);
       return (from, at) -> new String(json.utf8(from, at), UTF_8);
     }
-    Scalar plain = requireNonNull(Scalar.of(type));
-    return switch (type) {
-      case FloatType _ when widens(column) -> (from, at) -> (double) from.getFloat(at);
-      // An integer column refuses an exponent, and the encoder of numeric abstains from one.
-      case DecimalType _ -> (from, at) -> ((BigDecimal) plain.read(from, at)).toPlainString();
-      case StringType _ -> {
-        int longest = longestText(column);
-        yield (from, at) -> {
-          within(longest, column, from, at);
-          return plain.read(from, at);
-        };
-      }
-      default -> plain;
-    };
+    return requireNonNull(Scalar.of(type));
   }
 
   private static @Nullable Object[] elements(ArrayData array, Scalar element) {
@@ -101,27 +81,5 @@ interface FieldWriter {
       values[index] = array.isNullAt(index) ? null : element.read(array, index);
     }
     return values;
-  }
-
-  /** A float's own spelling, read as a double, is another number. */
-  private static boolean widens(Column column) {
-    return column.sqlType().name().equals("double precision");
-  }
-
-  private static int longestText(Column column) {
-    SqlType type = column.sqlType();
-    return type.name().equals("character varying") ? type.limit(0) : Integer.MAX_VALUE;
-  }
-
-  /** The server refuses a longer string, unless the excess is spaces: those it cuts off. */
-  private static UTF8String within(int longest, Column column, SpecializedGetters from, int at) {
-    UTF8String text = from.getUTF8String(at);
-    if (text.numBytes() > longest && text.numChars() > longest) {
-      throw new SluiceException(
-          "The column %s holds %s characters, and a value has %s."
-              .formatted(column.name(), longest, text.numChars()),
-          null);
-    }
-    return text;
   }
 }

@@ -27,6 +27,8 @@ final class TypesTest extends ClusterTest {
       -1.7976931348623157E308D | double precision | -1.7976931348623157e+308
       -12.34BD | numeric(10,2) | -12.34
       42BD | integer | 42
+      2.0D | integer | 2
+      0.1D | numeric | 0.1
       0.000000001BD | numeric | 0.000000001
       1234567890123456789012345678.0123456789BD | numeric(38,10) | 1234567890123456789012345678.0123456789
       'é😀\\\\N' | text | é😀\\N
@@ -92,22 +94,13 @@ final class TypesTest extends ClusterTest {
       quoteCharacter = '`',
       textBlock =
           """
-          1.5D | integer
-          1.5D | real
-          1.5D | numeric
-          1L | double precision
-          1 | real
-          1 | numeric(5,-2)
           1 | text
-          1.234BD | numeric(10,2)
           '1.234' | numeric(10,2)
           '2024-01-01 10:00+02' | timestamp
           TIMESTAMP'2024-01-01' | timestamp
-          TIMESTAMP'2024-01-01' | timestamptz(3)
           TIMESTAMP'2024-01-01' | date
           TIMESTAMP_NTZ'2024-01-01' | timestamptz
           INTERVAL '1' SECOND | interval day
-          array(1.5D) | integer[]
           array(array(1)) | integer[]
           named_struct('a', 1) | text
           named_struct('a', 1, 'a', 2) | jsonb
@@ -145,7 +138,13 @@ final class TypesTest extends ClusterTest {
       textBlock =
           """
           40000 | smallint | row 1 of partition 0
-          'ab ' | varchar(2) | holds 2 characters
+          'ab ' | varchar(2) | is too long for
+          1.5D | integer | 1.5 would be changed
+          16777217 | real | would be changed
+          1 | numeric(5,-2) | would be changed
+          1.234BD | numeric(10,2) | would be changed
+          TIMESTAMP'2024-01-01 00:00:00.0001' | timestamptz(3) | would be changed
+          array(1.5D) | integer[] | would be changed
           array(string(X'ff')) | text[] | not valid UTF-8
           """)
   void aValueThatDoesNotFitFailsTheJob(String value, String type, String message) {

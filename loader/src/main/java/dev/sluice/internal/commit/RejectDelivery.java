@@ -165,7 +165,7 @@ public final class RejectDelivery implements AutoCloseable {
   public Rejects summary(Counts committed) {
     return committed.rejected() == 0
         ? new Reports.Rejects(List.of(), Map.of(), List.of())
-        : tally.summary(files.paths());
+        : tally.summary(files.paths(), records.rejectFormat()::locate);
   }
 
   @Override

@@ -105,12 +105,14 @@ public final class RejectTally {
                 own.template().startsWith("Use") ? ", or " : ", or use ", List.of(own, aside)));
   }
 
-  public synchronized Rejects summary(List<Path> files) {
+  public synchronized Rejects summary(List<Path> files, UnaryOperator<Reject> locate) {
     Map<String, Long> named = new LinkedHashMap<>();
     causes.entrySet().stream()
         .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
         .forEach(cause -> named.put(cause.getKey().toString(), cause.getValue()));
     return new Reports.Rejects(
-        List.copyOf(files), Collections.unmodifiableMap(named), List.copyOf(examples));
+        List.copyOf(files),
+        Collections.unmodifiableMap(named),
+        examples.stream().map(locate).toList());
   }
 }

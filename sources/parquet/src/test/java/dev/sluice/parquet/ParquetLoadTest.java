@@ -169,8 +169,8 @@ class ParquetLoadTest extends ParquetFixture {
                 row.setMap(
                     "m",
                     map -> {
-                      map.addStringKey("a").setInt(1);
-                      map.addStringKey("a").setInt(2);
+                      map.addStringKey("a").setValue(1);
+                      map.addStringKey("a").setValue(2);
                     }));
 
     assertThat(failure(loader(file).into(T.create()))).contains("row 1, column m", "repeated");
@@ -181,7 +181,8 @@ class ParquetLoadTest extends ParquetFixture {
     db.execute("CREATE TABLE t (at timestamptz, city text, whole text)");
     FileSchema schema =
         with("at", PhysicalType.INT64)
-            .struct("ship", OPTIONAL, ship -> ship.primitive("city", LogicalType.string(), OPTIONAL))
+            .struct(
+                "ship", OPTIONAL, ship -> ship.primitive("city", LogicalType.string(), OPTIONAL))
             .struct("whole", OPTIONAL, whole -> whole.primitive("n", PhysicalType.INT32, OPTIONAL))
             .build();
     Path file =
