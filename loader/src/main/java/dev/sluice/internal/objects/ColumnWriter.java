@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnWriter {
   private static final int MOST_KEPT = 32 << 20;
-  private static final int MOST_PLAIN_DECIMALS = 1000;
 
   /** What the writers of one row share. */
   static final class Row {
@@ -213,9 +212,7 @@ final class ColumnWriter {
 
   private String spell(Object value) {
     try {
-      return value instanceof BigDecimal number && Math.abs(number.scale()) <= MOST_PLAIN_DECIMALS
-          ? number.toPlainString()
-          : JavaSpelling.of(value, spelledAs);
+      return JavaSpelling.of(value, spelledAs);
     } catch (JavaSpelling.Unspellable e) {
       throw new Failure("The value for " + slot.name() + " " + e.getMessage(), e.wayOut);
     }

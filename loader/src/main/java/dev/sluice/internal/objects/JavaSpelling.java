@@ -49,6 +49,7 @@ import org.postgresql.util.PGobject;
 /** Spells Java values as PostgreSQL reads them. */
 final class JavaSpelling {
   static final int MOST_DIMENSIONS = 6;
+  private static final int MOST_PLAIN_DECIMALS = 1000;
 
   /** The classes whose toString() is known to give the whole value, in a form that is read back. */
   private static final List<Class<?>> SELF_SPELLED =
@@ -121,6 +122,10 @@ final class JavaSpelling {
       return text;
     } else if (value instanceof ValueSink.JsonText(String json)) {
       return json;
+    } else if (value instanceof BigDecimal number
+        && Math.abs(number.scale()) <= MOST_PLAIN_DECIMALS) {
+      // An integer column refuses an exponent, and the encoder of numeric abstains from one.
+      return number.toPlainString();
     } else if (type.isJson() && (JavaJson.isObject(value) || isList(value))) {
       return JavaJson.of(value);
     } else if (!isList(value)) {

@@ -56,8 +56,7 @@ class ParquetDifferentialTest extends ParquetFixture {
     Path file = write(columns, cells, seed, random);
     copy(columns, cells);
 
-    Loader loader =
-        loader(file).batchSize(1 + random.nextInt(ROWS)).workers(1 + random.nextInt(4));
+    Loader loader = loader(file).batchSize(1 + random.nextInt(ROWS)).workers(1 + random.nextInt(4));
     LoadReport report = loader.into(T.create()).run();
     assertSameRows();
     assertThat(asText ? 0 : report.traffic().textBatches()).isZero();
@@ -90,11 +89,7 @@ class ParquetDifferentialTest extends ParquetFixture {
   private Path write(List<RandomColumn> columns, List<List<Cell>> cells, int seed, Random random)
       throws Exception {
     FileSchema.Builder builder =
-        schema()
-            .primitive(
-                "id",
-                PhysicalType.INT32,
-                RepetitionType.REQUIRED);
+        schema().primitive("id", PhysicalType.INT32, RepetitionType.REQUIRED);
     for (int column = 0; column < columns.size(); column++) {
       columns.get(column).declare().accept(builder, "c" + column);
     }

@@ -74,7 +74,8 @@ abstract class ParquetFixture {
     Files.createDirectories(file.getParent());
     Files.deleteIfExists(file);
     try (HardwoodContext context = HardwoodContext.create(0);
-        var writer = ParquetFileWriter.create(OutputFile.of(file), schema, context, config.build())) {
+        var writer =
+            ParquetFileWriter.create(OutputFile.of(file), schema, context, config.build())) {
       RowWriter out = writer.rowWriter();
       for (int row = 0; row < rows; row++) {
         int index = row;

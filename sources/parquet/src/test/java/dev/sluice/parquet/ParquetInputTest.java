@@ -83,7 +83,9 @@ class ParquetInputTest extends ParquetFixture {
 
   @Test
   void textThatBeginsWithTheMagicIsText() {
-    loader(stream("PAR1,PARE\n1,2\n".getBytes(US_ASCII))).into(T.columns("id", "name")).run();
+    loader(stream("PAR1,PARE\n1,2\n".getBytes(US_ASCII)).header(true))
+        .into(T.columns("id", "name"))
+        .run();
 
     assertThat(rows()).containsExactly("1|2");
   }
@@ -202,7 +204,8 @@ class ParquetInputTest extends ParquetFixture {
     for (int round = 0; round < Integer.getInteger("sluice.rounds", 60); round++) {
       byte[] damaged = sound.clone();
       damaged[random.nextInt(8, damaged.length)] = (byte) random.nextInt();
-      LoadException failure = catchThrowableOfType(LoadException.class, loader(stream(damaged))::run);
+      LoadException failure =
+          catchThrowableOfType(LoadException.class, loader(stream(damaged))::run);
       if (failure != null) {
         assertThat(failure.kind())
             .as("round %s: %s", round, failure)
@@ -218,7 +221,8 @@ class ParquetInputTest extends ParquetFixture {
 
   private byte[] withFooter(Consumer<FileMetaData> change) throws IOException {
     int start = footerStart();
-    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
     change.accept(footer);
     var out = new ByteArrayOutputStream();
     out.write(bytes, 0, start);

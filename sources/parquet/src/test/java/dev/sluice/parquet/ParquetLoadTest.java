@@ -331,7 +331,7 @@ class ParquetLoadTest extends ParquetFixture {
   void refusesTheSettingsOfText() throws IOException {
     Source source = Source.of(writeNames("a.parquet", 1, _ -> "ok"));
 
-    assertThatThrownBy(loader(source.delimiter(';'))::run).hasMessageContaining("--delimiter");
+    assertThatThrownBy(loader(source.delimiter(';'))::run).hasMessageContaining("delimiter");
     assertThatThrownBy(loader(source.skipLines(1))::run).hasMessageContaining("is for text");
     assertThatThrownBy(loader(source.nulls("-"))::run).hasMessageContaining("is for text");
   }

@@ -115,7 +115,9 @@ record RandomColumn(
   /** Every scalar type, alone and in a list, and some deeper shapes. */
   static List<RandomColumn> all() {
     return Stream.of(
-            leaves().map(Leaf::alone), leaves().map(Leaf::listed), Stream.of(grid(), records(), map()))
+            leaves().map(Leaf::alone),
+            leaves().map(Leaf::listed),
+            Stream.of(grid(), records(), map()))
         .flatMap(columns -> columns)
         .toList();
   }
@@ -140,7 +142,9 @@ record RandomColumn(
         typed("bigint", LogicalType.intType(32, false), Random::nextInt),
         typed("numeric(20,0)", LogicalType.intType(64, false), Random::nextLong),
         typed(
-            "real", LogicalType.float16(), random -> Float.float16ToFloat((short) random.nextInt())),
+            "real",
+            LogicalType.float16(),
+            random -> Float.float16ToFloat((short) random.nextInt())),
         decimal(9, 2, PhysicalType.INT32, 0),
         decimal(18, 7, PhysicalType.INT64, 0),
         decimal(18, 18, PhysicalType.INT64, 0),
