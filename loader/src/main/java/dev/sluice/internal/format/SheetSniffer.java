@@ -128,7 +128,8 @@ final class SheetSniffer {
     int width = fullest.cells().size() - from;
     List<Row> cut = new ArrayList<>();
     for (Row row : rows) {
-      boolean title = row.line() < fullest.line() && row.filled() == 1;
+      // One name over the second of two columns is the header of a data frame with its index.
+      boolean title = row.line() < fullest.line() && (firstFilled(row) < from || (row.filled() == 1 && width > 2));
       cut.add(
           new Row(
               fitted(row.cells(), title ? firstFilled(row) : from, width),

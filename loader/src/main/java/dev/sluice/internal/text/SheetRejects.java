@@ -49,8 +49,8 @@ record SheetRejects(Layout layout, boolean ignoresUnnamed) {
     List<String> nulls = layout.document().settings().nulls;
     if (!fields.hasValue(field)) {
       // In CSV a null marker replaces the empty field, which would then be the empty string.
-      boolean loaded = layout.slots().stream().anyMatch(slot -> slot.field() == field);
-      return !loaded || nulls.isEmpty() || nulls.contains("") ? "" : nulls.getFirst();
+      boolean replaced = !nulls.isEmpty() && !nulls.contains("");
+      return replaced && layout.slots().stream().anyMatch(slot -> slot.field() == field) ? nulls.getFirst() : "";
     }
     String text = fields.text(field);
     boolean comma =

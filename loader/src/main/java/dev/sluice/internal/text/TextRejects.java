@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class TextRejects implements RejectFormat {
   private final List<Document> documents;
   private final Map<Integer, Optional<FolderRejects>> writers = new ConcurrentHashMap<>();
-  private volatile @Nullable Layouts layouts;
+  private final Map<String, Optional<Document>> byName = new ConcurrentHashMap<>();
+ private volatile @Nullable Layouts layouts;
 
   TextRejects(List<Document> documents) {
     this.documents = documents;
@@ -82,13 +83,14 @@ final class TextRejects implements RejectFormat {
 
   @Override
   public Reject locate(Reject reject) {
-    for (Document document : documents) {
-      if (document.sheet() != null && document.name().equals(reject.file())) {
-        int field = sheetRejects(document).map(sheet -> sheet.fieldOf(reject.column())).orElse(-1);
-        return Reports.Reject.at(document.placeInSheet(reject.line(), field), reject);
-      }
-    }
-    return reject;
+    return byName
+        .computeIfAbsent(reject.file(), name -> documents.stream().filter(d -> d.name().equals(name)).findFirst())
+        .filter(document -> document.sheet() != null)
+        .map(document -> {
+          int field = sheetRejects(document).map(sheet -> sheet.fieldOf(reject.column())).orElse(-1);
+          return Reports.Reject.at(document.placeInSheet(reject.line(), field), reject);
+        })
+        .orElse(reject);
   }
 
   private Optional<SheetRejects> sheetRejects(Document document) {

@@ -1,12 +1,12 @@
 package dev.sluice.excel;
 
+import dev.sluice.report.Reject;
 import static dev.sluice.excel.Xlsx.error;
 import static dev.sluice.excel.Xlsx.raw;
 import static dev.sluice.excel.Xlsx.row;
 import static dev.sluice.excel.Xlsx.styled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.sluice.Loader;
 import dev.sluice.Source;
 import dev.sluice.options.Commit;
@@ -67,9 +67,7 @@ class SheetLoadTest extends WorkbookFixture {
   void aTableMayLieAnywhereUnderItsTitles() throws IOException {
     Xlsx workbook =
         Xlsx.of(
-            row(1, "Shops"),
-            row(2, "", "", "", "by region"),
-            row(4, "", "", "Name", "Town"),
+            row(1, "Shops"), row(2, "", "by region"), row(4, "", "", "Name", "Town"),
             row(5, "", "", "Quay", "Oslo"),
             row(7, "", "", "Mill"),
             row(90, raw("s='0'>")));
@@ -81,6 +79,12 @@ class SheetLoadTest extends WorkbookFixture {
             notice -> notice.endsWith("sheet Data, row 2: skipped as a title: \"by region\""));
     loader(workbook).run();
     assertThat(rows()).containsExactly("Mill|∅", "Mill|∅", "Quay|Oslo", "Quay|Oslo");
+  }
+
+  @Test
+  void aDataFramesIndexNeedsNoName() throws IOException {
+    loader(Xlsx.of(row(1, "", "price"), row(2, 0, 1.5), row(3, 1, 2.5))).into(T.create()).run();
+    assertThat(columns()).endsWith(" bigint, price numeric");
   }
 
   @Test
@@ -190,13 +194,14 @@ class SheetLoadTest extends WorkbookFixture {
             row(6, error("#REF!"), 1.5, 4, "z"));
     Path rejects = folder.resolve("bad.csv");
     List<String> places = new ArrayList<>();
-    loader(settings.apply(source(workbook)))
+    LoadReport report = loader(settings.apply(source(workbook)))
         .maxErrors(2)
         .rejects(rejects)
         .onReject(reject -> places.add(reject.place()))
         .run();
 
-    assertThat(places).hasSize(2).endsWith("sheet Data, cell A6");
+    assertThat(report.rejects().examples()).extracting(Reject::place).isEqualTo(places);
+ assertThat(places).hasSize(2).endsWith("sheet Data, cell A6");
     assertThat(folder.resolve("bad.csv.reasons.jsonl"))
         .content()
         .contains("\"line\":6,\"place\":\"sheet Data, cell A6\"");
@@ -212,7 +217,7 @@ class SheetLoadTest extends WorkbookFixture {
     Source source =
         source(Xlsx.of(HEADER, numbered(2, 20_000, "a")).sheet("Other", HEADER, row(2, 0, "b")));
     UnaryOperator<Loader> inBatches = loader -> loader.commit(Commit.BATCH).batchSize(1000);
-    assertThat(failure(inBatches.apply(loader(source.sheet("data"))))).contains("row 15,000");
+    assertThat(failure(inBatches.apply(loader(source.sheet("data"))))).contains("cell A15000");
     db.execute("ALTER TABLE t DROP CONSTRAINT t_id_check");
     inBatches.apply(loader(source.sheet("Other"))).run();
     inBatches.apply(loader(source.sheet(1))).run();
