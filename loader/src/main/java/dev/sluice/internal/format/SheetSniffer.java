@@ -129,7 +129,9 @@ final class SheetSniffer {
     List<Row> cut = new ArrayList<>();
     for (Row row : rows) {
       // One name over the second of two columns is the header of a data frame with its index.
-      boolean title = row.line() < fullest.line() && (firstFilled(row) < from || (row.filled() == 1 && width > 2));
+      boolean title =
+          row.line() < fullest.line()
+              && (firstFilled(row) < from || (row.filled() == 1 && width > 2));
       cut.add(
           new Row(
               fitted(row.cells(), title ? firstFilled(row) : from, width),

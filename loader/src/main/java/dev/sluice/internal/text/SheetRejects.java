@@ -50,7 +50,9 @@ record SheetRejects(Layout layout, boolean ignoresUnnamed) {
     if (!fields.hasValue(field)) {
       // In CSV a null marker replaces the empty field, which would then be the empty string.
       boolean replaced = !nulls.isEmpty() && !nulls.contains("");
-      return replaced && layout.slots().stream().anyMatch(slot -> slot.field() == field) ? nulls.getFirst() : "";
+      return replaced && layout.slots().stream().anyMatch(slot -> slot.field() == field)
+          ? nulls.getFirst()
+          : "";
     }
     String text = fields.text(field);
     boolean comma =

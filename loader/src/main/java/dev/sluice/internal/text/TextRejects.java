@@ -20,7 +20,7 @@ final class TextRejects implements RejectFormat {
   private final List<Document> documents;
   private final Map<Integer, Optional<FolderRejects>> writers = new ConcurrentHashMap<>();
   private final Map<String, Optional<Document>> byName = new ConcurrentHashMap<>();
- private volatile @Nullable Layouts layouts;
+  private volatile @Nullable Layouts layouts;
 
   TextRejects(List<Document> documents) {
     this.documents = documents;
@@ -84,10 +84,13 @@ final class TextRejects implements RejectFormat {
   @Override
   public Reject locate(Reject reject) {
     return byName
-        .computeIfAbsent(reject.file(), name -> documents.stream().filter(d -> d.name().equals(name)).findFirst())
+        .computeIfAbsent(
+            reject.file(),
+            name -> documents.stream().filter(d -> d.name().equals(name)).findFirst())
         .filter(document -> document.sheet() != null)
         .map(document -> {
-          int field = sheetRejects(document).map(sheet -> sheet.fieldOf(reject.column())).orElse(-1);
+          int field =
+              sheetRejects(document).map(sheet -> sheet.fieldOf(reject.column())).orElse(-1);
           return Reports.Reject.at(document.placeInSheet(reject.line(), field), reject);
         })
         .orElse(reject);

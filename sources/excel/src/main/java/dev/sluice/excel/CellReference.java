@@ -26,13 +26,15 @@ final class CellReference {
 
   /** Returns the row, from 1. */
   static int row(String reference) {
-    int start = reference.length();
-    while (start > 0 && Character.isDigit(reference.charAt(start - 1))) {
-      start--;
+    long number = 0;
+    long place = 1;
+    for (int at = reference.length() - 1; at >= 0 && place <= ROWS * 10L; at--, place *= 10) {
+      int digit = reference.charAt(at) - '0';
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      number += digit * place;
     }
-    int digits = reference.length() - start;
-    return digits == 0 || digits > 9
-        ? -1
-        : Integer.parseInt(reference, start, reference.length(), 10);
+    return number < 1 || number > ROWS ? -1 : (int) number;
   }
 }

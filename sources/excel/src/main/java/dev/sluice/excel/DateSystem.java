@@ -27,12 +27,17 @@ enum DateSystem {
     epochDay = epoch.toEpochDay();
   }
 
-  /** Reads a count of days, which {@link Numbers} takes for a number. */
+  /** Reads a count of days. */
   Value ofSerial(String stored, Meaning meaning) {
-    double days = Double.parseDouble(stored);
+    double days;
+    try {
+      days = Double.parseDouble(stored);
+    } catch (NumberFormatException e) {
+      return impossible(stored);
+    }
     long millis = Math.round(days * DAY);
     long day = Math.floorDiv(millis, DAY);
-    if (Math.abs(days) > MOST_DAYS) {
+    if (Double.isNaN(days) || Math.abs(days) > MOST_DAYS) {
       return impossible(stored);
     } else if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && millis < 0)) {
       return duration(millis);

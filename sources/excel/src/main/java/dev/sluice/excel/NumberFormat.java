@@ -152,7 +152,7 @@ record NumberFormat(Meaning meaning, List<Section> sections) {
       if (literals.getFirst().chars().noneMatch(c -> Character.isLetter(c) || c == '(')) {
         literals.set(0, "");
       }
-      return literals;
+      return List.copyOf(literals);
     }
 
     String show(String digits) {

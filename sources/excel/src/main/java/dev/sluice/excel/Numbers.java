@@ -29,7 +29,7 @@ final class Numbers {
   }
 
   /** Returns null unless the text is a number in about the range of a double. */
-  static @Nullable BigDecimal parse(String stored) {
+  private static @Nullable BigDecimal parse(String stored) {
     try {
       BigDecimal number = stored.length() > LONGEST ? null : new BigDecimal(stored.strip());
       return number == null || Math.abs((long) number.scale()) > LONGEST ? null : number;

@@ -14,13 +14,14 @@ record Workbook(
 
   /** Returns what a stored number is, given the cell's style. */
   Value number(String stored, int style) {
-    String number = Numbers.spell(stored);
     NumberFormat format = styles.of(style);
+    if (format.meaning() != NumberFormat.Meaning.NUMBER) {
+      return dates.ofSerial(stored, format.meaning());
+    }
+    String number = Numbers.spell(stored);
     if (number == null) {
       // Such as NaN, or INF.
       return new Value(CellType.ERROR, stored);
-    } else if (format.meaning() != NumberFormat.Meaning.NUMBER) {
-      return dates.ofSerial(stored, format.meaning());
     }
     String code = format.asCode(number);
     return code == null ? new Value(CellType.NUMBER, number) : new Value(CellType.TEXT, code);

@@ -113,7 +113,15 @@ class CellsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"60,1900-02-29", "0,1900-01-00", "-3,-3", "2958466,2958466", "1E+300,1E+300"})
+  @CsvSource({
+    "60,1900-02-29",
+    "0,1900-01-00",
+    "-3,-3",
+    "NaN,NaN",
+    "soon,soon",
+    "2958466,2958466",
+    "1E+300,1E+300"
+  })
   void aDayThatNeverWasIsNoDate(String stored, String shown) {
     assertThatThrownBy(() -> read(Xlsx.of(row(1, 1, styled(1, stored))).format("=14")))
         .hasMessageContaining(

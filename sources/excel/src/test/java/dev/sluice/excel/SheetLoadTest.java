@@ -1,18 +1,19 @@
 package dev.sluice.excel;
 
-import dev.sluice.report.Reject;
 import static dev.sluice.excel.Xlsx.error;
 import static dev.sluice.excel.Xlsx.raw;
 import static dev.sluice.excel.Xlsx.row;
 import static dev.sluice.excel.Xlsx.styled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.Loader;
 import dev.sluice.Source;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.report.LoadReport;
+import dev.sluice.report.Reject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +68,9 @@ class SheetLoadTest extends WorkbookFixture {
   void aTableMayLieAnywhereUnderItsTitles() throws IOException {
     Xlsx workbook =
         Xlsx.of(
-            row(1, "Shops"), row(2, "", "by region"), row(4, "", "", "Name", "Town"),
+            row(1, "Shops"),
+            row(2, "", "by region"),
+            row(4, "", "", "Name", "Town"),
             row(5, "", "", "Quay", "Oslo"),
             row(7, "", "", "Mill"),
             row(90, raw("s='0'>")));
@@ -194,14 +197,15 @@ class SheetLoadTest extends WorkbookFixture {
             row(6, error("#REF!"), 1.5, 4, "z"));
     Path rejects = folder.resolve("bad.csv");
     List<String> places = new ArrayList<>();
-    LoadReport report = loader(settings.apply(source(workbook)))
-        .maxErrors(2)
-        .rejects(rejects)
-        .onReject(reject -> places.add(reject.place()))
-        .run();
+    LoadReport report =
+        loader(settings.apply(source(workbook)))
+            .maxErrors(2)
+            .rejects(rejects)
+            .onReject(reject -> places.add(reject.place()))
+            .run();
 
     assertThat(report.rejects().examples()).extracting(Reject::place).isEqualTo(places);
- assertThat(places).hasSize(2).endsWith("sheet Data, cell A6");
+    assertThat(places).hasSize(2).endsWith("sheet Data, cell A6");
     assertThat(folder.resolve("bad.csv.reasons.jsonl"))
         .content()
         .contains("\"line\":6,\"place\":\"sheet Data, cell A6\"");
