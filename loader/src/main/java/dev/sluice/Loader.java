@@ -11,6 +11,7 @@ import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.remote.Pace;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
@@ -264,8 +265,11 @@ public final class Loader {
 
   private <R> R perform(Function<LoadRun, R> work) {
     check();
-    try (var addresses =
-            new Addresses(settings.flushInterval != null || settings.commit == Commit.BATCH);
+    Pace pace =
+        settings.flushInterval != null
+            ? Pace.LIVE
+            : settings.commit == Commit.BATCH ? Pace.STREAMING : Pace.WHOLE;
+    try (var addresses = new Addresses(pace);
         var run =
             new LoadRun(
                 connector, source().records(settings, addresses), table().settings(), settings)) {

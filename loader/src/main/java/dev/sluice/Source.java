@@ -16,6 +16,7 @@ import dev.sluice.internal.input.StreamEnd;
 import dev.sluice.internal.objects.ObjectRecords;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.remote.Pace;
 import dev.sluice.internal.source.Records;
 import dev.sluice.internal.spelling.DateSpelling;
 import dev.sluice.internal.text.TextRecords;
@@ -307,7 +308,7 @@ public final class Source {
   }
 
   private void read(Pipeline.Receiver<Row> next) throws InterruptedException {
-    try (var addresses = new Addresses(true)) {
+    try (var addresses = new Addresses(Pace.STREAMING)) {
       RowReader.read(inputs(addresses), settings, next);
     }
   }

@@ -113,6 +113,11 @@ public final class Main {
                 .build());
   }
 
+  /** The parser quotes an argument that is out of place, which may be an address. */
+  private static String withoutSecrets(String message) {
+    return message.replaceAll("(://)(?:[^/\\s']*@)?([^?\\s']*)(?:\\?[^\\s']*)?", "$1$2");
+  }
+
   private static int refuse(ParameterException e, String[] args, Terminal terminal) {
     CommandLine command = e.getCommandLine();
     if (args.length == 0) {
@@ -122,7 +127,7 @@ public final class Main {
     List<String> similar =
         e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
     String message =
-        e.getMessage()
+        withoutSecrets(String.valueOf(e.getMessage()))
             + (similar.isEmpty() ? "" : "\nDid you mean " + String.join(" or ", similar) + "?");
     terminal.error(message + "\nSee " + command.getCommandSpec().qualifiedName() + " --help.");
     if (List.of(args).contains("--json")) {

@@ -3,6 +3,7 @@ package dev.sluice.internal.input;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.remote.FetchAhead;
 import dev.sluice.internal.remote.Lookup;
+import dev.sluice.internal.remote.Pace;
 import dev.sluice.internal.remote.RemoteInput;
 import dev.sluice.internal.remote.Transfers;
 import java.io.IOException;
@@ -18,16 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one load's addresses into inputs, all at once. Closing it ends their downloads. */
 public final class Addresses implements AddressFinder, AutoCloseable {
-  private final boolean live;
+  private final Pace pace;
   private final List<Lookup.Address> addresses = new ArrayList<>();
   private final List<List<Input>> inputs = new ArrayList<>();
   private Runnable checkpoint = () -> {};
   private Consumer<String> notices = notice -> {};
   private @Nullable Transfers transfers;
 
-  /** A live load wants its records as they come, from an answer that may never end. */
-  public Addresses(boolean live) {
-    this.live = live;
+  public Addresses(Pace pace) {
+    this.pace = pace;
   }
 
   /** Whoever waits for the network runs the checkpoint, which throws to end the wait. */
@@ -49,7 +49,7 @@ public final class Addresses implements AddressFinder, AutoCloseable {
   }
 
   private void find() {
-    transfers = new Transfers(live, checkpoint, notices);
+    transfers = new Transfers(pace, checkpoint, notices);
     List<List<RemoteInput>> found = Lookup.find(transfers, addresses, Inputs::isData);
     var ahead = new FetchAhead(found.stream().flatMap(List::stream).toList());
     var names = new Names();

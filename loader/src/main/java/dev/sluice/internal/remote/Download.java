@@ -55,6 +55,7 @@ final class Download extends RetryingTask {
   private int readInFirst;
   private int writtenInLast = CHUNK_BYTES;
   private int buffered;
+  private boolean complete;
 
   private Download(
       Transfers transfers, RemoteFile file, @Nullable Description known, long start, long end) {
@@ -153,7 +154,7 @@ final class Download extends RetryingTask {
         checksum.update(chunk, at, count);
       }
       position += count;
-      publish(count);
+      publish(count, position == limit());
     }
     if (position == promisedEnd(transfer)) {
       // A connection is used again only once its client has seen the end.
@@ -221,7 +222,8 @@ final class Download extends RetryingTask {
     return writtenInLast;
   }
 
-  private synchronized void publish(int count) {
+  private synchronized void publish(int count, boolean last) {
+    complete = last;
     writtenInLast += count;
     buffered += count;
     progressed();
@@ -255,11 +257,16 @@ final class Download extends RetryingTask {
     return count == 0 ? -1 : count;
   }
 
-  /** The chunk that the writer may still be filling is not used again. */
+  /**
+   * A writer that has had everything is left to hand back its connection. Any other may still be
+   * filling its chunk.
+   */
   @Override
   synchronized void close() {
-    super.close();
-    while (chunks.size() > (isDone() ? 0 : 1)) {
+    if (!complete) {
+      super.close();
+    }
+    while (chunks.size() > (complete ? 0 : 1)) {
       transfers.recycle(chunks.remove());
     }
     buffered = 0;

@@ -101,7 +101,16 @@ public final class Lookup {
     if (!store.canList() || !Listing.isNeededFor(named.name())) {
       return List.of(new Candidate(index, named, store.canList()));
     }
-    List<RemoteFile> files = Listing.of(transfers, store, named.name(), isData);
+    List<RemoteFile> files;
+    try {
+      files = Listing.of(transfers, store, named.name(), isData);
+    } catch (Failure e) {
+      // One may be allowed to read a key with brackets in it, and not to list.
+      if (is(StoreException.Kind.REFUSED, e) && named.name().matches("[^*]*[^*/]")) {
+        return List.of(new Candidate(index, named, false));
+      }
+      throw e;
+    }
     if (files.isEmpty()) {
       throw Failure.ofInput("No files found in " + named.name() + ".", "");
     }
@@ -112,10 +121,7 @@ public final class Lookup {
     try {
       return List.of(RemoteInput.probe(transfers, candidate.file(), alone));
     } catch (Failure e) {
-      boolean missing =
-          e.getCause() instanceof StoreException refusal
-              && refusal.kind() == StoreException.Kind.MISSING;
-      if (!missing || !candidate.mayBeFolder()) {
+      if (!is(StoreException.Kind.MISSING, e) || !candidate.mayBeFolder()) {
         throw e;
       }
       Store store = storeOf(addresses.get(candidate.address()));
@@ -125,6 +131,10 @@ public final class Lookup {
       }
       return inParallel(files, file -> RemoteInput.probe(transfers, file, false));
     }
+  }
+
+  private static boolean is(StoreException.Kind kind, Failure e) {
+    return e.getCause() instanceof StoreException refusal && refusal.kind() == kind;
   }
 
   /** Throws the first failure at once. The other threads end when the transfers are closed. */

@@ -7,6 +7,10 @@ import dev.sluice.internal.base.BulkInputStream;
 import dev.sluice.internal.remote.Download.Description;
 import dev.sluice.spi.RemoteFile;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,7 @@ public final class RemoteInput {
   /** Holds the footer of most Parquet files. */
   private static final int TAIL_BYTES = KeptRange.PIECE_BYTES;
 
+  private static final int LARGEST_FOOTER = 16 << 20;
   private static final int SHORTEST_GUESS = 1 << 18;
 
   private final Transfers transfers;
@@ -35,7 +40,10 @@ public final class RemoteInput {
   private final Description description;
   private final KeptRange head;
   private final Object copying = new Object();
-  private @Nullable KeptRange tail;
+
+  /** What is kept of the end, in order and with no gap. */
+  private final List<KeptRange> tails = new ArrayList<>();
+
   private long size;
   private boolean stream;
 
@@ -61,38 +69,56 @@ public final class RemoteInput {
     boolean whole = alone && !file.name().toLowerCase(Locale.ROOT).endsWith(".parquet");
     Download first = Download.first(transfers, file, whole ? Long.MAX_VALUE : HEAD_BYTES);
     var input = new RemoteInput(transfers, file, first.description());
-    if (alone && transfers.isLive() && input.size < 0) {
-      first.bePatient();
+    if (alone && transfers.pace() != Pace.WHOLE && input.size < 0) {
+      if (transfers.pace() == Pace.LIVE) {
+        first.bePatient();
+      }
       input.stream = true;
       input.ahead = first;
     } else {
       input.head.extend(first, HEAD_BYTES);
-      input.keepWhatIsReadAgain(first, whole || !input.description.isPinned(), alone);
+      boolean goesOn = whole || !input.description.isPinned();
+      if (!input.keepWhatIsReadAgain(goesOn ? first : null, alone)) {
+        first.close();
+      }
     }
     return input;
   }
 
-  private void keepWhatIsReadAgain(Download first, boolean goesOn, boolean alone) {
+  /** Is given the first download if that goes past the head, and says whether it still needs it. */
+  private boolean keepWhatIsReadAgain(@Nullable Download rest, boolean alone) {
+    boolean zip = startsWith("PK\3\4");
     if (head.end() < HEAD_BYTES || head.end() == size) {
       size = head.end();
-      first.close();
-    } else if (!description.isPinned() || startsWith("PK\3\4")) {
-      copy = goesOn ? first : range(HEAD_BYTES, size);
-      if (!alone || startsWith("PK\3\4")) {
-        head.extend(copy, Long.MAX_VALUE);
-        size = head.end();
-        copy.close();
-        copy = null;
-      }
+    } else if (!description.isPinned() && alone && !zip) {
+      copy = rest;
+    } else if (!description.isPinned() || zip) {
+      keep(head, rest != null ? rest : range(head.end(), size));
+      size = head.end();
     } else if (startsWith("PAR1")) {
-      first.close();
-      tail = new KeptRange(transfers, Math.max(HEAD_BYTES, size - TAIL_BYTES));
-      keep(tail, size);
-    } else if (goesOn) {
-      head.extend(first, startsWith("BZh") ? BZIP2_HEAD_BYTES : HEAD_BYTES);
-      ahead = first;
+      keepFooter();
+    } else if (rest != null) {
+      head.extend(rest, startsWith("BZh") ? BZIP2_HEAD_BYTES : HEAD_BYTES);
+      ahead = rest;
     } else if (startsWith("BZh")) {
-      keep(head, Math.min(BZIP2_HEAD_BYTES, size));
+      keep(head, range(head.end(), Math.min(BZIP2_HEAD_BYTES, size)));
+    }
+    return copy != null || ahead != null;
+  }
+
+  /** The last eight bytes of Parquet are its footer's length, and its signature. */
+  private void keepFooter() {
+    long start = Math.max(HEAD_BYTES, size - TAIL_BYTES);
+    var tail = new KeptRange(transfers, start);
+    keep(tail, range(start, size));
+    tails.add(tail);
+    byte[] trailer = new byte[Long.BYTES];
+    tail.read(size - Long.BYTES, trailer, 0, Long.BYTES);
+    int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    long footer = Math.max(HEAD_BYTES, size - Long.BYTES - length);
+    if (footer < start && length <= LARGEST_FOOTER) {
+      tails.addFirst(new KeptRange(transfers, footer));
+      keep(tails.getFirst(), range(footer, start));
     }
   }
 
@@ -102,8 +128,7 @@ public final class RemoteInput {
     return new String(start, ISO_8859_1).equals(signature);
   }
 
-  private void keep(KeptRange kept, long end) {
-    Download download = range(kept.end(), end);
+  private static void keep(KeptRange kept, Download download) {
     kept.extend(download, Long.MAX_VALUE);
     download.close();
   }
@@ -134,7 +159,7 @@ public final class RemoteInput {
    * Starts on what follows the head, unless that is under way. Returns the memory that it takes.
    */
   synchronized long fetchAhead() {
-    if (!description.isPinned() || tail != null || head.end() >= size) {
+    if (!description.isPinned() || !tails.isEmpty() || head.end() >= size) {
       return 0;
     } else if (ahead == null) {
       ahead = range(head.end(), size);
@@ -193,8 +218,8 @@ public final class RemoteInput {
         close();
       }
       int count = head.read(position, into, at, most);
-      if (count == 0 && tail != null) {
-        count = tail.read(position, into, at, most);
+      for (int index = 0; count == 0 && index < tails.size(); index++) {
+        count = tails.get(index).read(position, into, at, most);
       }
       if (count > 0) {
         return count;
@@ -217,7 +242,7 @@ public final class RemoteInput {
         return requireNonNull(begun);
       }
       long wanted = exact ? end - position : Math.max(SHORTEST_GUESS, 2 * (position - start));
-      long limit = tail == null ? end : Math.min(end, tail.start());
+      long limit = tails.isEmpty() ? end : Math.min(end, tails.getFirst().start());
       return range(position, Math.min(position + wanted, limit));
     }
 

@@ -10,6 +10,7 @@ import dev.sluice.spi.StoreException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -90,7 +91,8 @@ abstract class RetryingTask {
       broken = new IOException(e);
     }
     return end() && broken != null
-        ? new IOException("the server sent nothing for " + Words.count(silenceSeconds, "second"))
+        ? new SocketTimeoutException(
+            "the server sent nothing for " + Words.count(silenceSeconds, "second"))
         : broken;
   }
 
@@ -175,10 +177,6 @@ abstract class RetryingTask {
     patient = true;
   }
 
-  final synchronized boolean isDone() {
-    return done;
-  }
-
   /** Waits until the condition holds, or the work is done. Throws if it fails first. */
   final void await(BooleanSupplier condition) {
     long since = System.nanoTime();
@@ -228,7 +226,11 @@ abstract class RetryingTask {
     } else if (e instanceof StoreException refusal && !isPassing(e)) {
       return refusal.wayOut();
     }
-    return tries > 1 ? "Gave up after " + tries + " tries." : "";
+    String advice =
+        e instanceof SocketTimeoutException
+            ? " If it is only slow, allow it more seconds with -Dsluice.transfer.timeout."
+            : "";
+    return ((tries > 1 ? "Gave up after " + tries + " tries." : "") + advice).strip();
   }
 
   /** Gives up on the work, and does not wait for its thread. */

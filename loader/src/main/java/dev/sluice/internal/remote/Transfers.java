@@ -19,7 +19,7 @@ public final class Transfers implements Closeable {
 
   private static final int MOST_NOTICES = 5;
 
-  private final boolean live;
+  private final Pace pace;
   private final Map<String, Store> stores = new HashMap<>();
   private final Set<Thread> threads = new HashSet<>();
   private final Deque<byte[]> spareChunks = new ArrayDeque<>();
@@ -30,18 +30,15 @@ public final class Transfers implements Closeable {
   private volatile boolean closed;
   private int noticesGiven;
 
-  /**
-   * Whoever waits for the network runs the checkpoint, which throws to end the wait. A live load
-   * wants its records as they come, from an answer that may never end.
-   */
-  public Transfers(boolean live, Runnable checkpoint, Consumer<String> notices) {
-    this.live = live;
+  /** Whoever waits for the network runs the checkpoint, which throws to end the wait. */
+  public Transfers(Pace pace, Runnable checkpoint, Consumer<String> notices) {
+    this.pace = pace;
     this.checkpoint = checkpoint;
     this.notices = notices;
   }
 
-  boolean isLive() {
-    return live;
+  Pace pace() {
+    return pace;
   }
 
   Stash stash() {

@@ -168,9 +168,11 @@ final class BrokenTransferTest extends ServerFixture {
     assertThat(server.exchanges()).hasSize(1);
   }
 
-  @Test
-  void resumesFromAnAddressThatIsSignedAnew() {
+  @ParameterizedTest
+  @EnumSource(names = {"RANGES", "NO_RANGES", "CHUNKS"})
+  void resumesFromAnAddressThatIsSignedAnew(Server kind) {
     server.onRequest(exchange -> {
+      kind.script.accept(exchange);
       if (exchange.parameter("sig").orElseThrow().equals("first")) {
         exchange.cutAfter(HALF).answer(exchange.number() == 1 ? 0 : 403, "");
         if (exchange.number() > 1) {

@@ -100,6 +100,17 @@ final class S3FaultTest extends S3Fixture {
   }
 
   @Test
+  void aKeyWithBracketsNeedsNoRightToList() throws IOException {
+    Files.writeString(folder.resolve("bucket/in[1].csv"), csv(7, 1, "a"));
+    server.onRequest(exchange ->
+        exchange
+            .parameter("list-type")
+            .ifPresent(_ -> exchange.answer(403, "<Error><Code>AccessDenied</Code></Error>")));
+    assertThat(idsAt("s3://bucket/in[1].csv")).isEqualTo("7");
+    assertThatThrownBy(loader("s3://bucket/*.csv")::run).hasMessageContaining("403 AccessDenied");
+  }
+
+  @Test
   void credentialsInTheAddressAreRefusedUnseen() {
     assertThatThrownBy(loader("s3://me:hunter2@bucket/in.csv")::run)
         .hasMessageContaining("AWS_ACCESS_KEY_ID")
