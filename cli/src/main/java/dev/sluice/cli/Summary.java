@@ -94,7 +94,7 @@ final class Summary {
     return switch (report.timing().limit()) {
       case MAX_RATE -> "Limited by --max-rate.";
       case READING ->
-          "Limited by reading the input: an uncompressed or zstd file on a faster disk would help, and no flag will.";
+          "Limited by reading the input: an uncompressed or zstd text file on a faster disk would help, and no flag will.";
       case CONVERTING ->
           "Limited by converting: more --workers would help, if this machine has idle cores.";
       case SERVER ->
