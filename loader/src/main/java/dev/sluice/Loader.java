@@ -18,6 +18,7 @@ import dev.sluice.options.OptionException;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
 import dev.sluice.report.LoadException;
+import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
 import dev.sluice.report.Progress;
@@ -148,6 +149,15 @@ public final class Loader {
     return with(run -> run.maxErrors = Ranges.check(Setting.MAX_ERRORS, rows, 0, UNLIMITED));
   }
 
+  /**
+   * Fails the load, before it commits, unless the input has just this many records. Those that are
+   * rejected or filtered count, and blank ones do not.
+   */
+  public Loader expectRows(long records) {
+    return with(
+        run -> run.expectedRows = Ranges.check(Setting.EXPECT_ROWS, records, 0, Long.MAX_VALUE));
+  }
+
   /** Names the file for rejected records. By default it is named after the input. */
   public Loader rejects(Path file) {
     return with(run -> run.rejects = requireNonNull(file));
@@ -237,6 +247,7 @@ public final class Loader {
   public void check() {
     source().check();
     Compatibility.check(table().settings(), settings);
+    Compatibility.checkLimit(source().settings().limit, table().settings());
   }
 
   /**
@@ -249,7 +260,13 @@ public final class Loader {
     return perform(LoadRun::load);
   }
 
-  /** Plans the load and converts its first rows, and changes nothing. */
+  LoadPlan plan() {
+    try (LoadRun run = start()) {
+      return run.glance().plan();
+    }
+  }
+
+  /** Plans the load and converts its first rows, and changes nothing. A sync is also counted. */
   public Preview dryRun() {
     return perform(LoadRun::preview);
   }

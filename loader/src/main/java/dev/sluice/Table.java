@@ -2,12 +2,15 @@ package dev.sluice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.mapping.DeleteLimit;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
+import dev.sluice.options.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +77,21 @@ public final class Table {
   /** Names the unique key that matches rows; the primary key by default. */
   public Table key(String... columns) {
     return with(table -> table.key = List.of(columns));
+  }
+
+  /** Lets {@link Mode#SYNC} delete up to this many rows; half the table by default. */
+  public Table maxDeletes(long rows) {
+    var limit =
+        new DeleteLimit((double) Ranges.check(Setting.MAX_DELETES, rows, 0, Long.MAX_VALUE), false);
+    return with(table -> table.maxDeletes = limit);
+  }
+
+  /** Lets {@link Mode#SYNC} delete up to this percentage of the table's rows; 50 by default. */
+  public Table maxDeletesPercent(double percent) {
+    Compatibility.refuse(
+        !(percent >= 0 && percent <= 100),
+        Message.of("A percentage for --max-deletes must be from 0 to 100."));
+    return with(table -> table.maxDeletes = new DeleteLimit(percent, true));
   }
 
   /** Sets which work is put off until the rows are in; {@link Defer#AUTO} by default. */

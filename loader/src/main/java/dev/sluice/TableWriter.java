@@ -49,6 +49,7 @@ public final class TableWriter<T> {
           Setting.IGNORE,
           Setting.KEY,
           Setting.MAP,
+          Setting.MAX_DELETES,
           Setting.METHOD,
           Setting.MODE,
           Setting.SET,
@@ -127,7 +128,7 @@ public final class TableWriter<T> {
     Compatibility.refuse(
         table.isMoreThanRows(),
         Message.of(
-            "A writer that commits each batch takes none of --mode replace, --create, --defer, --before and --after."));
+            "A writer that commits each batch takes none of --mode replace, --mode sync, --create, --defer, --before and --after."));
     return new ObjectWriter<>(connector, table, run, mapping)::writeAndCommit;
   }
 

@@ -67,7 +67,7 @@ final class Tuner {
     Compatibility.refuse(
         !original.source().isRereadable(),
         "Tuning reads its input many times, so it needs a file.");
-    LoadPlan plan = original.dryRun().plan();
+    LoadPlan plan = original.plan();
     try (var twin = new ScratchCopy(original.connector(), real.name)) {
       Loader base = rehearsal(twin, plan);
       List<Candidate> candidates = candidates(plan);
@@ -87,7 +87,13 @@ final class Tuner {
             .with(settings -> {
               settings.name = twin.name();
               settings.after = null;
-              settings.mode = settings.mode == Mode.REPLACE ? Mode.APPEND : settings.mode;
+              settings.mode =
+                  switch (settings.mode) {
+                    case REPLACE -> Mode.APPEND;
+                    case SYNC -> Mode.UPSERT;
+                    default -> settings.mode;
+                  };
+              settings.maxDeletes = null;
               settings.defer = plan.defersIndexes() ? Defer.INDEXES : Defer.NONE;
             });
     return original
@@ -97,6 +103,7 @@ final class Tuner {
           run.oneConnection = plan.connections() == 1;
           run.commit = Commit.END;
           run.loadId = null;
+          run.expectedRows = null;
           run.rejects = null;
           run.rowsPerSecond = 0;
           run.bytesPerSecond = 0;

@@ -52,7 +52,7 @@ class ModesModelTest extends LoadFixture {
       Integer tag = mode.usesKey() || random.nextInt(3) > 0 ? null : (Integer) random.nextInt(25);
       items.add(
           new Item(
-              random.nextInt(10) == 0 ? null : (Integer) random.nextInt(60),
+              mode != Mode.SYNC && random.nextInt(10) == 0 ? null : (Integer) random.nextInt(60),
               random.nextInt(8) - 1,
               tag));
     }
@@ -69,9 +69,9 @@ class ModesModelTest extends LoadFixture {
     List<Long> rejected = new CopyOnWriteArrayList<>();
     LoadReport report =
         loader(text)
-            .into(table)
+            .into(mode == Mode.SYNC ? table.maxDeletesPercent(100) : table)
             .method(pick(random, Method.values()))
-            .commit(mode != Mode.REPLACE && random.nextInt(3) == 0 ? Commit.BATCH : Commit.END)
+            .commit(!mode.removesRows() && random.nextInt(3) == 0 ? Commit.BATCH : Commit.END)
             .workers(1 + random.nextInt(3))
             .batchSize(10 + random.nextInt(60))
             .maxErrors(Loader.UNLIMITED)
@@ -88,6 +88,8 @@ class ModesModelTest extends LoadFixture {
   private static List<Long> apply(Mode mode, List<Item> items, Map<Object, String> model) {
     if (mode == Mode.REPLACE) {
       model.clear();
+    } else if (mode == Mode.SYNC) {
+      model.keySet().retainAll(items.stream().map(Item::key).toList());
     }
     List<Long> refused = new ArrayList<>();
     Set<Integer> tags = new HashSet<>();
@@ -98,7 +100,7 @@ class ModesModelTest extends LoadFixture {
       String old = model.get(key);
       if (item.value() < 0 || tags.contains(item.tag()) || (old != null && !mode.usesKey())) {
         refused.add(line);
-      } else if (old == null || mode == Mode.UPSERT) {
+      } else if (old == null || mode.updates()) {
         String kept = old != null && old.endsWith("old") ? "old" : "new";
         model.put(
             key,

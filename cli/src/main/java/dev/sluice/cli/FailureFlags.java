@@ -20,6 +20,12 @@ final class FailureFlags extends FlagGroup {
           Path.class,
           "Where bad rows go, with their reasons in FILE.reasons.jsonl. Default: named after the input, in the current folder.");
 
+  private final Flag<Long> expectRows =
+      converted(
+          "--expect-rows",
+          "N",
+          new Units.Count(),
+          "Fail before the commit unless the input has just N records.");
   private final Flag<Commit> commit =
       value(
           "--commit",
@@ -46,6 +52,7 @@ final class FailureFlags extends FlagGroup {
   Loader apply(Loader base) {
     Loader loader = maxErrors.apply(base, Loader::maxErrors);
     loader = rejects.apply(loader, Loader::rejects);
+    loader = expectRows.apply(loader, Loader::expectRows);
     loader = commit.apply(loader, Loader::commit);
     loader = loadId.apply(loader, Loader::loadId);
     return restart.isGiven() ? loader.restart() : loader;

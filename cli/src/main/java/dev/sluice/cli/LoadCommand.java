@@ -99,6 +99,10 @@ final class LoadCommand implements Subcommand {
       terminal.result("Plan for " + preview.plan().table() + ": " + preview.plan().reason() + ".");
       preview.ddl().ifPresent(ddl -> terminal.result(ddl + ";"));
       terminal.result(Grid.of(preview.firstRows()));
+      preview
+          .counts()
+          .ifPresent(
+              counts -> terminal.result("It would leave " + Summary.changes(counts, true) + "."));
       terminal.note("This was a dry run: nothing was changed.");
     }
     return Main.LOADED;

@@ -67,7 +67,7 @@ final class LoadJson {
   }
 
   static String of(Preview preview, List<String> notices) {
-    Map<String, @Nullable Object> json = counted("dry-run", Counts.NONE);
+    Map<String, @Nullable Object> json = counted("dry-run", preview.counts().orElse(Counts.NONE));
     json.putAll(
         Json.object(
             "plan",
@@ -103,6 +103,8 @@ final class LoadJson {
         counts.updated(),
         "unchanged",
         counts.unchanged(),
+        "deleted",
+        counts.deleted(),
         "seconds",
         Duration.ZERO);
   }

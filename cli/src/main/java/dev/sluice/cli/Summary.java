@@ -51,13 +51,7 @@ final class Summary {
             + speed
             + ".");
     if (plan.merges()) {
-      terminal.note(
-          part(counts.inserted(), "inserted")
-              + ", "
-              + part(counts.updated(), "updated")
-              + ", "
-              + part(counts.unchanged(), "unchanged")
-              + ".");
+      terminal.note(changes(counts, counts.deleted() > 0) + ".");
     }
     if (counts.read() != counts.loaded()) {
       Stream<String> others =
@@ -81,6 +75,15 @@ final class Summary {
     if (verbose) {
       printDetails(plan.batching(), timing);
     }
+  }
+
+  static String changes(Counts counts, boolean withDeleted) {
+    return part(counts.inserted(), "inserted")
+        + ", "
+        + part(counts.updated(), "updated")
+        + ", "
+        + part(counts.unchanged(), "unchanged")
+        + (withDeleted ? ", " + part(counts.deleted(), "deleted") : "");
   }
 
   private static String part(long count, String what) {

@@ -4,6 +4,7 @@ import dev.sluice.Table;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
+import java.util.function.UnaryOperator;
 
 /** What happens to the table. */
 final class TableFlags extends FlagGroup {
@@ -15,13 +16,19 @@ final class TableFlags extends FlagGroup {
           "--mode",
           "MODE",
           new Units.TableMode(),
-          "append, replace, upsert (the last row with a key wins) or skip-existing (the first wins). Default: append.");
+          "append, replace, upsert (the last row with a key wins), skip-existing (the first wins) or sync (upsert, and delete what the input lacks). Default: append.");
 
   private final Repeated key =
       repeatable(
           "--key",
           "COLUMNS",
-          "The unique key for upsert and skip-existing. Default: the primary key.");
+          "The unique key by which rows are matched. Default: the primary key.");
+  private final Flag<UnaryOperator<Table>> maxDeletes =
+      converted(
+          "--max-deletes",
+          "N|P%",
+          TableFlags::deleteLimit,
+          "The most rows that sync may delete. Default: half the table.");
 
   private final Flag<Defer> defer =
       value(
@@ -47,11 +54,21 @@ final class TableFlags extends FlagGroup {
     }
     Table table = mode.apply(Table.named(named), Table::mode);
     table = defer.apply(table, Table::defer);
+    table = maxDeletes.apply(table, (given, limit) -> limit.apply(given));
     table =
         key.values().isEmpty()
             ? table
             : table.key(ColumnFlags.names(String.join(",", key.values())));
     table = before.values().isEmpty() ? table : table.before(String.join("\n;", before.values()));
     return after.values().isEmpty() ? table : table.after(String.join("\n;", after.values()));
+  }
+
+  private static UnaryOperator<Table> deleteLimit(String text) {
+    if (text.endsWith("%")) {
+      double percent = Units.count(text.substring(0, text.length() - 1));
+      return table -> table.maxDeletesPercent(percent);
+    }
+    long rows = new Units.Allowance().convert(text);
+    return table -> table.maxDeletes(rows);
   }
 }

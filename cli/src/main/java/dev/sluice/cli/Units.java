@@ -129,7 +129,7 @@ final class Units {
           .findFirst()
           .orElseThrow(() ->
               new TypeConversionException(
-                  "expected append, replace, upsert or skip-existing, not '" + text + "'"));
+                  "expected append, replace, upsert, skip-existing or sync, not '" + text + "'"));
     }
   }
 

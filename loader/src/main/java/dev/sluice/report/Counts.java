@@ -29,6 +29,11 @@ public interface Counts {
   /** Returns the part of {@code loaded} that equalled an existing row. */
   long unchanged();
 
+  /**
+   * Returns the table's rows that a sync deleted. They are no records, so not part of {@code read}.
+   */
+  long deleted();
+
   /** Returns the number of records read, headers and titles aside. */
   long read();
 

@@ -12,4 +12,7 @@ public interface Preview {
 
   /** Returns the first rows as they would be stored. */
   ResultTable firstRows();
+
+  /** Returns what a sync would insert, update, leave and delete. Other modes are not counted. */
+  Optional<Counts> counts();
 }

@@ -12,7 +12,15 @@ enum OptionWording implements Wording {
   INSTANCE;
 
   private static final Map<Setting, String> OPTIONS =
-      Map.of(Setting.TABLE, "table", Setting.MODE, "merge", Setting.KEY, "key");
+      Map.of(
+          Setting.TABLE,
+          "table",
+          Setting.MODE,
+          "merge",
+          Setting.KEY,
+          "key",
+          Setting.MAX_DELETES,
+          "maxDeletes");
 
   /** Returns the loader's exceptions in this wording, and any other as it is. */
   static RuntimeException reworded(RuntimeException e) {

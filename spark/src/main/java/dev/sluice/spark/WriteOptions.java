@@ -16,9 +16,9 @@ final class WriteOptions implements Serializable {
 
   // Spark hides options named url and password in its plans, so no other may carry a secret.
   private static final List<String> NAMES =
-      List.of("url", "table", "user", "password", "merge", "key", "maxConnections");
+      List.of("url", "table", "user", "password", "merge", "key", "maxDeletes", "maxConnections");
   private static final Map<String, Mode> MERGES =
-      Map.of("upsert", Mode.UPSERT, "skip-existing", Mode.SKIP_EXISTING);
+      Map.of("upsert", Mode.UPSERT, "skip-existing", Mode.SKIP_EXISTING, "sync", Mode.SYNC);
 
   private final TreeMap<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final String url;
@@ -48,7 +48,7 @@ final class WriteOptions implements Serializable {
   }
 
   Table table(boolean overwrite) {
-    Table table = Table.named(tableName);
+    Table table = withDeleteLimit(Table.named(tableName));
     String merge = values.get("merge");
     String key = values.get("key");
     if (merge == null) {
@@ -58,11 +58,24 @@ final class WriteOptions implements Serializable {
     require(!overwrite, "The option merge goes with mode(\"append\"), not with overwrite.");
     Mode mode = MERGES.get(merge);
     if (mode == null) {
-      throw new IllegalArgumentException("The option merge must be upsert or skip-existing.");
+      throw new IllegalArgumentException("The option merge must be upsert, skip-existing or sync.");
     }
     return key == null
         ? table.mode(mode)
         : table.mode(mode).key(key.strip().split("\\s*,\\s*", -1));
+  }
+
+  private Table withDeleteLimit(Table table) {
+    String limit = values.get("maxDeletes");
+    if (limit == null) {
+      return table;
+    }
+    require(
+        limit.matches("\\d{1,18}|\\d+(\\.\\d+)?%"),
+        "The option maxDeletes must be a number of rows, or a percentage such as 80%.");
+    return limit.endsWith("%")
+        ? table.maxDeletesPercent(Double.parseDouble(limit.replace("%", "")))
+        : table.maxDeletes(Long.parseLong(limit));
   }
 
   /** The options user and password fill in what the url leaves out, as the PG* variables do. */

@@ -98,7 +98,8 @@ public final class CommitLog {
             all.blank() - before.blank(),
             all.skipped() - before.skipped() + before.read() - rejected,
             all.updated() - before.updated(),
-            all.unchanged() - before.unchanged());
+            all.unchanged() - before.unchanged(),
+            all.deleted() - before.deleted());
     openQuestion = null;
     resumes = resumable && !history.isEmpty();
   }

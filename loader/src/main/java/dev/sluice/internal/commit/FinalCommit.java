@@ -21,11 +21,11 @@ public record FinalCommit(
       Message.of("The same command finds out, and finishes the load.");
 
   /**
-   * Says whether each transaction records its spans. Replacing again does no harm, so it needs
-   * none.
+   * Says whether each transaction records its spans. Replacing or syncing again does no harm, so it
+   * needs none.
    */
   public static boolean isRecorded(Plan plan) {
-    return plan.usesLedger() && !plan.facts().has(Fact.REPLACES);
+    return plan.usesLedger() && !plan.facts().has(Fact.REMOVES_ROWS);
   }
 
   /** Throws unless all is committed. */
@@ -34,7 +34,7 @@ public record FinalCommit(
     List<String> marks = rejects.write(spool::forEach);
     boolean recorded = isRecorded(plan);
     boolean repeatable =
-        plan.distribution() == Plan.Distribution.BY_KEY || plan.facts().has(Fact.REPLACES);
+        plan.distribution() == Plan.Distribution.BY_KEY || plan.facts().has(Fact.REMOVES_ROWS);
     boolean addsNothing =
         !journal.history().isEmpty()
             && working.stream().allMatch(lane -> lane.counts().read() == 0);

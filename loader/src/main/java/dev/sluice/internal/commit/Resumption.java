@@ -71,7 +71,7 @@ public final class Resumption {
         ledger.forget(lead, false);
         // If replacing fails, the rows of an unfinished append are still there, and need their
         // entries.
-        if (!facts.has(Fact.REPLACES)) {
+        if (!facts.has(Fact.REMOVES_ROWS)) {
           lead.commitUnlessNested();
         }
       }
@@ -117,7 +117,7 @@ public final class Resumption {
    */
   private boolean isObsolete(
       Session lead, TableContext site, Ledger ledger, History history, Facts facts) {
-    if (facts.has(Fact.REPLACES) && !history.isFinished()) {
+    if (facts.has(Fact.REMOVES_ROWS) && !history.isFinished()) {
       return true;
     }
     TableInfo table =

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyDealer {
   private final List<String> keyColumns;
   private final List<String> hashed;
+  private final boolean byInteger;
   private final WireFormat wire;
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
@@ -24,14 +25,19 @@ public final class KeyDealer {
   /** A key column: its place in the row and, if it is hashed, its encoder. */
   private record Part(int index, @Nullable Encoder encoder, boolean isInteger) {}
 
-  /** Each of the {@code hashed} key columns must have an encoder. */
+  /**
+   * Each of the {@code hashed} key columns must have an encoder. With {@code byInteger} there is
+   * one, which goes by {@link IntegerShares}.
+   */
   public KeyDealer(
       List<String> keyColumns,
       List<String> hashed,
+      boolean byInteger,
       WireFormat wire,
       int shareCount,
       int batchBytes) {
     this.hashed = hashed;
+    this.byInteger = byInteger;
     this.keyColumns = keyColumns;
     this.wire = wire;
     shares = Stream.generate(() -> Payload.forBatchesOf(batchBytes)).limit(shareCount).toList();
@@ -63,15 +69,22 @@ public final class KeyDealer {
             .toArray(Part[]::new);
     unsure |= parts.length != keyColumns.size();
     for (int row = from; row < to && !unsure; row++) {
-      // The top bits of a product depend on all the bits below them.
-      long hash = (hashOf(payload, row, parts) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
-      lastShare = (int) ((hash * shares.size()) >>> Integer.SIZE);
+      lastShare = shareOf(hashOf(payload, row, parts));
       if (payload.rows() > 1) {
         Payload share = shares.get(lastShare);
         share.bytes().put(payload.bytes().array(), payload.start(row), payload.start(row + 1));
         share.endRow(shape, payload.record(row));
       }
     }
+  }
+
+  private int shareOf(long hash) {
+    if (byInteger) {
+      return IntegerShares.of(hash, shares.size());
+    }
+    // The top bits of a product depend on all the bits below them.
+    return (int)
+        ((((hash * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) * shares.size()) >>> Integer.SIZE);
   }
 
   private Part partOf(int index, SentField slot) {
@@ -110,8 +123,15 @@ public final class KeyDealer {
   /**
    * Integers go in runs of 256, so that neighbouring ids are not on pages that two sessions want.
    */
-  private static long hashOf(Bytes bytes, int field, Part part) {
+  private long hashOf(Bytes bytes, int field, Part part) {
     int start = field + Integer.BYTES;
+    if (byInteger) {
+      long value = bytes.array()[start];
+      for (int at = 1; at < bytes.intAt(field); at++) {
+        value = value << Byte.SIZE | (bytes.array()[start + at] & 0xFF);
+      }
+      return value;
+    }
     int end = start + bytes.intAt(field) - (part.isInteger() ? 1 : 0);
     long hash = 0;
     for (int at = start; at < end; at++) {

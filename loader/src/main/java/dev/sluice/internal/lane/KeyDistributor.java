@@ -22,8 +22,9 @@ public final class KeyDistributor {
   public KeyDistributor(KeySplit split, WireFormat wire, List<Lane> lanes, int batchBytes) {
     this.lanes = lanes;
     dealers =
-        new Reusables<>(
-            () -> new KeyDealer(split.key(), split.exact(), wire, lanes.size(), batchBytes));
+        new Reusables<>(() ->
+            new KeyDealer(
+                split.key(), split.exact(), split.byInteger(), wire, lanes.size(), batchBytes));
   }
 
   /** Returns false, having sent nothing, if it cannot tell the lane of some row. */

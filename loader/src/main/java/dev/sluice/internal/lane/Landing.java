@@ -2,7 +2,9 @@ package dev.sluice.internal.lane;
 
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.merge.SparedKeys;
 import dev.sluice.report.Counts;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** What happens on a lane before its first row and after its last, within one transaction. */
@@ -14,6 +16,17 @@ public interface Landing {
   }
 
   void begin(Session session);
+
+  /** Returns the columns whose values {@link #setAside} needs of a bad record, if any. */
+  default List<String> neededOfBadRecords() {
+    return List.of();
+  }
+
+  /** Takes note of records that are not sent. */
+  default void setAside(Session session, List<SparedKeys.Spared> records) {}
+
+  /** Looks at the whole load once every row is sent, and before any lane finishes. */
+  default void review(Lanes lanes) {}
 
   /**
    * Returns what became of the records.

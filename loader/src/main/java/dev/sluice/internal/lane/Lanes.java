@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Threads;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.report.Counts;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -182,15 +183,20 @@ public final class Lanes implements AutoCloseable {
   }
 
   /**
-   * Seals the lanes, and returns the lead and those that have records. The rest would only hold
+   * Seals the lanes, and returns the lead and those that did anything. The rest would only hold
    * locks.
    */
   public List<Lane> closeUnused() {
     List<Lane> lanes = new ArrayList<>(seal());
-    List<Lane> unused = lanes.stream().skip(1).filter(lane -> lane.counts().read() == 0).toList();
+    List<Lane> unused =
+        lanes.stream().skip(1).filter(lane -> lane.counts().equals(Counts.NONE)).toList();
     unused.forEach(this::discard);
     lanes.removeAll(unused);
     return lanes;
+  }
+
+  public static Counts total(List<Lane> lanes) {
+    return lanes.stream().map(Lane::counts).reduce(Counts.NONE, Counts::plus);
   }
 
   /**

@@ -33,25 +33,30 @@ public record StagedLanding(
     stage.create(session, "TEMPORARY");
   }
 
+  Merge mergeOn(Session session) {
+    return new Merge(
+            session,
+            stage,
+            stage.mergeInto(session, target.info(), target.settings().mode, target.key()),
+            plan.connections(),
+            phase)
+        .onNotice(notices)
+        .readOnce(!plan.facts().has(Fact.REREADABLE));
+  }
+
+  static Counts unsent(Counts sent) {
+    return new Reports.Counts(0, sent.rejected(), sent.filtered(), sent.blank(), 0, 0, 0);
+  }
+
   @Override
   public Counts finish(Session session, Counts sent, long room, LateRejects late) {
-    Merge merge =
-        new Merge(
-                session,
-                stage,
-                stage.mergeInto(session, target.info(), target.settings().mode, target.key()),
-                plan.connections(),
-                phase)
-            .onNotice(notices)
-            .readOnce(!plan.facts().has(Fact.REREADABLE));
+    Merge merge = mergeOn(session);
     boolean troubled =
         plan.facts().takes(Precaution.STAGE) || plan.facts().takes(Precaution.SAVEPOINTS);
     Counts merged = merge.run(sent.loaded(), room, deferral, troubled);
     long[] refused = {0};
     late.merge(next -> merge.forEachRefused(inputs::get, next.andThen(record -> refused[0]++)));
     merge.cleanUp();
-    return merged.plus(
-        new Reports.Counts(
-            0, sent.rejected() + refused[0], sent.filtered(), sent.blank(), 0, 0, 0));
+    return merged.plus(unsent(sent)).plus(new Reports.Counts(0, refused[0], 0, 0, 0, 0, 0));
   }
 }

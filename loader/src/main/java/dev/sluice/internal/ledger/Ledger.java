@@ -161,7 +161,15 @@ public final class Ledger {
         row.getLong("entry"),
         Entry.Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
         spans,
-        new Reports.Counts(c.get(0), c.get(1), c.get(2), c.get(3), c.get(4), c.get(5), c.get(6)),
+        new Reports.Counts(
+            c.get(0),
+            c.get(1),
+            c.get(2),
+            c.get(3),
+            c.get(4),
+            c.get(5),
+            c.get(6),
+            c.size() > 7 ? c.get(7) : 0),
         Rows.strings(row, "rejects"));
   }
 
@@ -226,7 +234,14 @@ public final class Ledger {
                     s.document(), s.offset(), s.length(), s.lines(), s.rows(), s.checksum()))
             .toArray(),
         new long[] {
-          c.loaded(), c.rejected(), c.filtered(), c.blank(), c.skipped(), c.updated(), c.unchanged()
+          c.loaded(),
+          c.rejected(),
+          c.filtered(),
+          c.blank(),
+          c.skipped(),
+          c.updated(),
+          c.unchanged(),
+          c.deleted()
         },
         entry.rejects().toArray(String[]::new));
   }

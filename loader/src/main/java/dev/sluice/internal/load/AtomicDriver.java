@@ -2,6 +2,9 @@ package dev.sluice.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.commit.CommitProtocol;
 import dev.sluice.internal.commit.FinalCommit;
@@ -90,8 +93,8 @@ final class AtomicDriver implements AutoCloseable {
     rejects = job.rejects.newSpool();
   }
 
-  /** Loads the input, and returns null once it is committed. */
-  @Nullable Failed run() {
+  /** Sends the input, and returns null once the ending, such as {@link #commit}, is done too. */
+  @Nullable Failed run(Consumer<AtomicDriver> ending) {
     try {
       begin();
       if (plan.errors() == Plan.Errors.IN_SUSPECT_BATCHES) {
@@ -99,7 +102,7 @@ final class AtomicDriver implements AutoCloseable {
         return failed(Setback.NOT_LOCATED, new Abandoned(Setback.NOT_LOCATED));
       }
       attempt.pass().run(Progress.LOADING, this::write);
-      commit();
+      ending.accept(this);
       return null;
     } catch (Abandoned e) {
       return failed(e.setback, e);
@@ -164,7 +167,7 @@ final class AtomicDriver implements AutoCloseable {
       // On one connection the rows go in order; on several, only the rejects do.
       if (ordered || lenient) {
         turn.await(sequence);
-        (careful ? writeCarefully(encoded) : encoded.bad).forEach(rejects::add);
+        setAside(encoded, careful ? writeCarefully(encoded) : encoded.bad);
       }
       if (!ordered && lenient) {
         turn.pass();
@@ -177,6 +180,14 @@ final class AtomicDriver implements AutoCloseable {
       }
     }
     sent.end(sequence);
+  }
+
+  private void setAside(EncodingStep.Encoded encoded, List<BadRecord> bad) {
+    bad.forEach(rejects::add);
+    List<String> needed = landing.neededOfBadRecords();
+    if (!bad.isEmpty() && !needed.isEmpty()) {
+      lend(session -> landing.setAside(session, encoded.valuesOfBadRecords(needed)));
+    }
   }
 
   private void send(EncodingStep.Encoded encoded) throws InterruptedException {
@@ -245,12 +256,33 @@ final class AtomicDriver implements AutoCloseable {
     turn.abandon();
   }
 
-  void commit() {
+  /** Does all that comes between the last row and the commit, and returns the outcome. */
+  Counts finish() {
     List<Lane> all = lanes.seal();
     lanes.onEach(all, Lane::confirm);
     allSent = true;
+    requireExpected(Lanes.total(all).plus(attempt.journal().history().counts()));
+    landing.review(lanes);
     lanes.onEach(all, lane -> finish(lane, all.size() > 1));
-    attempt.target().requireRows(all.get(0).counts().loaded());
+    attempt.target().requireRows(Lanes.total(all).loaded());
+    return Lanes.total(all);
+  }
+
+  private void requireExpected(Counts counts) {
+    Long expected = job.run.expectedRows;
+    long records = counts.read() - counts.blank();
+    if (expected != null && expected != records) {
+      throw Failure.ofInput(
+          Message.of(
+              "The input has %s, where --expect-rows says %s.",
+              Words.count(records, "record"), Words.count(expected)),
+          "");
+    }
+  }
+
+  void commit() {
+    finish();
+    List<Lane> all = lanes.seal();
     job.meters.phase("committing");
     lanes.onEach(all, lane -> attempt.prepared().sequences().beforeCommit(lane.session()));
     CommitProtocol joint = new JointCommit(job.sessions, job.cancellation, job::recovering);

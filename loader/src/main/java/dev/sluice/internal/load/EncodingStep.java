@@ -10,6 +10,7 @@ import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.lane.Lane;
+import dev.sluice.internal.merge.SparedKeys;
 import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.plan.Precaution;
@@ -27,8 +28,10 @@ import dev.sluice.report.Counts;
 import dev.sluice.report.FailureKind;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Encodes an attempt's batches, and has the server check them first for the faults that have been
@@ -99,6 +102,7 @@ final class EncodingStep {
     final Payload payload;
     final List<BadRecord> bad;
     private final BatchEncoder encoder;
+    private final Map<Integer, RecordError> refused = new HashMap<>();
 
     private Encoded(RecordBatch batch, BatchEncoder encoder) {
       this.batch = batch;
@@ -109,6 +113,18 @@ final class EncodingStep {
 
     Span span() {
       return encoder.span();
+    }
+
+    /** Returns the bad records found so far, each with its values for these columns. */
+    List<SparedKeys.Spared> valuesOfBadRecords(List<String> columns) {
+      Map<Integer, RecordError> all = new TreeMap<>(encoder.faults());
+      all.putAll(refused);
+      return all.entrySet().stream()
+          .map(one ->
+              new SparedKeys.Spared(
+                  encoder.badRecord(one.getKey(), one.getValue()).reject(),
+                  encoder.valuesOf(one.getKey(), columns)))
+          .toList();
     }
 
     /** Returns the counts of the records that are not sent. */
@@ -173,8 +189,9 @@ final class EncodingStep {
       } else if (kind == Setback.BROKEN_CHECK) {
         checksRows = true;
       }
-      return encoder.badRecord(
-          record, fault != null ? fault : ServerErrors.ofRow(error.verdict(), attempt.table()));
+      fault = fault != null ? fault : ServerErrors.ofRow(error.verdict(), attempt.table());
+      refused.put(record, fault);
+      return encoder.badRecord(record, fault);
     }
 
     @Override

@@ -9,7 +9,9 @@ import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.lane.DirectLanding;
+import dev.sluice.internal.lane.Landing;
 import dev.sluice.internal.lane.StagedLanding;
+import dev.sluice.internal.lane.SyncLanding;
 import dev.sluice.internal.merge.KeySplit;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Batchings;
@@ -30,9 +32,10 @@ import dev.sluice.options.Mode;
 import dev.sluice.report.Batching;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the facts that the planner asks for, and builds the parts that its plan names. */
-record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords bound, boolean dryRun) {
+record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords bound, boolean glance) {
   PreparedLoad assemble(Facts given, TimeSettings time) {
     TableInfo table = target.info();
     List<BoundRecords.Provided> known = bound.known();
@@ -50,14 +53,13 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
     facts =
         facts.with(
             Fact.HIDDEN,
-            target.isHidden() || (dryRun && target.ddl() != null && Planner.hidesNewTable(facts)));
+            target.isHidden() || (glance && target.ddl() != null && Planner.hidesNewTable(facts)));
     Deferral deferral = Planner.mayDefer(facts) ? deferral(input) : Deferral.NONE;
     facts =
         facts
             .with(Fact.DEFERS, !deferral.isNothing())
             .with(Fact.DEFERS_EXCLUSIVELY, deferral.isExclusive());
-    KeySplit split =
-        key != null && Planner.maySplitByKey(facts) ? KeySplit.of(lead, table, key) : null;
+    KeySplit split = key != null && Planner.maySplitByKey(facts) ? split(key) : null;
     facts = facts.with(Fact.SPLITS_BY_KEY, split != null);
     Plan plan =
         Planner.plan(
@@ -65,14 +67,14 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
                 Fact.JOINT_COMMIT_DENIED,
                 Planner.commitsJointly(facts) && !JointCommit.isAllowed(lead)));
 
-    Stage stage = plan.isStaged() && !dryRun ? Stage.temporary(staging(known)) : null;
+    Stage stage = plan.isStaged() && !glance ? Stage.temporary(staging(known)) : null;
     boolean hasInstants =
         table.columns().stream()
             .anyMatch(column -> column.type().names().base().contains("with time zone"));
     var wire =
         new WireFormat(
-            dryRun ? Method.INSERT : plan.method(),
-            time.offsets(lead, hasInstants && input.large() && !dryRun),
+            glance ? Method.INSERT : plan.method(),
+            time.offsets(lead, hasInstants && input.large() && !glance),
             time.zoneKnown(),
             stage == null ? null : stage.staging());
     Batching batching =
@@ -85,7 +87,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             plan.method(),
             plan.connections(),
             deferral.isExclusive(),
-            job.table.mode == Mode.UPSERT,
+            job.table.mode.updates(),
             batching,
             plan.describe(deferral.describe(), table.whyNotCopy(), job.run.wording));
     return new PreparedLoad(
@@ -101,11 +103,26 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             stage == null && table.maySuppressRows()),
         stage == null
             ? new DirectLanding(deferral, job.meters::phase)
-            : new StagedLanding(
-                stage, target, deferral, plan, job.records.names(), job.meters::phase, job::notice),
+            : stagedLanding(stage, deferral, plan, split),
         split,
         SequenceCatchUp.of(lead, table, bound.possible()),
         new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
+  }
+
+  private @Nullable KeySplit split(Constraint key) {
+    return job.table.mode == Mode.SYNC
+        ? KeySplit.byInteger(target.info(), key)
+        : KeySplit.of(lead, target.info(), key);
+  }
+
+  private Landing stagedLanding(
+      Stage stage, Deferral deferral, Plan plan, @Nullable KeySplit split) {
+    var staged =
+        new StagedLanding(
+            stage, target, deferral, plan, job.records.names(), job.meters::phase, job::notice);
+    return job.table.mode == Mode.SYNC
+        ? new SyncLanding(lead, staged, split, job.run.wording)
+        : staged;
   }
 
   private Deferral deferral(InputFacts input) {
@@ -115,7 +132,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         target.info(),
         target.settings(),
         new Deferral.Size(input.large(), input.bytes()),
-        dryRun ? null : job.waitingForLock(),
+        glance ? null : job.waitingForLock(),
         job::notice);
   }
 

@@ -8,21 +8,29 @@ import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Escalation;
+import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Precaution;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.reject.RejectNames;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Records;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.options.Commit;
+import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
 import dev.sluice.report.CommitStatus;
+import dev.sluice.report.Counts;
 import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,20 +58,43 @@ public final class LoadRun implements AutoCloseable {
       if (job.run.commit == Commit.BATCH) {
         job.records.awaitStart();
       }
-      AfterCommit.run(attemptUntilCommitted());
+      AfterCommit.run(attemptUntilDone(Purpose.LOAD, AtomicDriver::commit));
       return report();
     });
   }
 
-  public Preview preview() {
+  /** Plans the load, and converts its first rows. */
+  public Preview glance() {
     return explained(() -> {
       open();
-      try (Session lead = job.sessions.begin()) {
-        Attempt attempt = new Preparation(job, lead, Set.of(), true).prepare();
-        plan = attempt.prepared().summary();
-        return Previewer.of(attempt);
-      }
+      return firstRows();
     });
+  }
+
+  /**
+   * As {@link #glance}, and counts a sync. Its first rows are shown only if they can be read twice.
+   */
+  public Preview preview() {
+    return job.table.mode != Mode.SYNC
+        ? glance()
+        : explained(() -> {
+          open();
+          var counts = new AtomicReference<>(Counts.NONE);
+          Attempt counted =
+              attemptUntilDone(Purpose.FORECAST, driver -> counts.set(driver.finish()));
+          Preview first =
+              job.records.facts().rereadable() ? firstRows() : Previewer.withoutRows(counted);
+          return new Reports.Preview(
+              first.plan(), first.ddl(), first.firstRows(), Optional.of(counts.get()));
+        });
+  }
+
+  private Preview firstRows() {
+    try (Session lead = job.sessions.begin()) {
+      Attempt attempt = new Preparation(job, lead, Set.of(), Purpose.GLANCE).prepare();
+      plan = attempt.prepared().summary();
+      return Previewer.of(attempt);
+    }
   }
 
   private void open() {
@@ -90,19 +121,20 @@ public final class LoadRun implements AutoCloseable {
     }
   }
 
-  private Attempt attemptUntilCommitted() {
+  private Attempt attemptUntilDone(Purpose purpose, Consumer<AtomicDriver> ending) {
     Set<Precaution> precautions = Set.of();
-    ReadPass.Range suspects = ReadPass.Range.ALL;
+    var suspects = new AtomicReference<>(ReadPass.Range.ALL);
     while (true) {
       try {
-        Outcome outcome = attempt(precautions, suspects);
+        Outcome outcome =
+            attempt(purpose, precautions, attempt -> drive(attempt, suspects.get(), ending));
         AtomicDriver.Failed failed = outcome.failed();
         if (failed == null) {
           return outcome.attempt();
         }
         precautions =
             Escalation.after(outcome.attempt().plan(), failed.setback()).orElseThrow(failed::error);
-        suspects = failed.suspects();
+        suspects.set(failed.suspects());
         if (failed.error() instanceof DbError error && !error.isAboutARow()) {
           job.notice(
               Deferral.gaveWay(error)
@@ -120,16 +152,19 @@ public final class LoadRun implements AutoCloseable {
 
   private record Outcome(Attempt attempt, AtomicDriver.@Nullable Failed failed) {}
 
-  private Outcome attempt(Set<Precaution> precautions, ReadPass.Range suspects) {
+  private Outcome attempt(
+      Purpose purpose,
+      Set<Precaution> precautions,
+      Function<Attempt, AtomicDriver.@Nullable Failed> driver) {
     job.cancellation.check();
     job.meters.phase("preparing");
     Session lead = job.sessions.begin();
-    var preparation = new Preparation(job, lead, precautions, false);
+    var preparation = new Preparation(job, lead, precautions, purpose);
     try (lead) {
       Attempt attempt = preparation.prepare();
       plan = attempt.prepared().summary();
       job.rejects.resume(attempt.journal(), job.log);
-      return new Outcome(attempt, drive(attempt, suspects));
+      return new Outcome(attempt, driver.apply(attempt));
     } finally {
       TableName hidden = preparation.hidden();
       if (hidden != null && job.log.status() != CommitStatus.ALL) {
@@ -139,8 +174,9 @@ public final class LoadRun implements AutoCloseable {
     }
   }
 
-  private static AtomicDriver.@Nullable Failed drive(Attempt attempt, ReadPass.Range suspects) {
-    if (attempt.journal().history().isFinished() && attempt.target().replaces()) {
+  private static AtomicDriver.@Nullable Failed drive(
+      Attempt attempt, ReadPass.Range suspects, Consumer<AtomicDriver> ending) {
+    if (attempt.journal().history().isFinished() && attempt.plan().facts().has(Fact.REMOVES_ROWS)) {
       attempt.pass().run("checking the input", LoadRun::refuseGrowth);
       return null;
     } else if (attempt.plan().commitsEachBatch()) {
@@ -150,13 +186,14 @@ public final class LoadRun implements AutoCloseable {
       }
     }
     try (var driver = new AtomicDriver(attempt, suspects)) {
-      return driver.run();
+      return driver.run(ending);
     }
   }
 
   private static void refuseGrowth(RecordBatch batch) {
     throw Failure.ofInput(
-        Message.of("The input has grown since the load with this --load-id replaced the table."),
+        Message.of(
+            "The input has grown since the load with this --load-id made the table equal to it."),
         Message.of("Give it a new --load-id."));
   }
 

@@ -41,14 +41,16 @@ final class Preparation {
   private final Job job;
   private final Session lead;
   private final Set<Precaution> precautions;
+  private final Purpose purpose;
   private final boolean dryRun;
   private @Nullable TableName hidden;
 
-  Preparation(Job job, Session lead, Set<Precaution> precautions, boolean dryRun) {
+  Preparation(Job job, Session lead, Set<Precaution> precautions, Purpose purpose) {
     this.job = job;
     this.lead = lead;
     this.precautions = precautions;
-    this.dryRun = dryRun;
+    this.purpose = purpose;
+    dryRun = purpose.isDryRun();
   }
 
   /** Returns the hidden table that this attempt has committed, if any. */
@@ -90,7 +92,7 @@ final class Preparation {
     }
     target.requireZone(lead, time, bound.certain(), bound.transform());
     PreparedLoad prepared =
-        new LoadAssembly(job, lead, target, bound, dryRun).assemble(facts, time);
+        new LoadAssembly(job, lead, target, bound, purpose == Purpose.GLANCE).assemble(facts, time);
     if (!dryRun && prepared.plan().usesLedger() && LedgerSchema.require(lead, site, job::notice)) {
       // Creating the ledger has ended the transaction, and with it the lock on the table.
       return prepare();
@@ -113,6 +115,7 @@ final class Preparation {
     return Facts.of(job.run, job.table, precautions)
         .with(site)
         .with(job.records.facts())
+        .with(Fact.FORECAST, purpose == Purpose.FORECAST)
         .with(Fact.CALLERS_CONNECTION, job.sessions.isSingle())
         .with(Fact.CALLERS_TRANSACTION, lead.isNested());
   }

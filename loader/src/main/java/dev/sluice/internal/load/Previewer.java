@@ -48,10 +48,19 @@ final class Previewer {
             .flatMap(result -> result.rows().stream())
             .limit(ROWS)
             .toList();
+    return preview(attempt, new Reports.ResultTable(columns, rows));
+  }
+
+  static Preview withoutRows(Attempt attempt) {
+    return preview(attempt, new Reports.ResultTable(List.of(), List.of()));
+  }
+
+  private static Preview preview(Attempt attempt, ResultTable rows) {
     return new Reports.Preview(
         attempt.prepared().summary(),
         Optional.ofNullable(attempt.target().ddl()),
-        new Reports.ResultTable(columns, rows));
+        rows,
+        Optional.empty());
   }
 
   /** Returns false, since one batch is enough. */

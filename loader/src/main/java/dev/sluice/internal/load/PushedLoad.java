@@ -84,7 +84,7 @@ public final class PushedLoad implements AutoCloseable {
   }
 
   private Attempt prepare(Session session) {
-    var preparation = new Preparation(job, session, Set.of(), false);
+    var preparation = new Preparation(job, session, Set.of(), Purpose.LOAD);
     Memory.Known known = memory.known;
     if (known != null) {
       session.set(known.prepared().settings());

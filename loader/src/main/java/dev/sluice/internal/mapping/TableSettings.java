@@ -18,6 +18,7 @@ public final class TableSettings implements Cloneable {
   public Map<String, String> types = Map.of();
   public Mode mode = Mode.APPEND;
   public List<String> key = List.of();
+  public @Nullable DeleteLimit maxDeletes;
   public Defer defer = Defer.AUTO;
   public @Nullable String before;
   public @Nullable String after;
@@ -31,7 +32,7 @@ public final class TableSettings implements Cloneable {
    * several.
    */
   public boolean isMoreThanRows() {
-    return mode == Mode.REPLACE
+    return mode.removesRows()
         || create
         || before != null
         || after != null

@@ -53,6 +53,12 @@ final class JoinSql {
             : statement(source, matches, changesSafely(), inOrder));
   }
 
+  /** Returns a query for how many rows would be inserted, and how many updated. */
+  String forecast(String source) {
+    return "SELECT pg_catalog.count(*) FILTER (WHERE t.tableoid IS NULL), pg_catalog.count(t.tableoid) FILTER (WHERE %s) FROM %s AS s LEFT JOIN %s AS t ON %s"
+        .formatted(differs(merge.changing(), "t"), source, table.only(), Keys.same(key, "t"));
+  }
+
   /** Returns the merge of rows whose matches are locked, for a key that ON CONFLICT refuses. */
   String ofLockedRows(String source) {
     return statement(source, Keys.same(key, "t"), differs(merge.changing(), "t"), true);

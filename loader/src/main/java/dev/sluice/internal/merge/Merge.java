@@ -129,7 +129,19 @@ public final class Merge {
     return counts;
   }
 
-  private void prepare(long rows) {
+  /** Counts what an upsert would do, and writes nothing to the table. No constraint is checked. */
+  public Counts forecast(long rows) {
+    long superseded = repeats().supersede();
+    return session
+        .query(
+            new JoinSql(sql, requireNonNull(key)).forecast(stage.rows()),
+            row -> sql.counts(rows - superseded, row.getLong(1), row.getLong(2), 0))
+        .getFirst()
+        .plus(new Reports.Counts(0, 0, 0, 0, superseded, 0, 0));
+  }
+
+  /** Readies the session and the stage for joins of so many rows. Merging does this by itself. */
+  public void prepare(long rows) {
     phase.accept("merging");
     if (rows >= FEWEST_ROWS_TO_PLAN_FOR) {
       session.raiseMemory("work_mem", workMemoryKb);

@@ -92,7 +92,10 @@ public record Stage(String name, Staging staging) {
   }
 
   /** Returns the merge of the columns that any row has. */
-  public MergeSql mergeInto(Session session, TableInfo table, Mode mode, @Nullable Constraint key) {
+  public MergeSql mergeInto(
+      Session session, TableInfo table, Mode asked, @Nullable Constraint key) {
+    // A sync's deletes are no part of the merge.
+    Mode mode = asked.updates() ? Mode.UPSERT : asked;
     List<Column> all = staging.columns();
     if (!staging.sparse()) {
       return new MergeSql(table, mode, key, all, Map.of());

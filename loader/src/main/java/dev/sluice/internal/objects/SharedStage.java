@@ -40,7 +40,8 @@ public final class SharedStage implements AutoCloseable {
 
   /** Names only what a staged load takes. */
   public static final Wording WORDING =
-      Wording.METHODS.only(EnumSet.of(Setting.MODE, Setting.KEY, Setting.DEFER));
+      Wording.METHODS.only(
+          EnumSet.of(Setting.MODE, Setting.KEY, Setting.MAX_DELETES, Setting.DEFER));
 
   private final TableSettings settings;
   private final Sessions sessions;

@@ -21,6 +21,7 @@ import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.merge.Merge;
+import dev.sluice.internal.merge.Pruning;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
@@ -157,13 +158,29 @@ record StagePublication(
     session.execute(
         "LOCK TABLE %1$s; DELETE FROM %1$s WHERE NOT (%2$s)".formatted(stage.name(), won()));
     requireAll(session.number("SELECT pg_catalog.count(*) FROM " + stage.name()));
-    return new Merge(
+    var merge =
+        new Merge(
             session,
             stage,
             stage.mergeInto(session, target.info(), settings.mode, target.key()),
             1,
-            LOG::debug)
-        .runWhole(rows(), deferral);
+            LOG::debug);
+    return settings.mode == Mode.SYNC
+        ? sync(session, target, merge)
+        : merge.runWhole(rows(), deferral);
+  }
+
+  private Counts sync(Session session, TargetTable target, Merge merge) {
+    var pruning = new Pruning(session, target, stage);
+    merge.prepare(rows());
+    pruning
+        .review(session, pruning.mark(session, "true", false), LOG::warn)
+        .ifPresent(refusal -> {
+          throw refusal;
+        });
+    long deleted = pruning.beforeMerge(session, "true");
+    Counts merged = merge.runWhole(rows(), Deferral.NONE);
+    return merged.plus(Reports.Counts.ofDeleted(deleted + pruning.afterMerge(session)));
   }
 
   private void requireAll(long found) {

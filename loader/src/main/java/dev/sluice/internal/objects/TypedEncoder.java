@@ -1,9 +1,11 @@
 package dev.sluice.internal.objects;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Payload;
@@ -146,6 +148,17 @@ final class TypedEncoder implements RecordEncoder {
       payload.dropUnfinishedRow();
       writers.values.start(payload.isBinary());
     }
+  }
+
+  @Override
+  public @Nullable String textOf(int record, String column) {
+    var text = new Bytes();
+    var alone = new ValueWriter(writers.layout.only(column), wire, text, _ -> {});
+    alone.start(false);
+    alone.write(batch(), record);
+    return text.size() == 0 || text.intAt(0) < 0
+        ? null
+        : new String(text.array(), Integer.BYTES, text.intAt(0), UTF_8);
   }
 
   @Override

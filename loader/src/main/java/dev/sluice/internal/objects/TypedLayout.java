@@ -151,4 +151,11 @@ public record TypedLayout(
     boolean nested = isFile && fields.get(slot.field()).type().orElse("").equals(JSON);
     return slot.cast().equals(JSON) || (nested && type.element() == null) ? PgType.JSONB : type;
   }
+
+  /** Returns the layout that sends nothing but this column's own field. */
+  TypedLayout only(String column) {
+    List<SentField> one =
+        slots.stream().filter(slot -> slot.column() != null && slot.name().equals(column)).toList();
+    return new TypedLayout(fields, read, constants, one, provided, isFile);
+  }
 }

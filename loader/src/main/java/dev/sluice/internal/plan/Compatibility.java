@@ -8,6 +8,7 @@ import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
+import dev.sluice.options.Setting;
 
 /** Refuses, before any work, the settings that do not go together. */
 public final class Compatibility {
@@ -16,10 +17,19 @@ public final class Compatibility {
   public static void check(TableSettings table, RunSettings run) {
     boolean batches = run.commit == Commit.BATCH;
     boolean defers = table.defer == Defer.INDEXES || table.defer == Defer.ALL;
+    boolean syncs = table.mode == Mode.SYNC;
     TableName.folded(table.name);
     refuse(
-        batches && table.mode == Mode.REPLACE,
-        Message.of("--mode replace is one transaction, so it cannot go with --commit batch."));
+        batches && table.mode.removesRows(),
+        Message.of(
+            "%s is one transaction, so it cannot go with --commit batch.",
+            Message.of(syncs ? "--mode sync" : "--mode replace")));
+    refuse(
+        batches && run.expectedRows != null,
+        Message.of(
+            "--expect-rows is checked before the one commit, so it cannot go with --commit batch."));
+    refuse(syncs && table.where != null, partOfSnapshot(Setting.WHERE));
+    refuse(!syncs && table.maxDeletes != null, Message.of("--max-deletes needs --mode sync."));
     refuse(
         batches && defers,
         Message.of("--defer works inside one transaction, so it cannot go with --commit batch."));
@@ -28,7 +38,7 @@ public final class Compatibility {
         Message.of("--defer cannot go with a --mode that finds rows by their key's index."));
     refuse(
         !table.key.isEmpty() && !table.mode.usesKey(),
-        Message.of("--key needs --mode upsert or --mode skip-existing."));
+        Message.of("--key needs --mode upsert, --mode skip-existing or --mode sync."));
     refuse(
         !table.types.isEmpty() && !table.create && !table.transforms(),
         Message.of("--type needs --create, or a --set or --where that reads the field."));
@@ -39,6 +49,17 @@ public final class Compatibility {
     refuse(
         table.before != null && Scripts.controlsTransactions(table.before),
         Message.of("--before runs inside the load's transaction, so it cannot begin or end one."));
+  }
+
+  /** Refuses a limit on the records where all of them are needed. */
+  public static void checkLimit(long limit, TableSettings table) {
+    refuse(limit != Long.MAX_VALUE && table.mode == Mode.SYNC, partOfSnapshot(Setting.LIMIT));
+  }
+
+  private static Message partOfSnapshot(Setting setting) {
+    return Message.of(
+        "{--mode sync} would delete the rows that %s leaves out, so the two cannot go together. Use --mode upsert, which deletes nothing.",
+        setting);
   }
 
   public static void refuse(boolean wrong, CharSequence message) {

@@ -4,6 +4,8 @@ package dev.sluice.internal.plan;
 public enum Fact {
   // What the user asked for.
   REPLACES,
+  /** It replaces or syncs, and so needs every record, also those that an earlier run committed. */
+  REMOVES_ROWS,
   MATCHES_BY_KEY,
   COMMITS_EACH_BATCH,
   HAS_LOAD_ID,
@@ -18,6 +20,8 @@ public enum Fact {
   /** The table is a scratch copy, on which settings are measured. */
   REHEARSAL,
   REHEARSES_ONE_CONNECTION,
+  /** The rows are staged and counted, and the table is not written to. */
+  FORECAST,
 
   // The input.
   LARGE,

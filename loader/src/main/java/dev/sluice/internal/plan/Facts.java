@@ -26,6 +26,7 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
   public static Facts of(RunSettings run, TableSettings table, Set<Precaution> precautions) {
     return new Facts(Set.of(), precautions, Batchings.workers(run))
         .with(Fact.REPLACES, table.mode == Mode.REPLACE)
+        .with(Fact.REMOVES_ROWS, table.mode.removesRows())
         .with(Fact.MATCHES_BY_KEY, table.mode.usesKey())
         .with(Fact.COMMITS_EACH_BATCH, run.commit == Commit.BATCH)
         .with(Fact.HAS_LOAD_ID, run.loadId != null)

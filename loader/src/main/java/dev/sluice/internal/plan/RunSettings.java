@@ -28,6 +28,7 @@ public final class RunSettings implements Cloneable {
   public Commit commit = Commit.END;
   public @Nullable String loadId;
   public boolean restart;
+  public @Nullable Long expectedRows;
   public Timeouts timeouts = Timeouts.DEFAULT;
   public @Nullable String timeZone;
   public @Nullable String dateStyle;

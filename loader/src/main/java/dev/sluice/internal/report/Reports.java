@@ -27,8 +27,24 @@ public final class Reports {
       long blank,
       long skipped,
       long updated,
-      long unchanged)
+      long unchanged,
+      long deleted)
       implements dev.sluice.report.Counts, Serializable {
+    public Counts(
+        long loaded,
+        long rejected,
+        long filtered,
+        long blank,
+        long skipped,
+        long updated,
+        long unchanged) {
+      this(loaded, rejected, filtered, blank, skipped, updated, unchanged, 0);
+    }
+
+    public static dev.sluice.report.Counts ofDeleted(long rows) {
+      return new Counts(0, 0, 0, 0, 0, 0, 0, rows);
+    }
+
     @Override
     public long read() {
       return loaded + rejected + filtered + blank + skipped;
@@ -48,7 +64,8 @@ public final class Reports {
           blank + other.blank(),
           skipped + other.skipped(),
           updated + other.updated(),
-          unchanged + other.unchanged());
+          unchanged + other.unchanged(),
+          deleted + other.deleted());
     }
   }
 
@@ -204,7 +221,8 @@ public final class Reports {
   public record Preview(
       dev.sluice.report.LoadPlan plan,
       Optional<String> ddl,
-      dev.sluice.report.ResultTable firstRows)
+      dev.sluice.report.ResultTable firstRows,
+      Optional<dev.sluice.report.Counts> counts)
       implements dev.sluice.report.Preview {}
 
   public record ResultTable(List<String> columns, List<List<Optional<String>>> rows)

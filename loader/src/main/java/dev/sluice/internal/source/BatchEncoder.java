@@ -6,8 +6,10 @@ import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.UncheckedValue;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -167,6 +169,27 @@ public final class BatchEncoder {
     List<BadRecord> found = new ArrayList<>();
     faults.forEach((record, fault) -> found.add(badRecord(record, fault)));
     return found;
+  }
+
+  /** Returns the fault of each record that is set aside, by its index. */
+  public Map<Integer, RecordError> faults() {
+    return Collections.unmodifiableMap(faults);
+  }
+
+  /**
+   * Returns a record's values for these columns as text, or null if any is NULL or cannot be read.
+   */
+  public @Nullable List<String> valuesOf(int record, List<String> columns) {
+    try {
+      List<String> values =
+          columns.stream()
+              .map(column -> records.textOf(record, column))
+              .filter(Objects::nonNull)
+              .toList();
+      return values.size() == columns.size() ? values : null;
+    } catch (RecordError _) {
+      return null;
+    }
   }
 
   public BadRecord badRecord(int record, RecordError fault) {

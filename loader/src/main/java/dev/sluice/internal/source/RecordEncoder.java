@@ -5,6 +5,7 @@ import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.UncheckedValue;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the records of one batch at a time into rows. It is what a format adds to a {@link
@@ -51,6 +52,14 @@ public interface RecordEncoder {
    * @throws Fault if a value is not text at all
    */
   List<UncheckedValue> doubts(int record, boolean unjudgedToo);
+
+  /**
+   * Returns the text that the server would get for a column, or null for NULL or if SQL computes
+   * it.
+   *
+   * @throws RecordError if the record is malformed, or that value is
+   */
+  @Nullable String textOf(int record, String column);
 
   /** Learns what it can from a malformed record that is set aside. */
   default void passOver(int record) {}

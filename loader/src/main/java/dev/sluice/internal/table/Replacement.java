@@ -30,15 +30,6 @@ public final class Replacement {
 
   private Replacement() {}
 
-  /** An empty export is far more often a failed one than a wish for an empty table. */
-  public static void requireRows(long rows) {
-    if (rows == 0) {
-      throw new Failure(
-          "The input has no rows to load, and replacing never leaves a table empty.",
-          "Use TRUNCATE if that is what you want.");
-    }
-  }
-
   /** The caller holds an exclusive lock, so nothing can begin to refer to a row meanwhile. */
   public static void empty(Session session, TableInfo table) {
     if (table.is(TableInfo.Trait.ROW_SECURITY)) {

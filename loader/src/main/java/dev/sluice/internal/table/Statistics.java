@@ -18,7 +18,7 @@ public final class Statistics {
   private Statistics() {}
 
   public static boolean needsAnalyze(TableInfo table, Counts counts, boolean replaced) {
-    long changed = counts.loaded() - counts.unchanged();
+    long changed = counts.loaded() - counts.unchanged() + counts.deleted();
     return table.is(TableInfo.Trait.OWNED)
         && (table.is(TableInfo.Trait.PLAIN) || table.is(TableInfo.Trait.PARTITIONED))
         && (replaced

@@ -86,6 +86,11 @@ public record TargetTable(
           "");
     } else if (settings.mode == Mode.REPLACE && !isOrdinary()) {
       throw new Failure(name + " is not an ordinary table, so it cannot be replaced.", "");
+    } else if (settings.mode == Mode.SYNC && info.is(Trait.ROW_SECURITY)) {
+      throw new Failure(
+          name
+              + " cannot be made equal to the input, because row security may hide rows from this role.",
+          Message.of("Use a role that bypasses it, or --mode upsert."));
     }
     return this;
   }
@@ -155,7 +160,7 @@ public record TargetTable(
       Session session, TimeSettings time, Set<String> provided, Transform transform) {
     List<String> filters = Stream.ofNullable(transform.filter()).toList();
     time.requireKnownFor(
-        session, info, provided, transform.assignments(), filters, settings.mode == Mode.UPSERT);
+        session, info, provided, transform.assignments(), filters, settings.mode.updates());
   }
 
   /** Empties the table if the load replaces it. */
@@ -165,10 +170,13 @@ public record TargetTable(
     }
   }
 
-  /** Refuses to replace the table with no rows. */
+  /** An empty export is far more often a failed one than a wish for an empty table. */
   public void requireRows(long loaded) {
-    if (replaces()) {
-      Replacement.requireRows(loaded);
+    if (loaded == 0 && settings.mode.removesRows()) {
+      throw new Failure(
+          "The input has no rows to load, and %s never leaves a table empty."
+              .formatted(replaces() ? "replacing" : "a sync"),
+          "Use TRUNCATE if that is what you want.");
     }
   }
 

@@ -111,6 +111,11 @@ final class BlockEncoder implements RecordEncoder {
   }
 
   @Override
+  public @Nullable String textOf(int record, String column) {
+    return rows().textOf(block, record, column, utf8);
+  }
+
+  @Override
   public void passOver(int record) {
     rows().witness(block, record);
   }

@@ -184,6 +184,25 @@ final class RowEncoder {
     return doubts;
   }
 
+  @Nullable String textOf(Block block, int record, String column, Utf8 utf8) {
+    splitter.split(block.bytes(), block.start(record), block.end(record), fields);
+    if (width > 0) {
+      checkWidth();
+    }
+    var text = new Bytes();
+    for (FieldEncoder slot : slots) {
+      boolean wanted = slot.slot().column() != null && slot.slot().name().equals(column);
+      if (wanted
+          && fields.kind(slot.slot().field()) != Fields.ABSENT
+          && slot.encode(fields, block, record, false, text)
+          && text.intAt(0) >= 0
+          && utf8.check(text.array(), Integer.BYTES, text.size()) == null) {
+        return new String(text.array(), Integer.BYTES, text.intAt(0), UTF_8);
+      }
+    }
+    return null;
+  }
+
   /** Splits the record, and checks the bytes of each value. */
   void requireText(Block block, int record, Utf8 utf8) {
     splitter.split(block.bytes(), block.start(record), block.end(record), fields);
