@@ -6,19 +6,16 @@ import dev.sluice.connect.ConnectionSettings;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Timeouts;
-import dev.sluice.internal.input.Addresses;
 import dev.sluice.internal.load.FailureReport;
-import dev.sluice.internal.load.LoadRun;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
-import dev.sluice.internal.remote.Pace;
 import dev.sluice.options.Commit;
+import dev.sluice.options.FileMatch;
 import dev.sluice.options.Method;
 import dev.sluice.options.OptionException;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
 import dev.sluice.report.LoadException;
-import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
 import dev.sluice.report.Progress;
@@ -30,7 +27,6 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -175,6 +171,19 @@ public final class Loader {
   }
 
   /**
+   * Loads only the files that the table has not had, and records them. A known name with other
+   * bytes, or known bytes under another name, stops the load. Finding no file is no failure.
+   */
+  public Loader newFiles() {
+    return newFiles(FileMatch.NAME_AND_CONTENT);
+  }
+
+  /** As {@link #newFiles()}, and says by what a file is known. */
+  public Loader newFiles(FileMatch match) {
+    return with(run -> run.newFiles = requireNonNull(match));
+  }
+
+  /**
    * Forgets what the ledger holds of this load, and starts from the beginning. No row is deleted.
    */
   public Loader restart() {
@@ -247,7 +256,10 @@ public final class Loader {
   public void check() {
     source().check();
     Compatibility.check(table().settings(), settings);
-    Compatibility.checkLimit(source().settings().limit, table().settings());
+    Compatibility.checkLimit(source().settings().limit, table().settings(), settings);
+    Compatibility.refuse(
+        source().isObjects() && (settings.newFiles != null || table().settings().schema != null),
+        Message.of("--new-files and --schema are for files, not Java records."));
   }
 
   /**
@@ -257,18 +269,14 @@ public final class Loader {
    * @throws LoadException if the load fails or is cancelled
    */
   public LoadReport run() {
-    return perform(LoadRun::load);
-  }
-
-  LoadPlan plan() {
-    try (LoadRun run = start()) {
-      return run.glance().plan();
-    }
+    check();
+    return new Dispatch(this).load();
   }
 
   /** Plans the load and converts its first rows, and changes nothing. A sync is also counted. */
   public Preview dryRun() {
-    return perform(LoadRun::preview);
+    check();
+    return new Dispatch(this).preview();
   }
 
   /**
@@ -278,21 +286,6 @@ public final class Loader {
   public Tuning tune(Duration budget) {
     return FailureReport.guarded(
         settings.wording, new Tuner(this, Ranges.check(Setting.BUDGET, budget))::run);
-  }
-
-  private <R> R perform(Function<LoadRun, R> work) {
-    check();
-    Pace pace =
-        settings.flushInterval != null
-            ? Pace.LIVE
-            : settings.commit == Commit.BATCH ? Pace.STREAMING : Pace.WHOLE;
-    try (var addresses = new Addresses(pace);
-        var run =
-            new LoadRun(
-                connector, source().records(settings, addresses), table().settings(), settings)) {
-      addresses.attach(run::checkpoint, run::notice);
-      return work.apply(run);
-    }
   }
 
   Connector connector() {

@@ -10,7 +10,9 @@ import dev.sluice.internal.input.AddressFinder;
 import dev.sluice.internal.input.Addresses;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.Inputs;
+import dev.sluice.internal.input.Origin;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.Resources;
 import dev.sluice.internal.input.SheetChoice;
 import dev.sluice.internal.input.StreamEnd;
 import dev.sluice.internal.objects.ObjectRecords;
@@ -19,7 +21,6 @@ import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.remote.Pace;
 import dev.sluice.internal.source.Records;
 import dev.sluice.internal.spelling.DateSpelling;
-import dev.sluice.internal.text.TextRecords;
 import dev.sluice.options.Format;
 import dev.sluice.options.Setting;
 import dev.sluice.rows.RecordSource;
@@ -27,7 +28,6 @@ import dev.sluice.rows.RowMapping;
 import dev.sluice.sink.Pipeline;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,23 +44,18 @@ import org.jspecify.annotations.Nullable;
 public final class Source {
   private static final int LARGEST_RECORD = 1 << 30;
 
-  /** Some inputs, which are found only when a load asks for them. */
-  private interface Part {
-    Supplier<List<Input>> in(AddressFinder addresses);
-  }
-
-  private final List<Part> parts;
+  private final List<Origin> parts;
   private final @Nullable RecordSource records;
   private final ReadSettings settings;
 
-  private Source(List<Part> parts, @Nullable RecordSource records, ReadSettings settings) {
+  private Source(List<Origin> parts, @Nullable RecordSource records, ReadSettings settings) {
     this.parts = parts;
     this.records = records;
     this.settings = settings;
   }
 
-  private static Source lazily(Supplier<List<Input>> inputs) {
-    return new Source(List.of(_ -> inputs), null, new ReadSettings());
+  private static Source lazily(String name, Supplier<List<Input>> files) {
+    return new Source(List.of(new Origin(name, _ -> files)), null, new ReadSettings());
   }
 
   /**
@@ -90,7 +85,7 @@ public final class Source {
 
   /** Bytes that are not on a local disk. */
   public static Source of(InputFile file) {
-    return lazily(() -> List.of(inputOf(file)));
+    return lazily(file.name(), () -> List.of(inputOf(file)));
   }
 
   private static Input inputOf(InputFile file) {
@@ -111,19 +106,19 @@ public final class Source {
    * A file, a named pipe, a zip archive, or a folder with all the files below it, in name order.
    */
   public static Source of(Path path) {
-    return lazily(() -> Inputs.at(path));
+    return lazily(path.toString(), () -> Inputs.at(path));
   }
 
   /** A stream, which is read once and left open. The name stands for it in messages. */
   public static Source of(InputStream stream, String name) {
-    return lazily(() -> List.of(Input.of(name, stream)));
+    return lazily(name, () -> List.of(Input.of(name, stream)));
   }
 
   /**
    * The files that match a glob, such as {@code exports/*.csv}; or the path itself, if it exists.
    */
   public static Source glob(String pattern) {
-    return lazily(() -> Inputs.glob(pattern));
+    return lazily(pattern, () -> Inputs.glob(pattern));
   }
 
   /**
@@ -135,7 +130,9 @@ public final class Source {
         !isAddress(address), "An address begins with its scheme, such as https:// or s3://.");
     ClassLoader modules = Thread.currentThread().getContextClassLoader();
     return new Source(
-        List.of(addresses -> addresses.add(address, modules)), null, new ReadSettings());
+        List.of(new Origin(address, addresses -> addresses.add(address, modules))),
+        null,
+        new ReadSettings());
   }
 
   /** Says whether a text begins with a scheme and {@code ://}, as {@link #address} requires. */
@@ -143,11 +140,12 @@ public final class Source {
     return text.contains("://") && text.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*");
   }
 
-  /** A resource on the class path of the thread that calls this, such as {@code db/users.csv}. */
+  /**
+   * A file or folder on the class path of the thread that calls this, such as {@code db/users.csv}.
+   */
   public static Source resource(String name) {
-    URL url =
-        Thread.currentThread().getContextClassLoader().getResource(name.replaceFirst("^/", ""));
-    return lazily(() -> List.of(Inputs.resource(name, url)));
+    ClassLoader classes = Thread.currentThread().getContextClassLoader();
+    return lazily(name, () -> Resources.at(name, classes));
   }
 
   /** Adds another source's inputs, to be read after these and with this source's settings. */
@@ -181,12 +179,7 @@ public final class Source {
 
   private Source mapInputs(UnaryOperator<Input> change) {
     requireText();
-    Part changed =
-        addresses -> {
-          Supplier<List<Input>> inputs = inputs(addresses);
-          return () -> inputs.get().stream().map(change).toList();
-        };
-    return new Source(List.of(changed), null, settings);
+    return new Source(parts.stream().map(part -> part.map(change)).toList(), null, settings);
   }
 
   /** Sets the format. */
@@ -313,9 +306,17 @@ public final class Source {
     }
   }
 
+  Supplier<List<Origin.Found>> find(AddressFinder addresses) {
+    return Origin.find(parts, addresses);
+  }
+
   private Supplier<List<Input>> inputs(AddressFinder addresses) {
-    List<Supplier<List<Input>>> all = parts.stream().map(part -> part.in(addresses)).toList();
-    return () -> all.stream().flatMap(inputs -> inputs.get().stream()).toList();
+    Supplier<List<Origin.Found>> all = find(addresses);
+    return () -> all.get().stream().flatMap(found -> found.inputs().stream()).toList();
+  }
+
+  boolean isObjects() {
+    return records != null;
   }
 
   boolean isRereadable() {
@@ -323,7 +324,9 @@ public final class Source {
       return records.isRereadable();
     }
     // An address can always be asked again, and finding its inputs would be a download.
-    return inputs((_, _) -> List::of).get().stream().allMatch(Input::rereadable);
+    return find((_, _) -> List::of).get().stream()
+        .flatMap(found -> found.files().stream())
+        .allMatch(Input::rereadable);
   }
 
   ReadSettings settings() {
@@ -341,7 +344,7 @@ public final class Source {
 
   Records records(RunSettings run, Addresses addresses) {
     return records == null
-        ? new FileRecords(new TextRecords(inputs(addresses), settings, run), settings, run)
+        ? FileRecords.of(inputs(addresses), settings, run)
         : new ObjectRecords(
             records,
             new ObjectRecords.RecordSettings(settings.limit, settings.timeZone, settings.dateOrder),

@@ -9,6 +9,8 @@ import dev.sluice.internal.mapping.DeleteLimit;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.options.Defer;
+import dev.sluice.options.ExtraFields;
+import dev.sluice.options.MissingFields;
 import dev.sluice.options.Mode;
 import dev.sluice.options.Setting;
 import java.util.LinkedHashMap;
@@ -31,6 +33,17 @@ public final class Table {
   public static Table named(String name) {
     TableName.folded(name);
     return new Table(new TableSettings()).with(table -> table.name = name);
+  }
+
+  /**
+   * Stands for many tables: each file, subfolder or sheet of the source goes to the table of its
+   * name in this schema. They are loaded parents first, in one transaction.
+   */
+  public static Table inSchema(String schema) {
+    Compatibility.refuse(
+        !schema.matches("\"([^\"]|\"\")+\"|[^\".]+"),
+        Message.of("--schema must be one name, not %s.", Words.quoted(schema)));
+    return new Table(new TableSettings()).with(table -> table.schema = schema);
   }
 
   /** Names the column of each field, in order, in place of any header. */
@@ -62,6 +75,16 @@ public final class Table {
   /** Creates the table if it does not exist, with types that hold every value of the input. */
   public Table create() {
     return with(table -> table.create = true);
+  }
+
+  /** Sets what happens to a field that matches no column; {@link ExtraFields#FAIL} by default. */
+  public Table extraFields(ExtraFields policy) {
+    return with(table -> table.extraFields = requireNonNull(policy));
+  }
+
+  /** Sets what happens when a column with no default has no field; a notice by default. */
+  public Table missingFields(MissingFields policy) {
+    return with(table -> table.missingFields = requireNonNull(policy));
   }
 
   /** Sets the type of a column that is created, or of a field that only SQL reads. */

@@ -46,6 +46,8 @@ public final class TableWriter<T> {
           Setting.COLUMNS,
           Setting.CREATE,
           Setting.DEFER,
+          Setting.EXTRA_FIELDS,
+          Setting.MISSING_FIELDS,
           Setting.IGNORE,
           Setting.KEY,
           Setting.MAP,
@@ -128,7 +130,7 @@ public final class TableWriter<T> {
     Compatibility.refuse(
         table.isMoreThanRows(),
         Message.of(
-            "A writer that commits each batch takes none of --mode replace, --mode sync, --create, --defer, --before and --after."));
+            "A writer that commits each batch takes none of --mode replace, --mode sync, --create, --extra-fields add, --defer, --before and --after."));
     return new ObjectWriter<>(connector, table, run, mapping)::writeAndCommit;
   }
 

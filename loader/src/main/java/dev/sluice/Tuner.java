@@ -11,6 +11,7 @@ import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.ScratchCopy;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
+import dev.sluice.options.ExtraFields;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.report.Batching;
@@ -62,12 +63,18 @@ final class Tuner {
         original.connector().isSingle(), "Tuning needs a data source, not one connection.");
     TableSettings real = original.table().settings();
     Compatibility.refuse(
-        real.create || real.before != null,
-        Message.of("Tuning needs a table that exists, so it takes neither --create nor --before."));
+        real.create || real.before != null || real.extraFields == ExtraFields.ADD,
+        Message.of(
+            "Tuning needs a table that exists as it is, so it takes none of --create, --before and --extra-fields add."));
+    Compatibility.refuse(
+        real.schema != null || original.settings().newFiles != null,
+        Message.of(
+            "Tuning loads one table again and again, so it takes neither --schema nor --new-files."));
+    original.check();
     Compatibility.refuse(
         !original.source().isRereadable(),
         "Tuning reads its input many times, so it needs a file.");
-    LoadPlan plan = original.plan();
+    LoadPlan plan = new Dispatch(original).plan();
     try (var twin = new ScratchCopy(original.connector(), real.name)) {
       Loader base = rehearsal(twin, plan);
       List<Candidate> candidates = candidates(plan);

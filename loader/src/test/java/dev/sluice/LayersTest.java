@@ -51,7 +51,9 @@ class LayersTest {
           "spelling",
           "create",
           "text",
-          "columnar");
+          "columnar",
+          "feed",
+          "schema");
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() throws IOException {

@@ -7,6 +7,7 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sessions;
 import dev.sluice.internal.db.Timeouts;
+import dev.sluice.internal.encode.Lineage;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
@@ -82,7 +83,9 @@ public final class ClientAlone {
       BoundRecords bound = records.bind(table, new TimeSettings("UTC", true, null));
       var encoder =
           new BatchEncoder(
-              bound.encoder(new WireFormat(Method.COPY, ZoneOffsets.UTC, true, null), BATCH_BYTES));
+              bound.encoder(
+                  new WireFormat(Method.COPY, ZoneOffsets.UTC, true, null, Lineage.NONE),
+                  BATCH_BYTES));
       List<Pass> passes = new ArrayList<>();
       while (passes.size() <= PASSES) {
         try (BatchReader reader =

@@ -3,6 +3,8 @@ package dev.sluice.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.Table;
+import dev.sluice.options.ExtraFields;
+import dev.sluice.options.MissingFields;
 import dev.sluice.options.OptionException;
 import java.util.Arrays;
 
@@ -22,7 +24,10 @@ final class ColumnFlags extends FlagGroup {
   private final Repeated ignore = repeatable("--ignore", "FIELD", "Leave a field out; repeatable.");
 
   private final Repeated set =
-      repeatable("--set", "COLUMN=SQL", "Compute a column from the row's fields; repeatable.");
+      repeatable(
+          "--set",
+          "COLUMN=SQL",
+          "Compute a column from the row's fields, _file and _line; repeatable.");
 
   private final Repeated where =
       repeatable("--where", "SQL", "Load only the rows for which this is true.");
@@ -30,6 +35,18 @@ final class ColumnFlags extends FlagGroup {
   private final Flag<Boolean> create =
       toggle("--create", "Make the table, with types that hold every value of the input.");
 
+  private final Flag<ExtraFields> extraFields =
+      value(
+          "--extra-fields",
+          "fail|ignore|add",
+          ExtraFields.class,
+          "What to do with a field that matches no column. Default: fail.");
+  private final Flag<MissingFields> missingFields =
+      value(
+          "--missing-fields",
+          "default|fail",
+          MissingFields.class,
+          "Whether a column with no field and no default stops the load. Default: it gets NULL, and is named.");
   private final Repeated types =
       repeatable(
           "--type",
@@ -62,6 +79,7 @@ final class ColumnFlags extends FlagGroup {
           table.where(
               where.values().stream().map(sql -> "(" + sql + "\n)").collect(joining(" AND ")));
     }
+    table = missingFields.apply(extraFields.apply(table, Table::extraFields), Table::missingFields);
     return create.isGiven() ? table.create() : table;
   }
 

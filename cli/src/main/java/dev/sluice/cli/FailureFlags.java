@@ -2,6 +2,8 @@ package dev.sluice.cli;
 
 import dev.sluice.Loader;
 import dev.sluice.options.Commit;
+import dev.sluice.options.FileMatch;
+import dev.sluice.options.OptionException;
 import java.nio.file.Path;
 
 /** What happens to bad rows and interrupted loads. */
@@ -40,6 +42,11 @@ final class FailureFlags extends FlagGroup {
           String.class,
           "Name the load: repeating it then loads nothing, and standard input can resume.");
 
+  private final Flag<String> newFiles =
+      refinable(
+          "--new-files",
+          "by-name|by-content",
+          "Load only the files that the table has not had. Default: stop at a known name with other bytes, or known bytes with another name.");
   private final Flag<Boolean> restart =
       toggle(
           "--restart",
@@ -53,8 +60,20 @@ final class FailureFlags extends FlagGroup {
     Loader loader = maxErrors.apply(base, Loader::maxErrors);
     loader = rejects.apply(loader, Loader::rejects);
     loader = expectRows.apply(loader, Loader::expectRows);
+    loader = newFiles.apply(loader, (given, match) -> given.newFiles(fileMatch(match)));
     loader = commit.apply(loader, Loader::commit);
     loader = loadId.apply(loader, Loader::loadId);
     return restart.isGiven() ? loader.restart() : loader;
+  }
+
+  private static FileMatch fileMatch(String text) {
+    return switch (text) {
+      case "" -> FileMatch.NAME_AND_CONTENT;
+      case "by-name" -> FileMatch.BY_NAME;
+      case "by-content" -> FileMatch.BY_CONTENT;
+      default ->
+          throw new OptionException(
+              "--new-files takes =by-name or =by-content, not '" + text + "'.");
+    };
   }
 }

@@ -31,6 +31,26 @@ abstract class FlagGroup {
     return new Flag<>(add(named(names, description).type(Boolean.class).negatable(true)));
   }
 
+  /**
+   * Adds a switch that may have a value, but only after an equals sign, so that a file can follow
+   * it.
+   */
+  final Flag<String> refinable(String name, String label, String description) {
+    return new Flag<>(
+        add(
+            named(name, description)
+                .paramLabel(label)
+                .type(String.class)
+                .arity("0..1")
+                .fallbackValue("")
+                .preprocessor((arguments, _, _, info) -> {
+                  if (" ".equals(info.get("separator"))) {
+                    arguments.push("");
+                  }
+                  return false;
+                })));
+  }
+
   final <V> Flag<V> value(String names, String label, Class<V> type, String description) {
     return new Flag<>(add(named(names, description).paramLabel(label).type(type)));
   }

@@ -53,6 +53,8 @@ final class LoadCommand implements Subcommand {
             "  sluice load export.csv.gz --table sales --create",
             "  sluice load 'logs/*.jsonl' -t logs --max-errors 100",
             "  sluice load users.csv -t users --mode upsert",
+            "  sluice load inbox/ -t events --new-files",
+            "  sluice load northwind/ --schema public",
             "  tail -f app.csv | sluice load - -t app \\",
             "      --commit batch --flush-interval 1s",
             "",
@@ -96,16 +98,22 @@ final class LoadCommand implements Subcommand {
     if (output.json.isGiven()) {
       terminal.result(LoadJson.of(preview, notices));
     } else {
-      terminal.result("Plan for " + preview.plan().table() + ": " + preview.plan().reason() + ".");
-      preview.ddl().ifPresent(ddl -> terminal.result(ddl + ";"));
-      terminal.result(Grid.of(preview.firstRows()));
-      preview
-          .counts()
-          .ifPresent(
-              counts -> terminal.result("It would leave " + Summary.changes(counts, true) + "."));
+      (preview.tables().isEmpty() ? List.of(preview) : preview.tables()).forEach(this::show);
       terminal.note("This was a dry run: nothing was changed.");
     }
     return Main.LOADED;
+  }
+
+  private void show(Preview preview) {
+    terminal.result("Plan for " + preview.plan().table() + ": " + preview.plan().reason() + ".");
+    preview.ddl().ifPresent(ddl -> terminal.result(ddl + ";"));
+    if (!preview.firstRows().columns().isEmpty()) {
+      terminal.result(Grid.of(preview.firstRows()));
+    }
+    preview
+        .counts()
+        .ifPresent(
+            counts -> terminal.result("It would leave " + Summary.changes(counts, true) + "."));
   }
 
   private int finish(LoadReport report) {

@@ -30,34 +30,44 @@ final class LoadJson {
       Timing timing = report.timing();
       json.putAll(
           Json.object(
-              "seconds", timing.elapsed(),
-              "rows_per_second", Math.round(counts.loaded() / Units.seconds(timing.elapsed())),
-              "bytes", report.traffic().bytes(),
-              "binary_batches", report.traffic().binaryBatches(),
-              "text_batches", report.traffic().textBatches(),
-              "plan", report.plan().map(LoadJson::plan),
-              "limited_by", timing.limit(),
-              "advice", Summary.advice(report),
+              "tables",
+              report.tables().stream().map(LoadJson::member).toList(),
+              "seconds",
+              timing.elapsed(),
+              "rows_per_second",
+              Math.round(counts.loaded() / Units.seconds(timing.elapsed())),
+              "bytes",
+              report.traffic().bytes(),
+              "binary_batches",
+              report.traffic().binaryBatches(),
+              "text_batches",
+              report.traffic().textBatches(),
+              "plan",
+              report.plan().map(LoadJson::plan),
+              "limited_by",
+              timing.limit(),
+              "advice",
+              Summary.advice(report),
               "time",
-                  Json.object(
-                      "reader_blocked",
-                      timing.readerBlocked(),
-                      "workers_idle",
-                      timing.workersIdle(),
-                      "converting",
-                      timing.converting(),
-                      "sending",
-                      timing.sending(),
-                      "throttled",
-                      timing.throttled()),
+              Json.object(
+                  "reader_blocked",
+                  timing.readerBlocked(),
+                  "workers_idle",
+                  timing.workersIdle(),
+                  "converting",
+                  timing.converting(),
+                  "sending",
+                  timing.sending(),
+                  "throttled",
+                  timing.throttled()),
               "rejects",
-                  Json.object(
-                      "files",
-                      report.rejects().files(),
-                      "causes",
-                      report.rejects().causes(),
-                      "examples",
-                      report.rejects().examples().stream().map(LoadJson::reject).toList())));
+              Json.object(
+                  "files",
+                  report.rejects().files(),
+                  "causes",
+                  report.rejects().causes(),
+                  "examples",
+                  report.rejects().examples().stream().map(LoadJson::reject).toList())));
     }
     json.putAll(
         Json.object("notices", notices, "results", results.stream().map(LoadJson::table).toList()));
@@ -67,6 +77,17 @@ final class LoadJson {
   }
 
   static String of(Preview preview, List<String> notices) {
+    Map<String, @Nullable Object> json = previewed(preview);
+    json.putAll(
+        Json.object(
+            "tables",
+            preview.tables().stream().map(LoadJson::previewed).toList(),
+            "notices",
+            notices));
+    return Json.text(json);
+  }
+
+  private static Map<String, @Nullable Object> previewed(Preview preview) {
     Map<String, @Nullable Object> json = counted("dry-run", preview.counts().orElse(Counts.NONE));
     json.putAll(
         Json.object(
@@ -75,10 +96,15 @@ final class LoadJson {
             "ddl",
             preview.ddl(),
             "first_rows",
-            table(preview.firstRows()),
-            "notices",
-            notices));
-    return Json.text(json);
+            table(preview.firstRows())));
+    return json;
+  }
+
+  private static Object member(LoadReport report) {
+    Map<String, @Nullable Object> json = Json.object("table", report.plan().map(LoadPlan::table));
+    json.putAll(counted(report.rejected() > 0 ? "rejected" : "loaded", report.counts()));
+    json.put("seconds", report.timing().elapsed());
+    return json;
   }
 
   private static Map<String, @Nullable Object> counted(String status, Counts counts) {

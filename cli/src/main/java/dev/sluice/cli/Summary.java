@@ -45,11 +45,13 @@ final class Summary {
         "Loaded "
             + Units.rows(counts.loaded())
             + " into "
+            + (report.tables().isEmpty() ? "" : Units.tables(report.tables().size()) + " of ")
             + plan.table()
             + " in "
             + Units.time(timing.elapsed())
             + speed
             + ".");
+    report.tables().forEach(table -> terminal.note("  " + lineOf(table)));
     if (plan.merges()) {
       terminal.note(changes(counts, counts.deleted() > 0) + ".");
     }
@@ -75,6 +77,15 @@ final class Summary {
     if (verbose) {
       printDetails(plan.batching(), timing);
     }
+  }
+
+  private static String lineOf(LoadReport table) {
+    LoadPlan plan = table.plan().orElseThrow();
+    Counts counts = table.counts();
+    return plan.table()
+        + ": "
+        + (plan.merges() ? changes(counts, counts.deleted() > 0) : Units.rows(counts.loaded()))
+        + (counts.rejected() > 0 ? ", " + part(counts.rejected(), "rejected") : "");
   }
 
   static String changes(Counts counts, boolean withDeleted) {

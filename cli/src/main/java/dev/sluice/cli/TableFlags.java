@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.Table;
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
@@ -9,7 +11,17 @@ import java.util.function.UnaryOperator;
 /** What happens to the table. */
 final class TableFlags extends FlagGroup {
   private final Flag<String> name =
-      value("-t --table", "[SCHEMA.]NAME", String.class, "The table to load. Required.");
+      value(
+          "-t --table",
+          "[SCHEMA.]NAME",
+          String.class,
+          "The table to load. This or --schema is required.");
+  private final Flag<String> schema =
+      value(
+          "--schema",
+          "NAME",
+          String.class,
+          "Load each file, subfolder or sheet into the table of its name here, all in one transaction.");
 
   private final Flag<Mode> mode =
       chosen(
@@ -49,10 +61,16 @@ final class TableFlags extends FlagGroup {
 
   Table table() {
     String named = name.value();
-    if (named == null) {
-      throw new OptionException("--table is required.");
+    String many = schema.value();
+    if ((named == null) == (many == null)) {
+      throw new OptionException(
+          named == null
+              ? "--table is required, or --schema for many tables."
+              : "Give either --table or --schema, not both.");
     }
-    Table table = mode.apply(Table.named(named), Table::mode);
+    Table table =
+        mode.apply(
+            named != null ? Table.named(named) : Table.inSchema(requireNonNull(many)), Table::mode);
     table = defer.apply(table, Table::defer);
     table = maxDeletes.apply(table, (given, limit) -> limit.apply(given));
     table =

@@ -141,6 +141,10 @@ final class Units {
     return number((double) count) + (count == 1 ? " row" : " rows");
   }
 
+  static String tables(int count) {
+    return number(count) + (count == 1 ? " table" : " tables");
+  }
+
   static String brief(double value) {
     return value >= 1e6
         ? decimal(value / 1e6) + "M"

@@ -1,5 +1,6 @@
 package dev.sluice.report;
 
+import java.util.List;
 import java.util.Optional;
 
 /** The outcome of a load. For a failed load it counts only what is committed. */
@@ -18,6 +19,9 @@ public interface LoadReport {
 
   /** Returns how much was read and sent. */
   Traffic traffic();
+
+  /** Returns, for the load of a schema, each table's report in the order of loading. */
+  List<LoadReport> tables();
 
   /** Returns the number of records read. */
   default long read() {

@@ -1,5 +1,6 @@
 package dev.sluice.report;
 
+import java.util.List;
 import java.util.Optional;
 
 /** What a load would do. */
@@ -15,4 +16,7 @@ public interface Preview {
 
   /** Returns what a sync would insert, update, leave and delete. Other modes are not counted. */
   Optional<Counts> counts();
+
+  /** Returns, for the load of a schema, each table's preview in the order of loading. */
+  List<Preview> tables();
 }

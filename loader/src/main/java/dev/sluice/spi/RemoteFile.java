@@ -1,6 +1,7 @@
 package dev.sluice.spi;
 
 import java.io.IOException;
+import java.util.Optional;
 
 /** A file in a {@link Store}. */
 public interface RemoteFile {
@@ -13,4 +14,9 @@ public interface RemoteFile {
    * Transfer#version version}, later ones should ask for the same.
    */
   Transfer fetch(long offset, long length) throws IOException;
+
+  /** Returns the {@linkplain Transfer#version version} that a listing gave, if any. */
+  default Optional<String> listedVersion() {
+    return Optional.empty();
+  }
 }

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.options.Advice;
 import dev.sluice.options.Commit;
+import dev.sluice.options.ExtraFields;
+import dev.sluice.options.MissingFields;
 import dev.sluice.options.Mode;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
@@ -43,7 +45,9 @@ public record Message(String template, List<String> values) implements CharSeque
             .sorted(comparingInt(flag -> -flag.length()))
             .collect(joining("|"));
     static final String OPERAND =
-        Stream.<Enum<?>>concat(Arrays.stream(Mode.values()), Arrays.stream(Commit.values()))
+        Stream.<Enum<?>[]>of(
+                Mode.values(), Commit.values(), ExtraFields.values(), MissingFields.values())
+            .flatMap(Arrays::stream)
             .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
             .collect(joining("|", "(?:%s|(?:[A-Z]+|", ")\\b)"));
     static final Pattern TOKEN =

@@ -31,13 +31,10 @@ public record Referrer(String table, long root, String refers, String onDelete) 
       """;
 
   public static List<Referrer> of(Session session, TableInfo table) {
-    return !table.is(TableInfo.Trait.REFERENCED)
-        ? List.of()
-        : SystemPath.query(
-            session,
-            QUERY.formatted("'" + table.oid() + "'::oid"),
-            row ->
-                new Referrer(row.getString(1), row.getLong(2), row.getString(4), row.getString(3)));
+    return SystemPath.query(
+        session,
+        QUERY.formatted("'" + table.oid() + "'::oid"),
+        row -> new Referrer(row.getString(1), row.getLong(2), row.getString(4), row.getString(3)));
   }
 
   /** Says what deleting a row does to those that refer to it, unless that is only to refuse. */

@@ -2,6 +2,7 @@ package dev.sluice.internal.columnar;
 
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.Input;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +38,11 @@ public final class FileRecords implements Records, RejectFormat {
   private volatile Records records;
   private boolean chosen;
 
-  public FileRecords(TextRecords text, ReadSettings read, RunSettings run) {
+  public static Records of(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
+    return new FileRecords(new TextRecords(inputs, read, run), read, run);
+  }
+
+  private FileRecords(TextRecords text, ReadSettings read, RunSettings run) {
     this.text = text;
     this.read = read;
     this.run = run;

@@ -1,5 +1,7 @@
 package dev.sluice.internal.commit;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.ledger.Entry;
@@ -7,11 +9,15 @@ import dev.sluice.internal.ledger.History;
 import dev.sluice.internal.ledger.Ledger;
 import dev.sluice.internal.ledger.LoadLock;
 import dev.sluice.internal.ledger.SpanSet;
+import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.source.Span;
 import dev.sluice.report.Counts;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One attempt's dealings with the ledger: what was committed before, and what it adds. */
@@ -151,6 +157,19 @@ public final class AttemptLedger {
       // Otherwise another run has gone on from here, and needs the entries.
       ledger.forgetBefore(session, number);
     }
+  }
+
+  /** Counts each input's records, also those that an earlier run committed. */
+  public Selection.Tally tally(RejectSpool rejects) {
+    Map<Integer, Long> records =
+        allSpans().stream().collect(groupingBy(Span::document, Collectors.summingLong(Span::rows)));
+    Map<Integer, Long> rejected = new HashMap<>();
+    rejects.forEach(record -> rejected.merge(record.document(), 1L, Long::sum));
+    return new Selection.Tally(
+        ledger.key(),
+        !history.isEmpty(),
+        input -> records.getOrDefault(input, 0L),
+        input -> rejected.getOrDefault(input, 0L));
   }
 
   /** Spans can be joined only once their input has been read. */

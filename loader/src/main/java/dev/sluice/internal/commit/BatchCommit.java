@@ -82,7 +82,7 @@ public final class BatchCommit {
       boolean grows = entry.counts().read() > counts.read();
       if (!(grows
           ? ledger.supersede(session, table, entry)
-          : ledger.append(session, table, entry))) {
+          : ledger.append(session, table, entry, isFirst()))) {
         throw outOfStep(session);
       }
       cancellation.uninterrupted(() -> send(session, pending));
@@ -107,6 +107,11 @@ public final class BatchCommit {
     return pending;
   }
 
+  /** A run that adds to a finished load has no opening entry to name its inputs. */
+  private boolean isFirst() {
+    return journal.history().isFinished() && previous.number() < journal.history().nextNumber();
+  }
+
   public boolean isInDoubt() {
     return inDoubt != null;
   }
@@ -114,7 +119,7 @@ public final class BatchCommit {
   /** Says whether the batch whose answer was lost is committed. The caller rolls back. */
   public boolean settle(Session session) {
     Pending pending = requireNonNull(inDoubt);
-    if (ledger.append(session, table, pending.entry())) {
+    if (ledger.append(session, table, pending.entry(), isFirst())) {
       undo(pending);
       return false;
     } else if (!ledger.isOurs(session, table, pending.entry().number())) {

@@ -3,12 +3,16 @@ package dev.sluice.internal.control;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchReader;
+import dev.sluice.report.Counts;
+import dev.sluice.report.LoadReport;
 import dev.sluice.report.Progress;
 import dev.sluice.report.Timing;
 import dev.sluice.report.Traffic;
 import dev.sluice.sink.BufferedDataSink;
 import dev.sluice.sink.SinkStats;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
@@ -91,5 +95,16 @@ public final class Meters {
 
   private static Duration since(long nanos) {
     return Duration.ofNanos(System.nanoTime() - nanos);
+  }
+
+  /** Returns the report of work that has loaded nothing. */
+  public LoadReport idleReport() {
+    return new Reports.LoadReport(
+        Counts.NONE,
+        new Reports.Rejects(List.of(), Map.of(), List.of()),
+        Optional.empty(),
+        timing(),
+        traffic(),
+        List.of());
   }
 }

@@ -93,7 +93,7 @@ public final class Survey {
             .toList();
     if (fields.size() > MOST_COLUMNS) {
       throw tooWide();
-    } else if (fields.isEmpty()) {
+    } else if (fields.isEmpty() && settings.create) {
       throw new Failure(documents.get(0).name() + " has no fields to make a table from.", "");
     }
     return define(fields, folderFields(fields));

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -321,6 +322,27 @@ public final class Session extends Channel implements AutoCloseable {
   public void commitUnlessNested() {
     if (!isNested()) {
       commitAndChain();
+    }
+  }
+
+  /** Commits or undoes the work so far, and leaves no transaction of its own open. */
+  public void end(boolean keep) {
+    if (!keep) {
+      undoAll();
+    }
+    commit();
+  }
+
+  /** Lends the open transaction to loads that join it as they would a caller's. */
+  public <R> R lend(Function<Connector, R> work) {
+    sendHeld();
+    boolean borrowed = BORROWED.remove(driver);
+    try {
+      return work.apply(new Connector(null, connection));
+    } finally {
+      if (borrowed) {
+        BORROWED.add(driver);
+      }
     }
   }
 

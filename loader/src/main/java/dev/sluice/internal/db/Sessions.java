@@ -99,6 +99,14 @@ public final class Sessions implements AutoCloseable {
     }
   }
 
+  /** Does the work in a transaction of a new session, and commits it. */
+  public void commitAlone(Consumer<Session> work) {
+    try (Session session = begin()) {
+      work.accept(session);
+      session.commit();
+    }
+  }
+
   /** Describes who last kept one of the sessions waiting for a lock, or is empty. */
   public String lockHolder() {
     Watchdog watching = watchdog;

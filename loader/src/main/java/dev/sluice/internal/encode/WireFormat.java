@@ -13,6 +13,7 @@ import dev.sluice.options.Method;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  * @param staging what a staged row carries besides its values, or null
  */
 public record WireFormat(
-    Method method, ZoneOffsets zone, boolean zoneKnown, @Nullable Staging staging) {
+    Method method,
+    ZoneOffsets zone,
+    boolean zoneKnown,
+    @Nullable Staging staging,
+    Lineage lineage) {
   /** Only an INSERT can pack columns. */
   public WireFormat {
     if (staging != null && staging.columns().size() > Staging.MOST_DIRECT_COLUMNS) {
@@ -94,6 +99,13 @@ public record WireFormat(
     private static Column column(String name, PgType type) {
       return new Column(name, type, false, null, null, Column.Access.FULL);
     }
+  }
+
+  /** Returns the values that follow each record's own. */
+  public List<SentField> trailing() {
+    return Stream.concat(
+            lineage.slots().stream(), staging == null ? Stream.empty() : staging.slots().stream())
+        .toList();
   }
 
   /** Returns the encoder for a binary payload, or null if this type has to go as text. */

@@ -1,18 +1,17 @@
 package dev.sluice.internal.input;
 
-import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.remote.FetchAhead;
 import dev.sluice.internal.remote.Lookup;
 import dev.sluice.internal.remote.Pace;
 import dev.sluice.internal.remote.RemoteInput;
 import dev.sluice.internal.remote.Transfers;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +23,7 @@ public final class Addresses implements AddressFinder, AutoCloseable {
   private final List<List<Input>> inputs = new ArrayList<>();
   private Runnable checkpoint = () -> {};
   private Consumer<String> notices = notice -> {};
+  private BiPredicate<String, String> unwanted = (_, _) -> false;
   private @Nullable Transfers transfers;
 
   public Addresses(Pace pace) {
@@ -34,6 +34,12 @@ public final class Addresses implements AddressFinder, AutoCloseable {
   public void attach(Runnable check, Consumer<String> listener) {
     checkpoint = check;
     notices = listener;
+  }
+
+  /** Leaves unread the listed files for whose address and version the test holds. */
+  public Addresses passingOver(BiPredicate<String, String> test) {
+    unwanted = test;
+    return this;
   }
 
   @Override
@@ -50,27 +56,29 @@ public final class Addresses implements AddressFinder, AutoCloseable {
 
   private void find() {
     transfers = new Transfers(pace, checkpoint, notices);
-    List<List<RemoteInput>> found = Lookup.find(transfers, addresses, Inputs::isData);
+    List<List<RemoteInput>> found = Lookup.find(transfers, addresses, Inputs::isData, unwanted);
     var ahead = new FetchAhead(found.stream().flatMap(List::stream).toList());
     var names = new Names();
     int count = 0;
     for (int index = 0; index < found.size(); index++) {
       List<Input> own = new ArrayList<>();
       for (RemoteInput file : found.get(index)) {
-        own.addAll(expand(names.of(file, addresses.get(index)), new Remote(file, ahead, count++)));
+        own.add(inputOf(names.of(file, addresses.get(index)), new Remote(file, ahead, count++)));
       }
       inputs.add(own);
     }
   }
 
-  private static List<Input> expand(String name, Remote remote) {
+  private static Input inputOf(String name, Remote remote) {
     RemoteInput file = remote.file();
-    try {
-      // Each request is held to one version, so there is none to check after a read.
-      return ZipEntries.expand(new Input(name, name, file.size(), !file.isStream(), remote));
-    } catch (IOException e) {
-      throw Failure.of("Cannot read " + name, e);
-    }
+    // Each request is held to one version, so there is none to check after a read.
+    return new Input(
+        name,
+        name,
+        file.size(),
+        !file.isStream(),
+        remote,
+        Input.Version.stamped(file.version().orElse(""), () -> {}));
   }
 
   private record Remote(RemoteInput file, FetchAhead ahead, int index) implements Input.Seeker {

@@ -7,6 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A file as it was when the load found it. Its header and types hold for that version only. */
@@ -36,5 +37,14 @@ record FileVersion(String name, Path file, BasicFileAttributes found) implements
       return now.size() > found.size() ? "grew" : "was cut";
     }
     return now.lastModifiedTime().equals(found.lastModifiedTime()) ? null : "was written to";
+  }
+
+  @Override
+  public String stamp() {
+    return found.size()
+        + " "
+        + found.lastModifiedTime().to(TimeUnit.NANOSECONDS)
+        + " "
+        + found.fileKey();
   }
 }

@@ -68,6 +68,27 @@ public record Input(
   public interface Version {
     /** Throws if they have changed. */
     void requireCurrent();
+
+    /**
+     * Returns a text that a later run finds again only if the bytes are the same, or an empty one.
+     */
+    default String stamp() {
+      return "";
+    }
+
+    static Version stamped(String stamp, Runnable check) {
+      return new Version() {
+        @Override
+        public void requireCurrent() {
+          check.run();
+        }
+
+        @Override
+        public String stamp() {
+          return stamp;
+        }
+      };
+    }
   }
 
   /** Makes an input whose bytes cannot change. */
@@ -126,19 +147,21 @@ public record Input(
         size,
         true,
         opener,
-        () -> {
-          try {
-            if (!tagger.tag().equals(planned)) {
-              throw new Failure(
-                  FailureKind.IO,
-                  name + " changed while it was being loaded.",
-                  "Run this again once nothing writes to it.",
-                  null);
-            }
-          } catch (IOException e) {
-            throw Failure.of("Cannot read " + name, e);
-          }
-        });
+        Version.stamped(
+            planned,
+            () -> {
+              try {
+                if (!tagger.tag().equals(planned)) {
+                  throw new Failure(
+                      FailureKind.IO,
+                      name + " changed while it was being loaded.",
+                      "Run this again once nothing writes to it.",
+                      null);
+                }
+              } catch (IOException e) {
+                throw Failure.of("Cannot read " + name, e);
+              }
+            }));
   }
 
   /** Makes an input of a finished spool, which the caller closes. */

@@ -6,7 +6,6 @@ import dev.sluice.internal.base.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Expands paths, folders and globs into inputs. */
 public final class Inputs {
@@ -27,26 +25,20 @@ public final class Inputs {
   public static List<Input> at(Path path) {
     try {
       if (!Files.isDirectory(path)) {
-        return ZipEntries.expand(Input.of(path.toString(), path));
+        return List.of(Input.of(path.toString(), path));
       }
-      return matching(path, Integer.MAX_VALUE, file -> true, path.toString());
+      return matching(path, Integer.MAX_VALUE, file -> true);
     } catch (IOException e) {
       throw Failure.of("Cannot read " + path, e);
     }
   }
 
-  public static Input resource(String name, @Nullable URL url) {
+  /** Returns the files in an archive, or else the file itself. */
+  public static List<Input> within(Input file) {
     try {
-      if (url == null) {
-        throw new IOException("it is not on the class path");
-      }
-      java.net.URLConnection connection = url.openConnection();
-      // Asking for the length may open the resource.
-      connection.getInputStream().close();
-      return new Input(
-          name, url.toString(), connection.getContentLengthLong(), true, url::openStream);
+      return ZipEntries.expand(file);
     } catch (IOException e) {
-      throw Failure.of("Cannot read " + name, e);
+      throw Failure.of("Cannot read " + file.name(), e);
     }
   }
 
@@ -65,7 +57,7 @@ public final class Inputs {
       // As in a shell, "**/" also matches no folder at all.
       PathMatcher matcher =
           FileSystems.getDefault().getPathMatcher("glob:" + rest.replace("**/", "{**/,}"));
-      return matching(folder, depth, matcher, pattern);
+      return matching(folder, depth, matcher);
     } catch (java.util.regex.PatternSyntaxException e) {
       throw new Failure("No file is named " + pattern + ", and it is not a valid glob.", "", e);
     } catch (IOException e) {
@@ -73,7 +65,7 @@ public final class Inputs {
     }
   }
 
-  private static List<Input> matching(Path folder, int depth, PathMatcher matcher, String asked)
+  private static List<Input> matching(Path folder, int depth, PathMatcher matcher)
       throws IOException {
     List<Path> files;
     try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
@@ -86,9 +78,7 @@ public final class Inputs {
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    if (files.isEmpty()) {
-      throw Failure.ofInput("No files found in " + asked + ".", "");
-    }
+
     return files.stream().flatMap(file -> at(file).stream()).toList();
   }
 

@@ -65,8 +65,7 @@ public record SheetChoice(@Nullable String name, int number) {
     return holdingData(sheets, sheet -> !sheet.isHidden()).equals(List.of(chosen));
   }
 
-  private static List<Sheet> holdingData(List<Sheet> sheets, Predicate<Sheet> wanted)
-      throws IOException {
+  static List<Sheet> holdingData(List<Sheet> sheets, Predicate<Sheet> wanted) throws IOException {
     List<Sheet> found = new ArrayList<>();
     for (Sheet sheet : sheets.stream().filter(wanted).toList()) {
       try (Cells cells = sheet.open()) {

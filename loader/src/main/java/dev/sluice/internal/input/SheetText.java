@@ -81,6 +81,21 @@ public final class SheetText implements Closeable {
     }
   }
 
+  /** Returns the visible sheets that hold data; none if the input is no workbook. */
+  public static List<String> withData(Input input, Window.Checkpoint checkpoint) {
+    try (ZipEntries zip = ZipEntries.indexOf(input)) {
+      if (zip == null || !zip.isOfficeDocument() || zip.isOpenDocument()) {
+        return List.of();
+      }
+      List<Sheet> sheets = reader(input.name()).sheets(new WorkbookParts(zip, checkpoint));
+      return SheetChoice.holdingData(sheets, sheet -> !sheet.isHidden()).stream()
+          .map(Sheet::name)
+          .toList();
+    } catch (IOException e) {
+      throw failure(input, e);
+    }
+  }
+
   private static WorkbookReader reader(String name) {
     return ServiceLoader.load(WorkbookReader.class)
         .findFirst()

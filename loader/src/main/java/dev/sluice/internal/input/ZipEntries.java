@@ -67,16 +67,18 @@ final class ZipEntries implements Closeable {
 
   /** Returns the files in a seekable input that is an archive of them, or else the input itself. */
   static List<Input> expand(Input whole) throws IOException {
+    ZipEntries zip = indexOf(whole);
+    return zip == null || zip.isOfficeDocument() ? List.of(whole) : zip.files();
+  }
+
+  /** Returns null unless the input is an archive, and seekable. */
+  static @Nullable ZipEntries indexOf(Input whole) throws IOException {
     if (!whole.isSeekable()) {
-      return List.of(whole);
+      return null;
     }
     try (InputStream in = whole.open(0, SIGNATURE.length)) {
-      if (!matches(in.readAllBytes())) {
-        return List.of(whole);
-      }
+      return matches(in.readAllBytes()) ? of(whole) : null;
     }
-    ZipEntries zip = of(whole);
-    return zip.isOfficeDocument() ? List.of(whole) : zip.files();
   }
 
   /** Says whether the entries are the parts of one document. */

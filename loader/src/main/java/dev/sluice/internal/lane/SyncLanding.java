@@ -106,7 +106,7 @@ public final class SyncLanding implements Landing {
           .plus(Reports.Counts.ofDeleted(share.unwanted()));
     }
 
-    long deleted = pruning.beforeMerge(session, share.condition());
+    long early = pruning.beforeMerge(session, share.condition());
     Counts merged =
         staged.finish(
             session,
@@ -120,18 +120,29 @@ public final class SyncLanding implements Landing {
                       }
                       next.accept(record);
                     })));
-    deleted += pruning.afterMerge(session);
+
     if (lenient) {
       spared.drop(session);
     }
-    if (deleted < share.unwanted()) {
+    long last =
+        staged
+            .target()
+            .settings()
+            .companions
+            .deleteLast(session, open -> deleteRest(open, share.unwanted() - early));
+    return merged.plus(Reports.Counts.ofDeleted(early + last));
+  }
+
+  private long deleteRest(Session session, long left) {
+    long deleted = pruning.afterMerge(session);
+    if (deleted < left) {
       staged
           .notices()
           .accept(
               "A trigger kept, or another session took, "
-                  + Words.count(share.unwanted() - deleted, "row")
+                  + Words.count(left - deleted, "row")
                   + " that the input lacks.");
     }
-    return merged.plus(Reports.Counts.ofDeleted(deleted));
+    return deleted;
   }
 }

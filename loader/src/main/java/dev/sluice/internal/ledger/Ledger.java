@@ -20,18 +20,20 @@ import dev.sluice.report.Counts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One load's entries in the ledger. The format is described with the DDL. */
 public final class Ledger {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final int SPAN_FIELDS = 6;
   private static final String LOGGED = "sluice_state.ledger";
   private static final String UNLOGGED = "sluice_state.unlogged_ledger";
@@ -45,6 +47,7 @@ public final class Ledger {
   private final LoadLock lock;
   private final String target;
   private final List<String> inputs;
+  private final InputPlaces places;
   private final String run;
   private final boolean resumable;
 
@@ -58,6 +61,7 @@ public final class Ledger {
     this.target = table.sql();
     this.run = run;
     inputs = loadId == null ? files : List.of();
+    places = new InputPlaces(loadId == null ? List.of() : files);
     resumable = loadId != null || !files.isEmpty();
     String key =
         target
@@ -118,21 +122,37 @@ public final class Ledger {
   }
 
   private History history(Results results) throws SQLException {
-    record Stored(Entry entry, List<Long> storage) {}
-    List<Stored> rows = results.next(row -> new Stored(entry(row), Rows.longs(row, "storage")));
+    record Stored(Entry entry, List<Long> storage, String run, List<String> inputs) {}
+    List<Stored> rows =
+        results.next(row ->
+            new Stored(
+                entry(row),
+                Rows.longs(row, "storage"),
+                row.getString("run"),
+                Rows.strings(row, "inputs")));
     if (rows.isEmpty()) {
       return History.NONE;
     }
+    Map<String, IntUnaryOperator> placeByRun = new HashMap<>();
+    rows.stream()
+        .filter(row -> !row.inputs().isEmpty())
+        .forEach(row -> placeByRun.computeIfAbsent(row.run(), _ -> places.of(row.inputs())));
     Stored last = rows.get(rows.size() - 1);
     return new History(
-        rows.stream().flatMap(row -> row.entry().spans().stream()).toList(),
+        rows.stream()
+            .flatMap(row ->
+                row.entry().spans().stream()
+                    .map(span ->
+                        span.movedBy(
+                            placeByRun.getOrDefault(row.run(), IntUnaryOperator.identity()))))
+            .toList(),
         rows.stream().map(row -> row.entry().counts()).reduce(Counts.NONE, Counts::plus),
         last.entry(),
         last.storage());
   }
 
   private Entry entry(ResultSet row) throws SQLException {
-    if (row.getInt("format") != FORMAT) {
+    if (row.getInt("format") > FORMAT) {
       throw new Failure(
           "The ledger holds this load in format " + row.getInt("format") + ", from a newer Sluice.",
           "Finish it with that version.");
@@ -183,12 +203,21 @@ public final class Ledger {
    * still in flight, which a SELECT would miss.
    */
   public boolean add(Session session, TableInfo table, Entry entry, boolean namesInputs) {
-    return insert(session, table, entry, namesInputs ? inputs : List.of(), "true");
+    return insert(session, table, entry, namesInputs ? names() : List.of(), "true");
+  }
+
+  private List<String> names() {
+    return inputs.isEmpty() ? places.marked() : inputs;
   }
 
   /** Adds an entry only if it comes right after the newest. */
-  public boolean append(Session session, TableInfo table, Entry entry) {
-    return insert(session, table, entry, List.of(), isNewest(table, entry.number() - 1));
+  public boolean append(Session session, TableInfo table, Entry entry, boolean namesInputs) {
+    return insert(
+        session,
+        table,
+        entry,
+        namesInputs ? names() : List.of(),
+        isNewest(table, entry.number() - 1));
   }
 
   /** Puts an entry in the place of the newest, only if it comes right after it. */
@@ -275,6 +304,16 @@ public final class Ledger {
       session.executeWithNext(
           Builtins.sql(
               "DELETE FROM %s WHERE load {=} '%s'%s", ledger, load, related ? others : ""));
+    }
+  }
+
+  /**
+   * Deletes the entries of the load with this key, with the session's next statement or its commit.
+   */
+  public static void forget(Session session, String key) {
+    for (String ledger : List.of(LOGGED, UNLOGGED)) {
+      session.executeWithNext(
+          Builtins.sql("DELETE FROM %s WHERE load {=} %s", ledger, Sql.literal(key)));
     }
   }
 

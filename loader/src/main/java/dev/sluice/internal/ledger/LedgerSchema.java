@@ -8,9 +8,11 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.db.SystemPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The ledger's tables, and who may use them. */
@@ -36,7 +38,7 @@ public final class LedgerSchema {
         || !site.has(TableContext.Fact.MAY_CREATE_SCHEMA)) {
       throw new Failure(
           Message.of(
-              "--commit batch and --load-id need the ledger, sluice_state.ledger, which this role may not use or create."),
+              "--commit batch, --load-id and --new-files need the ledger, sluice_state.ledger, which this role may not use or create."),
           ddl);
     } else if (site.has(TableContext.Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(
@@ -48,6 +50,44 @@ public final class LedgerSchema {
     notices.accept(
         "Created the schema sluice_state, whose ledger lets a load that is cut short be finished.");
     return true;
+  }
+
+  /** Says whether the ledger has a history of files, and throws if the role may not use it. */
+  public static boolean hasFiles(Session session) {
+    List<Boolean> usable =
+        SystemPath.query(
+            session,
+            """
+            SELECT has_schema_privilege(relnamespace, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(c.oid, 'INSERT')
+              AND has_table_privilege(c.oid, 'UPDATE') AND has_table_privilege(c.oid, 'DELETE')
+            FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE nspname = 'sluice_state' AND relname IN ('files', 'unlogged_files')
+            """,
+            row -> row.getBoolean(1));
+    if (usable.contains(false)) {
+      throw new Failure(
+          Message.of("--new-files needs the tables of sluice_state, which this role may not use."),
+          "sql/ledger.sql has the grants.");
+    }
+    return !usable.isEmpty();
+  }
+
+  /** Adds the history of files to a ledger that was made without one. */
+  public static void addFiles(Session session, TableContext site, Consumer<String> notices) {
+    // Even with IF NOT EXISTS, making a schema takes a right that adding tables does not.
+    String tables =
+        script().lines().filter(line -> !line.startsWith("CREATE SCHEMA")).collect(joining("\n"));
+    boolean published = site.has(TableContext.Fact.PUBLISHES_ALL_TABLES);
+    if (published
+        || session.attempt(error -> error.is("42501"), () -> runAlone(session, tables)) != null) {
+      throw new Failure(
+          Message.of(
+              "--new-files needs the table sluice_state.files, which this older ledger lacks."),
+          "Have its owner run sql/ledger.sql and its grants again"
+              + (published ? ", on the subscribers first." : "."));
+    }
+    session.commitUnlessNested();
+    notices.accept("Added the history of loaded files to the schema sluice_state.");
   }
 
   /** Runs the grants of the script on a ledger that was made without them. */

@@ -3,16 +3,13 @@ package dev.sluice.internal.load;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableInfo;
-import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.ledger.LedgerSchema;
 import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Facts;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Counts;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +36,14 @@ final class AfterCommit implements AutoCloseable {
     }
   }
 
+  /** With no new file, --after still runs, since it may be what failed the last time. */
+  static void runScriptAlone(Job job) {
+    if (job.table.after != null) {
+      new AfterScript(job.sessions::commitAlone, job.cancellation, job.listeners::result)
+          .run(job.table.after);
+    }
+  }
+
   private void run() {
     if (attempt.journal().isRepeat()) {
       job.notice("This load is already finished, so nothing was loaded.");
@@ -55,7 +60,7 @@ final class AfterCommit implements AutoCloseable {
       String after = job.table.after;
       if (after != null) {
         job.meters.phase(Message.of("running --after").in(job.run.wording));
-        UserSql.run(Message.of("--after"), () -> runAfter(after));
+        new AfterScript(this::inTransaction, job.cancellation, job.listeners::result).run(after);
       }
     } catch (RuntimeException e) {
       keepFromLoadingTwice();
@@ -108,36 +113,6 @@ final class AfterCommit implements AutoCloseable {
             attempt.journal().recordLate(open, attempt.table(), job.rejects);
           });
     }
-  }
-
-  /**
-   * Unless the script has its own transactions, each statement commits by itself, so that VACUUM,
-   * CONCURRENTLY and procedures that commit all work.
-   */
-  private void runAfter(String script) {
-    List<String> statements = Scripts.statements(script);
-    if (Scripts.controlsTransactions(script)) {
-      inTransaction(open -> statements.forEach(sql -> runUnlessCancelled(open, sql)));
-      return;
-    }
-    for (String sql : statements) {
-      inTransaction(open -> {
-        DbError refusal =
-            open.attempt(
-                error -> (error.is("25001") || error.is("2D000")) && !open.isNested(),
-                () -> runUnlessCancelled(open, sql));
-        if (refusal != null) {
-          open.outsideTransaction(() -> runUnlessCancelled(open, sql));
-        }
-      });
-    }
-  }
-
-  private void runUnlessCancelled(Session open, String sql) {
-    if (job.cancellation.isAsked()) {
-      throw Cancellation.failure();
-    }
-    Scripts.run(open, sql, job.listeners::result);
   }
 
   /** The rows are in, so a failure here is worth a second try and a notice, but fails no load. */

@@ -2,9 +2,6 @@ package dev.sluice.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
-import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.commit.CommitProtocol;
 import dev.sluice.internal.commit.FinalCommit;
@@ -261,23 +258,11 @@ final class AtomicDriver implements AutoCloseable {
     List<Lane> all = lanes.seal();
     lanes.onEach(all, Lane::confirm);
     allSent = true;
-    requireExpected(Lanes.total(all).plus(attempt.journal().history().counts()));
+    job.requireExpected(Lanes.total(all).plus(attempt.journal().history().counts()));
     landing.review(lanes);
     lanes.onEach(all, lane -> finish(lane, all.size() > 1));
     attempt.target().requireRows(Lanes.total(all).loaded());
     return Lanes.total(all);
-  }
-
-  private void requireExpected(Counts counts) {
-    Long expected = job.run.expectedRows;
-    long records = counts.read() - counts.blank();
-    if (expected != null && expected != records) {
-      throw Failure.ofInput(
-          Message.of(
-              "The input has %s, where --expect-rows says %s.",
-              Words.count(records, "record"), Words.count(expected)),
-          "");
-    }
   }
 
   void commit() {
@@ -285,6 +270,7 @@ final class AtomicDriver implements AutoCloseable {
     List<Lane> all = lanes.seal();
     job.meters.phase("committing");
     lanes.onEach(all, lane -> attempt.prepared().sequences().beforeCommit(lane.session()));
+    job.selection.record(attempt.lead(), attempt.table(), () -> attempt.journal().tally(rejects));
     CommitProtocol joint = new JointCommit(job.sessions, job.cancellation, job::recovering);
     new FinalCommit(job.log, job.rejects, attempt.journal(), plan, attempt.table())
         .run(

@@ -6,18 +6,15 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.report.Reports;
 import dev.sluice.options.Advice;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
-import dev.sluice.report.Counts;
 import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,16 +65,28 @@ public record FailureReport(
     return exception(failure, thrown, outcome, job.run.wording);
   }
 
+  /**
+   * Reports the failure of several loads in one transaction, whose report counts what is committed.
+   */
+  public static LoadException ofSet(
+      Throwable thrown, CommitStatus status, LoadReport report, Wording wording) {
+    Message words =
+        Message.of(
+            switch (status) {
+              case NOTHING -> "Nothing was loaded.";
+              case ALL -> "The rows of all tables are committed.";
+              case PART, UNKNOWN -> "";
+            });
+    return exception(
+        asFailure(thrown, () -> ""),
+        thrown,
+        new Outcome(words, status, status == CommitStatus.NOTHING, report),
+        wording);
+  }
+
   /** Reports the failure of work that keeps no log of its commits. */
   public static LoadException exception(Throwable thrown, CommitStatus status, Wording wording) {
-    var idle = new Meters();
-    var report =
-        new Reports.LoadReport(
-            Counts.NONE,
-            new Reports.Rejects(List.of(), Map.of(), List.of()),
-            Optional.empty(),
-            idle.timing(),
-            idle.traffic());
+    LoadReport report = new Meters().idleReport();
     var outcome = new Outcome(Message.of(""), status, status == CommitStatus.NOTHING, report);
     return exception(asFailure(thrown, () -> ""), thrown, outcome, wording);
   }

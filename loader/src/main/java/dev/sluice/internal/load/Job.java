@@ -1,9 +1,12 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.commit.CommitLog;
 import dev.sluice.internal.commit.RejectDelivery;
 import dev.sluice.internal.commit.Resumption;
+import dev.sluice.internal.commit.Selection;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.control.Listeners;
 import dev.sluice.internal.control.Meters;
@@ -14,14 +17,17 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Records;
+import dev.sluice.report.Counts;
 import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that lasts for a whole load, across its attempts. */
 final class Job implements AutoCloseable {
   final Records records;
+  final Selection selection;
   final TableSettings table;
   final RunSettings run;
   final Sessions sessions;
@@ -33,7 +39,13 @@ final class Job implements AutoCloseable {
   final Resumption resumption;
   private @Nullable Backoff recovery;
 
-  Job(Connector connector, Records records, TableSettings table, RunSettings run) {
+  Job(
+      Connector connector,
+      Records records,
+      Selection selection,
+      TableSettings table,
+      RunSettings run) {
+    this.selection = selection;
     this.records = records;
     this.table = table;
     this.run = run;
@@ -46,6 +58,18 @@ final class Job implements AutoCloseable {
 
   void notice(CharSequence text) {
     listeners.notice(Message.from(text).in(run.wording));
+  }
+
+  void requireExpected(Counts counts) {
+    Long expected = run.expectedRows;
+    long records = counts.read() - counts.blank();
+    if (expected != null && expected != records) {
+      throw Failure.ofInput(
+          Message.of(
+              "The input has %s, where --expect-rows says %s.",
+              Words.count(records, "record"), Words.count(expected)),
+          "");
+    }
   }
 
   Backoff waitingForLock() {
@@ -80,6 +104,7 @@ final class Job implements AutoCloseable {
         rejects.summary(log.counts()),
         Optional.ofNullable(plan),
         meters.timing(),
-        meters.traffic());
+        meters.traffic(),
+        List.of());
   }
 }

@@ -3,10 +3,12 @@ package dev.sluice.internal.load;
 import dev.sluice.internal.base.Reusables;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
+import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.commit.JointCommit;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.encode.Lineage;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.lane.DirectLanding;
 import dev.sluice.internal.lane.Landing;
@@ -49,11 +51,15 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         given
             .with(input)
             .with(target)
+            .with(Fact.TRANSFORMS, !bound.transform().isEmpty())
             .with(Fact.NUMBERS_ROWS, table.numbersRows(column -> certain.contains(column.name())));
     facts =
         facts.with(
             Fact.HIDDEN,
-            target.isHidden() || (glance && target.ddl() != null && Planner.hidesNewTable(facts)));
+            target.isHidden()
+                || (glance
+                    && !target.site().has(TableContext.Fact.TABLE_EXISTS)
+                    && Planner.hidesNewTable(facts)));
     Deferral deferral = Planner.mayDefer(facts) ? deferral(input) : Deferral.NONE;
     facts =
         facts
@@ -76,7 +82,8 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             glance ? Method.INSERT : plan.method(),
             time.offsets(lead, hasInstants && input.large() && !glance),
             time.zoneKnown(),
-            stage == null ? null : stage.staging());
+            stage == null ? null : stage.staging(),
+            new Lineage(bound.transform().places()));
     Batching batching =
         job.records.batching(
             Batchings.choose(

@@ -1,12 +1,16 @@
 package dev.sluice.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.commit.Selection;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Batchings;
 import dev.sluice.internal.plan.Escalation;
 import dev.sluice.internal.plan.Fact;
 import dev.sluice.internal.plan.Precaution;
@@ -26,6 +30,7 @@ import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Preview;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -39,8 +44,13 @@ public final class LoadRun implements AutoCloseable {
   private final Job job;
   private @Nullable LoadPlan plan;
 
-  public LoadRun(Connector connector, Records records, TableSettings table, RunSettings run) {
-    job = new Job(connector, records, table, run);
+  public LoadRun(
+      Connector connector,
+      Records records,
+      Selection selection,
+      TableSettings table,
+      RunSettings run) {
+    job = new Job(connector, records, selection, table, run);
   }
 
   /** Throws if the load should stop. Any thread may call it. */
@@ -54,7 +64,10 @@ public final class LoadRun implements AutoCloseable {
 
   public LoadReport load() {
     return explained(() -> {
-      open();
+      if (!open(false)) {
+        AfterCommit.runScriptAlone(job);
+        return report();
+      }
       if (job.run.commit == Commit.BATCH) {
         job.records.awaitStart();
       }
@@ -65,10 +78,7 @@ public final class LoadRun implements AutoCloseable {
 
   /** Plans the load, and converts its first rows. */
   public Preview glance() {
-    return explained(() -> {
-      open();
-      return firstRows();
-    });
+    return explained(() -> open(true) ? firstRows() : Previewer.ofNothing(requireNonNull(plan)));
   }
 
   /**
@@ -78,14 +88,14 @@ public final class LoadRun implements AutoCloseable {
     return job.table.mode != Mode.SYNC
         ? glance()
         : explained(() -> {
-          open();
+          open(true);
           var counts = new AtomicReference<>(Counts.NONE);
           Attempt counted =
               attemptUntilDone(Purpose.FORECAST, driver -> counts.set(driver.finish()));
           Preview first =
               job.records.facts().rereadable() ? firstRows() : Previewer.withoutRows(counted);
           return new Reports.Preview(
-              first.plan(), first.ddl(), first.firstRows(), Optional.of(counts.get()));
+              first.plan(), first.ddl(), first.firstRows(), Optional.of(counts.get()), List.of());
         });
   }
 
@@ -97,9 +107,27 @@ public final class LoadRun implements AutoCloseable {
     }
   }
 
-  private void open() {
+  /** Returns false if no input is to be loaded. */
+  private boolean open(boolean dryRun) {
     job.cancellation.watchCaller();
     job.listeners.reportProgress(() -> job.meters.progress(job.rejects.tally().count()));
+    TableName idle =
+        job.selection
+            .choose(job.sessions, job.cancellation::check, job::notice, dryRun)
+            .orElse(null);
+    if (idle != null) {
+      plan =
+          new Reports.LoadPlan(
+              idle.toString(),
+              job.run.method,
+              0,
+              false,
+              false,
+              Batchings.choose(job.run, 1, false),
+              "no file is new");
+      job.requireExpected(Counts.NONE);
+      return false;
+    }
     job.records.open(job.cancellation::check, job::notice);
     Path rejects = job.run.rejects;
     if (rejects != null && RejectNames.isAnyOf(rejects, Set.copyOf(job.records.identities()))) {
@@ -107,6 +135,7 @@ public final class LoadRun implements AutoCloseable {
           rejects + " is an input of this load, so it cannot also take the rejected rows.",
           Message.of("Give --rejects another name."));
     }
+    return true;
   }
 
   private <R> R explained(Supplier<R> work) {

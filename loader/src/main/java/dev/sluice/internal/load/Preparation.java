@@ -1,5 +1,7 @@
 package dev.sluice.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
@@ -9,7 +11,6 @@ import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.commit.AttemptLedger;
 import dev.sluice.internal.db.DbError;
-import dev.sluice.internal.db.Scripts;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
 import dev.sluice.internal.ledger.History;
@@ -28,10 +29,12 @@ import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
+import dev.sluice.options.ExtraFields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +75,7 @@ final class Preparation {
         && job.table.before == null
         && job.records.facts().large()) {
       boolean hasVectors = hasVectors();
-      lead.betweenTransactions(() -> design(hasVectors));
+      lead.betweenTransactions(() -> design(job.table, hasVectors));
     }
     Facts facts = facts(site);
     if (!dryRun && Planner.needsLedger(facts) && LedgerSchema.require(lead, site, job::notice)) {
@@ -83,10 +86,15 @@ final class Preparation {
         facts
             .with(Fact.BEGUN, !journal.history().isEmpty())
             .with(Fact.RESUMABLE, journal.isResumable());
-    TargetTable target = target(runBefore(site, journal.history()), facts);
+    TargetTable found = target(runBefore(site, journal.history()), facts);
+    TargetTable target =
+        job.table.extraFields == ExtraFields.ADD && found.ddl() == null
+            ? withNewColumns(found, facts, time)
+            : found;
     refuseWhatTheLedgerCannotDo(target.info(), facts);
     BoundRecords bound = job.records.bind(target, time);
-    if (target.settings().transforms()) {
+    new Drift(job, target).review(bound);
+    if (!bound.transform().isEmpty()) {
       UserSql.run(
           Message.of("--where or --set"), () -> TransformCheck.run(lead, target.info(), bound));
     }
@@ -151,9 +159,7 @@ final class Preparation {
   private TableContext runBefore(TableContext site, History history) {
     String before = job.table.before;
     if (before != null && history.isEmpty()) {
-      UserSql.run(
-          Message.of("--before"),
-          () -> Scripts.statements(before).forEach(sql -> Scripts.run(lead, sql, result -> {})));
+      UserSql.runBefore(lead, before);
       return TableContext.find(lead, job.table.name);
     } else if (before != null && !history.isFinished()) {
       job.notice(Message.of("--before ran when this load began, and is not run again."));
@@ -171,7 +177,7 @@ final class Preparation {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),
           Message.of("--create with this --mode needs --key, which becomes the primary key."));
-      NewTable design = design(hasVectors());
+      NewTable design = design(job.table, hasVectors());
       boolean hides = !dryRun && Planner.hidesNewTable(facts.with(job.records.facts()));
       TargetTable created = TargetTable.create(lead, site, settings, design, hides);
       hidden = hides ? created.info().name() : null;
@@ -184,15 +190,44 @@ final class Preparation {
         : TargetTable.open(lead, site, settings);
   }
 
+  private TargetTable withNewColumns(TargetTable found, Facts facts, TimeSettings time) {
+    var target = new AtomicReference<>(found);
+    NewTable more =
+        new Drift(job, found)
+            .newColumns(
+                time,
+                settings -> {
+                  boolean hasVectors = hasVectors();
+                  var design = new AtomicReference<NewTable>();
+                  Runnable reading = () -> design.set(design(settings, hasVectors));
+                  if (job.table.before != null) {
+                    reading.run();
+                  } else {
+                    // No transaction may sit idle while the input is read, and the table's lock
+                    // ends with it.
+                    lead.betweenTransactions(reading);
+                    target.set(target(found.site(), facts));
+                  }
+                  return requireNonNull(design.get());
+                });
+    if (more.types().isEmpty()) {
+      return target.get();
+    }
+    more.types()
+        .forEach((column, type) ->
+            job.notice("Adding the column %s %s to %s.".formatted(column, type, found.name())));
+    return target.get().widened(lead, more, job.waitingForLock(), job::notice);
+  }
+
   private boolean hasVectors() {
     return lead.holds("pg_catalog.to_regtype('vector') IS NOT NULL");
   }
 
-  private NewTable design(boolean hasVectors) {
+  private NewTable design(TableSettings settings, boolean hasVectors) {
     job.meters.phase("reading the input");
     var pass = new ReadPass(job, Batchings.choose(job.run, 1, false), List.of(), null);
     return job.records.design(
-        job.table,
+        settings,
         hasVectors,
         worker -> pass.run("choosing types", worker.andThen(RecordBatch::release)::accept));
   }
@@ -208,7 +243,7 @@ final class Preparation {
     } else if (Planner.needsLedger(facts) && untrackable != null) {
       throw new Failure(
           "The ledger cannot track this load: " + untrackable + ".",
-          Message.of("Use neither {--commit batch} nor --load-id."));
+          Message.of("Use none of {--commit batch}, --load-id and --new-files."));
     }
   }
 }

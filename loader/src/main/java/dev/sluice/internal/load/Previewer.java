@@ -14,6 +14,7 @@ import dev.sluice.internal.write.ColumnArrays;
 import dev.sluice.internal.write.InsertSql;
 import dev.sluice.internal.write.ValuePrecheck;
 import dev.sluice.report.Batching;
+import dev.sluice.report.LoadPlan;
 import dev.sluice.report.Preview;
 import dev.sluice.report.ResultTable;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import java.util.Optional;
 /** Shows what an attempt would do. Nothing is inserted, and the caller rolls back. */
 final class Previewer {
   private static final int ROWS = 5;
+  private static final ResultTable NO_ROWS = new Reports.ResultTable(List.of(), List.of());
   private static final Batching GLANCE = new Reports.Batching(100, 1 << 20, 1, 1);
 
   private Previewer() {}
@@ -52,7 +54,11 @@ final class Previewer {
   }
 
   static Preview withoutRows(Attempt attempt) {
-    return preview(attempt, new Reports.ResultTable(List.of(), List.of()));
+    return preview(attempt, NO_ROWS);
+  }
+
+  static Preview ofNothing(LoadPlan plan) {
+    return new Reports.Preview(plan, Optional.empty(), NO_ROWS, Optional.empty(), List.of());
   }
 
   private static Preview preview(Attempt attempt, ResultTable rows) {
@@ -60,7 +66,8 @@ final class Previewer {
         attempt.prepared().summary(),
         Optional.ofNullable(attempt.target().ddl()),
         rows,
-        Optional.empty());
+        Optional.empty(),
+        List.of());
   }
 
   /** Returns false, since one batch is enough. */

@@ -3,6 +3,7 @@ package dev.sluice.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.catalog.Catalog;
+import dev.sluice.internal.commit.Selection;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.db.Session;
@@ -39,7 +40,7 @@ public final class PushedLoad implements AutoCloseable {
   /** The records must be of a kind that is read once, since no attempt can follow the first. */
   public PushedLoad(
       Connector connector, Records records, TableSettings table, RunSettings run, Memory memory) {
-    job = new Job(connector, records, table, run);
+    job = new Job(connector, records, Selection.ALL, table, run);
     this.memory = memory;
     memory.loads.incrementAndGet();
   }

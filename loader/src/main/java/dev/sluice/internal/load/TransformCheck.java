@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
+import dev.sluice.internal.encode.Lineage;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.encode.RowShape;
 import dev.sluice.internal.encode.WireFormat;
@@ -18,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Has the server plan --where and --set before any row is sent. The field of a computed column has
@@ -49,10 +51,16 @@ final class TransformCheck {
     var destination =
         new Destination(
             table.sql(),
-            new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null),
+            new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null, Lineage.NONE),
             bound.transform(),
             false);
-    var shape = new RowShape(bound.slots(), Set.of());
+    var shape =
+        new RowShape(
+            Stream.concat(
+                    bound.slots().stream(),
+                    new Lineage(bound.transform().places()).slots().stream())
+                .toList(),
+            Set.of());
     var sql = new InsertSql(destination, shape, false);
     new ColumnArrays()
         .run(

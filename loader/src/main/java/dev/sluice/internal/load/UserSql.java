@@ -3,11 +3,19 @@ package dev.sluice.internal.load;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Scripts;
+import dev.sluice.internal.db.Session;
 import dev.sluice.report.FailureKind;
 
 /** Says which flag's SQL the server refused. */
-final class UserSql {
+public final class UserSql {
   private UserSql() {}
+
+  public static void runBefore(Session session, String script) {
+    run(
+        Message.of("--before"),
+        () -> Scripts.statements(script).forEach(sql -> Scripts.run(session, sql, _ -> {})));
+  }
 
   static void run(Message flag, Runnable work) {
     try {

@@ -8,16 +8,23 @@ import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.options.ExtraFields;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the column that a field's name means. */
 public final class ColumnMatcher {
+  private static final int MOST_NOTED = 2000;
+
+  private final Set<String> passedOver = Collections.synchronizedSet(new LinkedHashSet<>());
   private final TableInfo table;
   private final TableSettings settings;
   private final boolean strict;
@@ -114,6 +121,20 @@ public final class ColumnMatcher {
     return Names.nearest(name, table.loadable().stream().map(Column::name).toList())
         .map(nearest -> "Did you mean " + nearest + "?")
         .orElse("");
+  }
+
+  /** Says whether a field that has no column is left out, and notes it if so. */
+  public boolean passesOver(String field) {
+    boolean passes = settings.extraFields == ExtraFields.IGNORE;
+    if (passes && !field.isBlank() && passedOver.size() < MOST_NOTED) {
+      passedOver.add(field);
+    }
+    return passes;
+  }
+
+  /** Returns the fields that were left out so far for lack of a column. */
+  public List<String> passedOver() {
+    return List.copyOf(passedOver);
   }
 
   /** Returns the fault of a field or key that has no column. */

@@ -50,7 +50,13 @@ public record FieldBinder(
       Column column =
           ignored || field >= names.size() ? null : matcher.of(name, created.get(field));
       String inSql = transform.nameOf(name);
-      if (column != null && column.generated()) {
+      if (!ignored
+          && transform.reserves(name)
+          && ColumnMatcher.findField(settings.map.keySet(), name) == null) {
+        throw Transform.clash(name);
+      } else if (column != null && transform.takesPlace(column)) {
+        continue;
+      } else if (column != null && column.generated()) {
         notices.accept("The server computes " + column.name() + ", so its field is not loaded.");
       } else if (column != null && !column.loadable()) {
         throw RecordError.malformed(
@@ -63,9 +69,9 @@ public record FieldBinder(
                 + column.name()
                 + ".",
             Message.of("Use --map, or name every field with --columns"));
-      } else if (column == null && name.isBlank() && !ignored) {
+      } else if (column == null && name.isBlank() && !ignored && !matcher.passesOver(name)) {
         unnamed.add(field);
-      } else if (column == null && !ignored && inSql == null) {
+      } else if (column == null && !ignored && inSql == null && !matcher.passesOver(name)) {
         throw unmatched.apply(field);
       }
       if (inSql != null && (column == null || table.column(inSql).isEmpty())) {
@@ -106,7 +112,7 @@ public record FieldBinder(
 
   /** Returns the columns that get a value from these slots or from SQL. */
   public Set<String> providedBy(List<SentField> slots) {
-    Set<String> provided = new HashSet<>(transform.assignments().keySet());
+    Set<String> provided = new HashSet<>(transform.computed());
     slots.stream().filter(slot -> slot.column() != null).forEach(slot -> provided.add(slot.name()));
     return provided;
   }

@@ -32,6 +32,11 @@ public final class Names {
     return NOT_WORD.matcher(lower(name)).replaceAll("");
   }
 
+  /** Says whether two names differ only in letter case and punctuation. */
+  public static boolean areAlike(String one, String other) {
+    return loose(one).equals(loose(other)) && !loose(one).isEmpty();
+  }
+
   private static String lower(String name) {
     return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
   }

@@ -42,7 +42,11 @@ public final class Pruning {
     table = target.info();
     key = requireNonNull(target.key());
     referrers = Referrer.of(session, table);
-    loaded = referrers.stream().filter(other -> other.root() == table.oid()).toList();
+    loaded =
+        referrers.stream()
+            .filter(other ->
+                other.root() == table.oid() || target.settings().companions.includes(other.root()))
+            .toList();
     unwanted = "pg_temp.sluice_unwanted_" + table.oid();
   }
 
@@ -112,9 +116,9 @@ public final class Pruning {
 
   /** Deletes the rest, and returns how many. */
   public long afterMerge(Session session) {
-    for (Referrer other : loaded) {
-      requireNoneWanted(session, other);
-    }
+    loaded.stream()
+        .filter(other -> other.effect().isPresent())
+        .forEach(other -> requireNoneWanted(session, other));
     long deleted = loaded.isEmpty() ? 0 : deleteUnwanted(session, "");
     session.execute("DROP TABLE " + unwanted);
     return deleted;

@@ -66,8 +66,13 @@ public final class BoundTyped implements BoundRecords {
   }
 
   @Override
+  public ColumnMatcher matcher() {
+    return binder.matcher();
+  }
+
+  @Override
   public void readAsText(Set<String> fields) {
-    var transform = new Transform(transform().filter(), transform().assignments(), fields);
+    var transform = transform().readingAsText(fields);
     binder =
         new FieldBinder(
             binder.table(), binder.settings(), binder.matcher(), transform, binder.notices());
@@ -82,7 +87,7 @@ public final class BoundTyped implements BoundRecords {
   @Override
   public List<Provided> known() {
     return IntStream.range(0, inputs.size())
-        .mapToObj(input -> new Provided(inputs.get(input).name(), layout(input).provided()))
+        .mapToObj(input -> new Provided(inputs.get(input).name(), layout(input).provided(), false))
         .toList();
   }
 
@@ -100,6 +105,6 @@ public final class BoundTyped implements BoundRecords {
 
   @Override
   public RecordEncoder encoder(WireFormat wire, int batchBytes) {
-    return new TypedEncoder(layouts, wire, rejecter, binder.notices());
+    return new TypedEncoder(inputs, layouts, wire, rejecter, binder.notices());
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.objects;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.load.PushedLoad;
 import dev.sluice.internal.mapping.TableSettings;
@@ -25,6 +26,9 @@ public final class ObjectWriter<T> {
 
   public ObjectWriter(
       Connector connector, TableSettings table, RunSettings run, RowMapping<T> mapping) {
+    Compatibility.refuse(
+        table.schema != null,
+        Message.of("A writer fills one table, so it does not take --schema."));
     Compatibility.check(table, run);
     this.connector = connector.forOtherThreads();
     this.table = table;

@@ -1,6 +1,7 @@
 package dev.sluice.internal.objects;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableContext;
@@ -21,6 +22,8 @@ import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.table.HeldScratch;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.options.ExtraFields;
+import dev.sluice.options.MissingFields;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
@@ -52,10 +55,15 @@ public final class SharedStage implements AutoCloseable {
   private @Nullable CommitResult published;
 
   public SharedStage(Connector connector, TableSettings settings, List<String> names) {
+    Compatibility.refuse(
+        settings.schema != null,
+        Message.of("A writer fills one table, so it does not take --schema."));
     Compatibility.check(settings, new RunSettings());
     Compatibility.refuse(
         settings.transforms()
             || settings.create
+            || settings.extraFields != ExtraFields.FAIL
+            || settings.missingFields != MissingFields.DEFAULT
             || settings.before != null
             || settings.after != null,
         "A staged load takes only a table's mode, key and deferring.");

@@ -27,12 +27,14 @@ final class TypedEncoder implements RecordEncoder {
   private static final int MOST_KEPT = 32 << 20;
   private static final byte[] NOTHING = {};
 
+  private final List<TypedInput> inputs;
   private final List<TypedLayout> layouts;
   private final WireFormat wire;
   private final BoundTyped.Rejecter rejecter;
   private final Consumer<String> notices;
   private final Payload payload = new Payload(MOST_KEPT);
   private Writers writers;
+  private byte[] file = NOTHING;
   private @Nullable TypedBatch current;
 
   /** What it takes to write the records of one layout. */
@@ -49,9 +51,7 @@ final class TypedEncoder implements RecordEncoder {
       this.layout = layout;
       WireFormat.Staging staging = wire.staging();
       List<SentField> sent = new ArrayList<>(layout.slots());
-      if (staging != null) {
-        sent.addAll(staging.slots());
-      }
+      sent.addAll(wire.trailing());
       shape = new RowShape(sent, Set.of());
       values = new ValueWriter(layout, wire, payload.bytes(), notices);
       json = JsonRow.forRejects(layout);
@@ -68,10 +68,12 @@ final class TypedEncoder implements RecordEncoder {
   }
 
   TypedEncoder(
+      List<TypedInput> inputs,
       List<TypedLayout> layouts,
       WireFormat wire,
       BoundTyped.Rejecter rejecter,
       Consumer<String> notices) {
+    this.inputs = inputs;
     this.layouts = layouts;
     this.wire = wire;
     this.rejecter = rejecter;
@@ -88,6 +90,7 @@ final class TypedEncoder implements RecordEncoder {
   public Payload open(RecordBatch batch) {
     current = (TypedBatch) batch;
     current.decode();
+    file = inputs.get(current.input()).name().getBytes(UTF_8);
     TypedLayout layout = layouts.get(current.input());
     if (layout != writers.layout) {
       writers = new Writers(layout);
@@ -116,6 +119,7 @@ final class TypedEncoder implements RecordEncoder {
     if (!writers.values.write(batch(), record)) {
       return Outcome.ABSTAINED;
     }
+    wire.lineage().put(file, batch().first() + record + 1, payload.isBinary(), payload.bytes());
     WireFormat.Staging staging = wire.staging();
     if (staging != null) {
       putBookkeeping(staging, record);

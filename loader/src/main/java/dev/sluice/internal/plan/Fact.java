@@ -9,6 +9,7 @@ public enum Fact {
   MATCHES_BY_KEY,
   COMMITS_EACH_BATCH,
   HAS_LOAD_ID,
+  RECORDS_FILES,
   SETS_ROWS_ASIDE,
   ASKS_FOR_INSERT,
   ASKS_TO_DEFER,
@@ -32,6 +33,8 @@ public enum Fact {
   BEGUN,
 
   // The connection and the database.
+  /** It is one of several tables that are loaded in one transaction. */
+  ONE_OF_A_SET,
   CALLERS_CONNECTION,
   CALLERS_TRANSACTION,
   LEDGER_DENIED,

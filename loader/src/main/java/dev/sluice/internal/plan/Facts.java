@@ -4,6 +4,7 @@ import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
 import dev.sluice.internal.ledger.Ledger;
+import dev.sluice.internal.mapping.Companions;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.source.InputFacts;
 import dev.sluice.internal.table.TargetTable;
@@ -30,6 +31,8 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
         .with(Fact.MATCHES_BY_KEY, table.mode.usesKey())
         .with(Fact.COMMITS_EACH_BATCH, run.commit == Commit.BATCH)
         .with(Fact.HAS_LOAD_ID, run.loadId != null)
+        .with(Fact.RECORDS_FILES, run.newFiles != null)
+        .with(Fact.ONE_OF_A_SET, table.companions != Companions.NONE)
         .with(Fact.SETS_ROWS_ASIDE, run.isLenient())
         .with(Fact.ASKS_FOR_INSERT, run.method == Method.INSERT)
         .with(Fact.ASKS_TO_DEFER, table.defer == Defer.INDEXES || table.defer == Defer.ALL)

@@ -53,6 +53,7 @@ public record Plan(
 
   /** A reason for one connection. */
   public enum Limit {
+    TABLE_SET("the tables share one transaction"),
     DEFERRAL("indexes are built after the rows"),
     REPLACING("replacing is one transaction"),
     KEY_ORDER("rows are matched by key in input order"),
@@ -69,7 +70,7 @@ public record Plan(
     SQL_BEFORE(Message.of("--before shares the load's transaction")),
     READ_ONCE("the input cannot be read twice"),
     LOCK_TABLE("more would fill the server's lock table"),
-    CREATED("the table is created in the same transaction"),
+    CREATED("the table is created or altered in the same transaction"),
     NO_JOINT_COMMIT("this role may not use the locks that commit several as one"),
     NOT_RESUMABLE(Message.of("without --load-id, a later run would not know this input")),
     LEDGER_PUBLISHED("a publication of all tables would pick up the ledger"),

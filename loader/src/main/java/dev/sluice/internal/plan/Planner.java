@@ -55,7 +55,7 @@ public final class Planner {
 
   /** Says whether the load cannot be done as asked without the ledger. */
   public static boolean needsLedger(Facts facts) {
-    return facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HAS_LOAD_ID);
+    return facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HAS_LOAD_ID, Fact.RECORDS_FILES);
   }
 
   /** Says whether to create the table under another name, for several connections to fill. */
@@ -110,6 +110,7 @@ public final class Planner {
     // A crash between the commits leaves a part. Merging by key again does no harm; appending does.
     boolean recorded = visible && !facts.has(Fact.SPLITS_BY_KEY);
     return switch (limit) {
+      case TABLE_SET -> facts.has(Fact.ONE_OF_A_SET);
       case DEFERRAL -> facts.has(Fact.DEFERS_EXCLUSIVELY);
       case REPLACING -> facts.has(Fact.REPLACES);
       case KEY_ORDER -> facts.has(Fact.MATCHES_BY_KEY) && !facts.has(Fact.SPLITS_BY_KEY);

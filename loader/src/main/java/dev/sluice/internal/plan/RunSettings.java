@@ -2,6 +2,7 @@ package dev.sluice.internal.plan;
 
 import dev.sluice.internal.db.Timeouts;
 import dev.sluice.options.Commit;
+import dev.sluice.options.FileMatch;
 import dev.sluice.options.Method;
 import dev.sluice.options.Wording;
 import dev.sluice.report.Progress;
@@ -28,6 +29,7 @@ public final class RunSettings implements Cloneable {
   public Commit commit = Commit.END;
   public @Nullable String loadId;
   public boolean restart;
+  public @Nullable FileMatch newFiles;
   public @Nullable Long expectedRows;
   public Timeouts timeouts = Timeouts.DEFAULT;
   public @Nullable String timeZone;

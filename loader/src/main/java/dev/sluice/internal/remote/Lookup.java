@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -52,17 +53,29 @@ public final class Lookup {
   private final Transfers transfers;
   private final List<Address> addresses;
   private final Predicate<String> isData;
+  private final BiPredicate<String, String> unwanted;
 
-  private Lookup(Transfers transfers, List<Address> addresses, Predicate<String> isData) {
+  private Lookup(
+      Transfers transfers,
+      List<Address> addresses,
+      Predicate<String> isData,
+      BiPredicate<String, String> unwanted) {
     this.transfers = transfers;
     this.addresses = addresses;
     this.isData = isData;
+    this.unwanted = unwanted;
   }
 
-  /** Returns each address's files. The predicate judges a path below a folder. */
+  /**
+   * Returns each address's files. {@code isData} judges a path below a folder, and {@code unwanted}
+   * a listed file by its name and version.
+   */
   public static List<List<RemoteInput>> find(
-      Transfers transfers, List<Address> addresses, Predicate<String> isData) {
-    var lookup = new Lookup(transfers, addresses, isData);
+      Transfers transfers,
+      List<Address> addresses,
+      Predicate<String> isData,
+      BiPredicate<String, String> unwanted) {
+    var lookup = new Lookup(transfers, addresses, isData, unwanted);
     List<Candidate> candidates =
         lookup
             .inParallel(IntStream.range(0, addresses.size()).boxed().toList(), lookup::candidates)
@@ -111,10 +124,13 @@ public final class Lookup {
       }
       throw e;
     }
-    if (files.isEmpty()) {
-      throw Failure.ofInput("No files found in " + named.name() + ".", "");
-    }
-    return files.stream().map(file -> new Candidate(index, file, false)).toList();
+    return wanted(files).stream().map(file -> new Candidate(index, file, false)).toList();
+  }
+
+  private List<RemoteFile> wanted(List<RemoteFile> listed) {
+    return listed.stream()
+        .filter(file -> !unwanted.test(file.name(), file.listedVersion().orElse("")))
+        .toList();
   }
 
   private List<RemoteInput> probe(Candidate candidate, boolean alone) {
@@ -129,7 +145,7 @@ public final class Lookup {
       if (files.isEmpty()) {
         throw e;
       }
-      return inParallel(files, file -> RemoteInput.probe(transfers, file, false));
+      return inParallel(wanted(files), file -> RemoteInput.probe(transfers, file, false));
     }
   }
 

@@ -74,10 +74,11 @@ public final class Reports {
       dev.sluice.report.Rejects rejects,
       Optional<dev.sluice.report.LoadPlan> plan,
       dev.sluice.report.Timing timing,
-      dev.sluice.report.Traffic traffic)
+      dev.sluice.report.Traffic traffic,
+      List<dev.sluice.report.LoadReport> tables)
       implements dev.sluice.report.LoadReport, Serializable {
     private Object writeReplace() {
-      return new SerialReport(counts, rejects, plan.orElse(null), timing, traffic);
+      return new SerialReport(counts, rejects, plan.orElse(null), timing, traffic, tables);
     }
   }
 
@@ -86,10 +87,11 @@ public final class Reports {
       dev.sluice.report.Rejects rejects,
       dev.sluice.report.@Nullable LoadPlan plan,
       dev.sluice.report.Timing timing,
-      dev.sluice.report.Traffic traffic)
+      dev.sluice.report.Traffic traffic,
+      List<dev.sluice.report.LoadReport> tables)
       implements Serializable {
     private Object readResolve() {
-      return new LoadReport(counts, rejects, Optional.ofNullable(plan), timing, traffic);
+      return new LoadReport(counts, rejects, Optional.ofNullable(plan), timing, traffic, tables);
     }
   }
 
@@ -222,7 +224,8 @@ public final class Reports {
       dev.sluice.report.LoadPlan plan,
       Optional<String> ddl,
       dev.sluice.report.ResultTable firstRows,
-      Optional<dev.sluice.report.Counts> counts)
+      Optional<dev.sluice.report.Counts> counts,
+      List<dev.sluice.report.Preview> tables)
       implements dev.sluice.report.Preview {}
 
   public record ResultTable(List<String> columns, List<List<Optional<String>>> rows)

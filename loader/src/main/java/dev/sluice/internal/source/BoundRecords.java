@@ -1,6 +1,7 @@
 package dev.sluice.internal.source;
 
 import dev.sluice.internal.encode.WireFormat;
+import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
 import java.util.List;
@@ -9,10 +10,16 @@ import java.util.stream.Collectors;
 
 /** Records whose fields are matched to a table's columns. */
 public interface BoundRecords {
-  /** The columns that one input is known to give values for. */
-  record Provided(String input, Set<String> columns) {}
+  /**
+   * The columns that one input is known to give values for.
+   *
+   * @param sparse whether later records may give others
+   */
+  record Provided(String input, Set<String> columns, boolean sparse) {}
 
   Transform transform();
+
+  ColumnMatcher matcher();
 
   /** Binds anew, with these computed columns' own fields as text. */
   void readAsText(Set<String> fields);

@@ -1,5 +1,7 @@
 package dev.sluice.internal.source;
 
+import java.util.function.IntUnaryOperator;
+
 /**
  * The part of an input that one batch covered, with what it takes to recognise and pass over it.
  *
@@ -15,5 +17,10 @@ public record Span(int document, long offset, long length, long lines, long rows
   public Span followedBy(Span next, long joined) {
     return new Span(
         document, offset, length + next.length, lines + next.lines, rows + next.rows, joined);
+  }
+
+  /** Returns this span with its input at another index. */
+  public Span movedBy(IntUnaryOperator place) {
+    return new Span(place.applyAsInt(document), offset, length, lines, rows, checksum);
   }
 }

@@ -1,10 +1,14 @@
 package dev.sluice.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.SystemPath;
+import java.util.List;
 
 /** Empties the table inside the load's transaction, and no other table with it. */
 public final class Replacement {
@@ -13,7 +17,8 @@ public final class Replacement {
       SELECT conrelid::pg_catalog.regclass,
         (SELECT pg_catalog.string_agg(pg_catalog.quote_ident(attname) || ' IS NOT NULL', ' AND ') FROM pg_catalog.pg_attribute
          WHERE attrelid = conrelid AND attnum = ANY (conkey)),
-        pg_catalog.has_table_privilege(conrelid, 'SELECT') AND NOT pg_catalog.row_security_active(conrelid)
+        pg_catalog.has_table_privilege(conrelid, 'SELECT') AND NOT pg_catalog.row_security_active(conrelid),
+        confrelid::pg_catalog.regclass
       FROM pg_catalog.pg_constraint WHERE confrelid IN (%1$s) AND conrelid NOT IN (%1$s)
       """;
 
@@ -30,21 +35,36 @@ public final class Replacement {
 
   private Replacement() {}
 
-  /** The caller holds an exclusive lock, so nothing can begin to refer to a row meanwhile. */
-  public static void empty(Session session, TableInfo table) {
-    if (table.is(TableInfo.Trait.ROW_SECURITY)) {
-      throw new Failure(
-          table.name() + " cannot be replaced, because row security may hide rows from this role.",
-          Message.of(
-              "Use a role that bypasses it, or append with --before to DELETE the rows that this one sees."));
-    } else if (table.is(TableInfo.Trait.REFERENCED)) {
-      requireNoReferringRows(session, table);
-      // TRUNCATE refuses a referenced table even when nothing refers to a row.
-      session.execute("DELETE FROM " + table.only());
-    } else {
-      session.execute("TRUNCATE " + table.only());
+  /** Says whether the table has rows, or the role cannot tell. */
+  public static boolean mayHaveRows(Session session, TableInfo table) {
+    boolean[] empty = {false};
+    DbError refusal =
+        session.attempt(
+            error -> error.is("42501"), () -> empty[0] = Deferral.isEmpty(session, table));
+    return refusal != null || !empty[0] || table.is(TableInfo.Trait.ROW_SECURITY);
+  }
+
+  /**
+   * Empties tables, which are given with children before their parents. The caller holds exclusive
+   * locks, so nothing can begin to refer to a row meanwhile.
+   */
+  public static void empty(Session session, List<TableInfo> tables) {
+    for (TableInfo table : tables) {
+      if (table.is(TableInfo.Trait.ROW_SECURITY)) {
+        throw new Failure(
+            table.name()
+                + " cannot be replaced, because row security may hide rows from this role.",
+            Message.of(
+                "Use a role that bypasses it, or append with --before to DELETE the rows that this one sees."));
+      }
     }
-    requireNoRowsKept(session, table);
+    if (isReferredTo(session, tables)) {
+      // TRUNCATE refuses a referenced table even when nothing refers to a row.
+      tables.forEach(table -> session.execute("DELETE FROM " + table.only()));
+    } else {
+      session.execute(tables.stream().map(TableInfo::only).collect(joining(", ", "TRUNCATE ", "")));
+    }
+    tables.forEach(table -> requireNoRowsKept(session, table));
   }
 
   private static String oid(TableInfo table) {
@@ -79,21 +99,31 @@ public final class Replacement {
     }
   }
 
-  private static void requireNoReferringRows(Session session, TableInfo table) {
-    record Referrer(String table, String refers, boolean visible) {}
-    for (Referrer other :
+  /**
+   * Says whether any other table has a foreign key to these, and throws if a row of it uses one.
+   */
+  private static boolean isReferredTo(Session session, List<TableInfo> tables) {
+    if (tables.stream().noneMatch(table -> table.is(TableInfo.Trait.REFERENCED))) {
+      return false;
+    }
+    record Outsider(String table, String refers, boolean visible, String parent) {}
+    List<Outsider> outsiders =
         SystemPath.query(
             session,
-            REFERRERS.formatted(tree(table)),
-            row -> new Referrer(row.getString(1), row.getString(2), row.getBoolean(3)))) {
+            REFERRERS.formatted(tables.stream().map(Replacement::tree).collect(joining(" UNION "))),
+            row ->
+                new Outsider(
+                    row.getString(1), row.getString(2), row.getBoolean(3), row.getString(4)));
+    for (Outsider other : outsiders) {
       if (!other.visible()
           || session.holds(
               "EXISTS (SELECT FROM " + other.table() + " WHERE " + other.refers() + ")")) {
         throw new Failure(
             "%s cannot be replaced, because %s refers to it with a foreign key."
-                .formatted(table.name(), other.table()),
-            Message.of("Use --mode upsert, or empty %s first.", other.table()));
+                .formatted(other.parent(), other.table()),
+            Message.of("Use --mode upsert or --mode sync, or empty %s first.", other.table()));
       }
     }
+    return !outsiders.isEmpty();
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.Catalog;
@@ -76,6 +78,30 @@ public record TargetTable(
             settings,
             design.ddl(site.name(), settings.key))
         .checked();
+  }
+
+  /** Adds columns. That takes the table from every other session until the transaction ends. */
+  public TargetTable widened(
+      Session session, NewTable more, Backoff patience, Consumer<String> notices) {
+    String alter =
+        more.types().entrySet().stream()
+            .map(column -> "\n  ADD COLUMN " + Sql.name(column.getKey()) + " " + column.getValue())
+            .collect(joining(",", "ALTER TABLE " + name.sql(), ""));
+    if (!info.is(Trait.OWNED) || !isOrdinary()) {
+      throw new Failure(
+          "The input has fields for new columns (%s), which only the owner of an ordinary table can add."
+              .formatted(String.join(", ", more.types().keySet())),
+          Message.of("Have them added, or use --extra-fields ignore."));
+    }
+    Locks.requireExclusive(session, List.of(name.sql()), patience, notices);
+    session.execute(alter);
+    TableSettings mapped = settings.clone();
+    mapped.map = more.map();
+    return new TargetTable(name, site, Catalog.read(session, site), mapped, alter);
+  }
+
+  public TargetTable with(TableSettings other) {
+    return new TargetTable(name, site, info, other, ddl);
   }
 
   private TargetTable checked() {
@@ -166,7 +192,7 @@ public record TargetTable(
   /** Empties the table if the load replaces it. */
   public void beforeRows(Session session) {
     if (replaces()) {
-      Replacement.empty(session, info);
+      Replacement.empty(session, List.of(info));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.internal.text;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.encode.WireFormat;
+import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.source.BoundRecords;
@@ -19,6 +20,11 @@ record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundR
   }
 
   @Override
+  public ColumnMatcher matcher() {
+    return layouts.matcher();
+  }
+
+  @Override
   public void readAsText(Set<String> fields) {
     layouts.readAsText(fields);
   }
@@ -31,7 +37,7 @@ record BoundText(Layouts layouts, int inputs, TableInfo table) implements BoundR
   @Override
   public List<Provided> known() {
     return layouts.known().stream()
-        .map(layout -> new Provided(layout.document().name(), layout.provided()))
+        .map(layout -> new Provided(layout.document().name(), layout.provided(), layout.sparse()))
         .toList();
   }
 

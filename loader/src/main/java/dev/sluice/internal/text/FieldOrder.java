@@ -5,6 +5,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.TableSettings;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,13 @@ record FieldOrder(List<Place> places) {
         .flatMap(size -> orders.stream().filter(order -> order.size() == size))
         .findFirst()
         .orElse(orders.getFirst());
+  }
+
+  FieldOrder without(Predicate<Column> unwanted) {
+    return new FieldOrder(
+        places.stream()
+            .filter(place -> place.column() == null || !unwanted.test(place.column()))
+            .toList());
   }
 
   int size() {

@@ -134,7 +134,8 @@ final class FolderBinder {
   private List<SentField> slotsFor(String name, int field) {
     boolean ignored = fields.matcher().isIgnored(name);
     Column found = ignored ? null : columnOf(name);
-    Column column = found != null && found.loadable() ? found : null;
+    Column column =
+        found != null && found.loadable() && !fields.transform().takesPlace(found) ? found : null;
     String inSql = fields.transform().nameOf(name);
     List<SentField> slots = new ArrayList<>();
     if (column != null) {

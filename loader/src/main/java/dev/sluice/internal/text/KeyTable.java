@@ -66,7 +66,11 @@ final class KeyTable implements JsonKeys {
         return slot.field();
       }
     }
-    if (ignored || (column != null && column.generated())) {
+    if (!ignored && transform.reserves(key)) {
+      throw Transform.clash(key);
+    } else if (ignored
+        || (column != null && (column.generated() || transform.takesPlace(column)))
+        || matcher.passesOver(key)) {
       return IGNORED;
     }
     throw matcher.unmatched("key", key);

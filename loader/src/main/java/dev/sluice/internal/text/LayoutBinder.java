@@ -62,7 +62,12 @@ final class LayoutBinder {
   /** Inputs that come together tend to be alike, so the previous one's layout is tried first. */
   Layout bind(Document document, @Nullable Layout previous) {
     var folders = new FolderBinder(fields, document, all.folderFields());
-    List<FieldOrder> orders = folders.orders(FieldOrder.of(table, settings, matcher));
+    FieldOrder whole = FieldOrder.of(table, settings, matcher);
+    List<FieldOrder> orders =
+        Stream.of(whole, whole.without(transform::takesPlace))
+            .distinct()
+            .flatMap(order -> folders.orders(order).stream())
+            .toList();
     var expectation =
         new TableExpectation(
             matcher, transform, orders, settings.columns, document.settings().nulls);
@@ -166,11 +171,11 @@ final class LayoutBinder {
   private Layout json(Document document, Block sample, FolderBinder folders) {
     List<String> keys = sampledKeys(sample);
     List<Column> columns =
-        settings.columns.isEmpty()
-            ? table.loadable()
-            : settings.columns.stream()
-                .map(n -> matcher.named(n, Message.of("--columns")))
-                .toList();
+        (settings.columns.isEmpty()
+                ? table.loadable().stream()
+                : settings.columns.stream().map(n -> matcher.named(n, Message.of("--columns"))))
+            .filter(column -> !transform.takesPlace(column))
+            .toList();
     Column whole = wholeRecordColumn(columns, keys, folders);
     if (whole != null) {
       context
@@ -194,7 +199,7 @@ final class LayoutBinder {
     }
     List<Folders.Sent> sent = folders.among(slots);
     var sampled = new KeyTable(slots, matcher, transform);
-    Set<String> provided = new HashSet<>(transform.assignments().keySet());
+    Set<String> provided = new HashSet<>(transform.computed());
     keys.stream()
         .map(sampled::fieldOf)
         .filter(field -> field >= 0)

@@ -65,7 +65,7 @@ public final class Layouts {
 
   /** Binds the inputs anew, with these computed columns' own fields as text. */
   public void readAsText(Set<String> rawFields) {
-    transform = new Transform(transform.filter(), transform.assignments(), rawFields);
+    transform = transform.readingAsText(rawFields);
     bound.clear();
     provedByFiles.clear();
   }

@@ -1,7 +1,10 @@
 package dev.sluice.internal.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
+import dev.sluice.internal.encode.Lineage;
 import dev.sluice.internal.encode.RowShape;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.format.Block;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class RowShaper {
   private final FieldEncoder[] slots;
   private final WireFormat.@Nullable Staging staging;
+  private final Lineage lineage;
+  private final byte[] file;
   private final boolean sparse;
   private final boolean sendsDefaulted;
   private final List<SentField> all;
@@ -47,7 +52,9 @@ final class RowShaper {
     List<Column> staged = staging == null ? List.of() : staging.columns();
 
     List<String> names = staged.stream().map(Column::name).toList();
-    bookkeeping = staging == null ? List.of() : staging.slots();
+    bookkeeping = wire.trailing();
+    lineage = wire.lineage();
+    file = layout.document().name().getBytes(UTF_8);
     flagOf =
         layout.slots().stream()
             .mapToInt(slot -> slot.column() == null ? -1 : names.indexOf(slot.name()))
@@ -121,6 +128,9 @@ final class RowShaper {
   }
 
   void putBookkeeping(Block block, int record, boolean binary, Bytes out) {
+    if (!lineage.isEmpty()) {
+      lineage.put(file, block.line(record), binary, out);
+    }
     if (staging == null) {
       return;
     }

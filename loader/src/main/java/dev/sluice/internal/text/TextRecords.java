@@ -124,7 +124,7 @@ public final class TextRecords implements Records {
       Compatibility.refuse(
           run.flushInterval != null && !facts().rereadable(),
           Message.of(
-              "--create reads the whole input first, so it cannot follow a stream with --flush-interval."));
+              "--create and --extra-fields add read the whole input first, so they cannot follow a stream with --flush-interval."));
       var survey = new Survey(documents, settings, notices);
       pass.run(batch -> survey.observe(((TextBatch) batch).block()));
       design = survey.design();

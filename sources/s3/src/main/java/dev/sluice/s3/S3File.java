@@ -6,6 +6,7 @@ import dev.sluice.spi.Transfer;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +42,11 @@ final class S3File implements RemoteFile {
   @Override
   public String name() {
     return key.address();
+  }
+
+  @Override
+  public Optional<String> listedVersion() {
+    return Optional.ofNullable(entityTag).map(S3File::unquoted);
   }
 
   @Override

@@ -1,0 +1,22 @@
+package dev.sluice.internal.mapping;
+
+import dev.sluice.internal.db.Session;
+import java.util.function.ToLongFunction;
+
+/** The other tables that are loaded in the same transaction. */
+public interface Companions {
+  Companions NONE = new Companions() {};
+
+  default boolean includes(long oid) {
+    return false;
+  }
+
+  /**
+   * Has rows deleted once every table is loaded, since until then others may refer to them.
+   *
+   * @return how many are deleted by now
+   */
+  default long deleteLast(Session session, ToLongFunction<Session> deletion) {
+    return deletion.applyAsLong(session);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sluice.internal.schema;
+
+import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.columnar.FileRecords;
+import dev.sluice.internal.commit.Selection;
+import dev.sluice.internal.db.Connector;
+import dev.sluice.internal.db.Session;
+import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.SheetChoice;
+import dev.sluice.internal.load.LoadRun;
+import dev.sluice.internal.mapping.Companions;
+import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.options.Mode;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+
+/** One table of a schema's load. */
+final class Member implements Companions {
+  final TableName name;
+  private final NamedInputs input;
+  private final Set<Long> all;
+  private ToLongFunction<Session> lastDeletion = _ -> 0;
+
+  /** {@code all} has the OID of each table of the load that exists. */
+  Member(TableName name, NamedInputs input, Set<Long> all) {
+    this.name = name;
+    this.input = input;
+    this.all = all;
+  }
+
+  LoadRun start(
+      Connector connector, ReadSettings given, TableSettings ofSet, Mode mode, RunSettings run) {
+    ReadSettings read = given.clone();
+    read.sheet = input.sheet() == null ? given.sheet : new SheetChoice(input.sheet(), 0);
+    TableSettings table = ofSet.clone();
+    table.name = name.sql();
+    table.schema = null;
+    table.companions = this;
+    table.mode = mode;
+    table.before = null;
+    table.after = null;
+    return new LoadRun(
+        connector, FileRecords.of(input::inputs, read, run), Selection.ALL, table, run);
+  }
+
+  @Override
+  public boolean includes(long oid) {
+    return all.contains(oid);
+  }
+
+  @Override
+  public long deleteLast(Session session, ToLongFunction<Session> deletion) {
+    lastDeletion = deletion;
+    return 0;
+  }
+
+  /** Deletes what had to wait for the other tables, and returns how many rows that was. */
+  long finish(Session session) {
+    return lastDeletion.applyAsLong(session);
+  }
+}
