@@ -44,7 +44,9 @@ final class LoadCommand implements Subcommand {
         .add(files.spec())
         .usageMessage()
         .header("Load files into a table.")
-        .customSynopsis("sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]")
+        .customSynopsis(
+            "sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]",
+            "       sluice load FOLDER --schema NAME [flags]")
         .description(
             "%nWith no flag given, a failed load leaves the table as it was, and no value changes on the way. Flags may also come from a file: @FILE.%n")
         .footerHeading("%nExamples:%n")

@@ -42,6 +42,7 @@ class FlagReferenceTest {
             # Flags
 
                 sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]
+                sluice load FOLDER --schema NAME [flags]
                 sluice tune FILE --table NAME [--report FILE.html] [--json]
                 sluice completion
 
@@ -76,7 +77,11 @@ class FlagReferenceTest {
   private static String row(OptionSpec option) {
     String flag =
         String.join(", ", option.names())
-            + (option.arity().max() == 0 ? "" : " " + option.paramLabel());
+            + (option.arity().max() == 0
+                ? ""
+                : option.arity().min() == 0
+                    ? "[=" + option.paramLabel() + "]"
+                    : " " + option.paramLabel());
     String shown = option.negatable() ? flag.replace("--", "--[no-]") : flag;
     return "| `"
         + shown.replace("|", "\\|")

@@ -33,6 +33,23 @@ class ExamplesTest {
   }
 
   @Test
+  void seedsEveryTableBeforeEachTest() {
+    try (var db = TestDatabase.create()) {
+      db.execute(
+          "CREATE TABLE zones (id serial PRIMARY KEY, name text); CREATE TABLE shops (id serial PRIMARY KEY, zone_id int REFERENCES zones, name text)");
+      SeedDatabase.seed(db.dataSource());
+      db.execute("INSERT INTO shops (zone_id) VALUES (2)");
+
+      SeedDatabase.seed(db.dataSource());
+
+      assertThat(
+              db.rows(
+                  "SELECT z.name, count(*) FROM shops JOIN zones z ON z.id = zone_id GROUP BY 1 ORDER BY 1"))
+          .containsExactly("Lisbon|2", "Osaka|1");
+    }
+  }
+
+  @Test
   void loadsAFile() throws IOException {
     try (var db = TestDatabase.create()) {
       db.execute(Files.readString(Path.of("../sql/trips.sql")));

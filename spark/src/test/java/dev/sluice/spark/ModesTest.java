@@ -53,6 +53,16 @@ final class ModesTest extends ClusterTest {
   }
 
   @Test
+  void aSyncDeletesWhatTheFrameLacksWithinItsLimit() {
+    assertThatThrownBy(writer("SELECT 2 AS k, 20 AS v").option("merge", "sync")::save)
+        .hasStackTraceContaining("option(\"maxDeletes\", \"2\")");
+    writer(REPEATS).option("merge", "sync").save();
+    assertRows("0|10|new", "1|11|old");
+    writer("SELECT 2 AS k, 20 AS v").option("merge", "sync").option("maxDeletes", "100%").save();
+    assertRows("2|20|new");
+  }
+
+  @Test
   void keyNamesAnotherUniqueIndex() {
     writer("SELECT 5 AS k, -9 AS v").option("merge", "upsert").option("key", "v").save();
     assertRows("1|-1|old", "5|-9|old");
