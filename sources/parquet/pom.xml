@@ -67,6 +67,12 @@
       <artifactId>sluice-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-http</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- A writer that shares no code with the reader. -->
     <dependency>
       <groupId>dev.hardwood</groupId>
