@@ -210,7 +210,7 @@ final class Suites {
         .expecting(faster("delay-20ms", "sluice", 0.85));
   }
 
-  /** 200 objects of 5 MB. */
+  /** 200 objects of 4.9 MB. */
   private static Scenario remote() {
     Input objects = METRICS.withRows(10_000_000).packed(Packing.OBJECTS);
     var remote = new RemoteContenders(objects, Duration.ofMillis(20));

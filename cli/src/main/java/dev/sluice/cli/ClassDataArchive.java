@@ -23,7 +23,8 @@ final class ClassDataArchive {
               Path.of(System.getProperty("sluice.lib"), "dump-classes").toString(),
               Path.of(System.getProperty("java.home"), "bin", "java").toString(),
               classes,
-              System.getProperty("sluice.archive"))
+              System.getProperty("sluice.archive"),
+              System.getProperty("java.class.path"))
           .redirectOutput(Redirect.DISCARD)
           .redirectError(Redirect.DISCARD)
           .start();

@@ -10,7 +10,8 @@ import java.util.Locale;
 
 /**
  * Loads a store whose jars are in a folder of {@code lib} that is named after its scheme. The AWS
- * SDK's three dozen are not on the class path, since every start would open them all.
+ * SDK's three dozen are not on the class path, since every start would open them all. The shell
+ * launcher adds them if it sees an address, but it does not look into argument files.
  */
 final class StoreModules {
   private StoreModules() {}
