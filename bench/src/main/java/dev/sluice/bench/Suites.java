@@ -149,7 +149,7 @@ final class Suites {
   private static List<Scenario> parquet() {
     Input csv = Input.of("readings", 12_000_000);
     Input usual = csv.packed(Packing.PARQUET);
-    Input large = REVIEWS.withRows(15_000_000).packed(Packing.LARGE_PARQUET);
+    Input large = REVIEWS.withRows(19_000_000).packed(Packing.LARGE_PARQUET);
     return List.of(
         scenario(
                 "parquet",

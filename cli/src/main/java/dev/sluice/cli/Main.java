@@ -33,6 +33,7 @@ public final class Main {
 
   public static void main(String[] args) {
     Preloading.start();
+    HeapTrimmer.start();
     var terminal = Terminal.system();
     var interruption = new Interruption(terminal);
     interruption.listen();

@@ -95,7 +95,7 @@ public abstract class Encoder {
       case LocalDateTime time ->
           encodeSeconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), false, out);
       case LocalTime time ->
-          time.getNano() % NANOS == 0 && encodeTime(time.toNanoOfDay() / NANOS, out);
+          time.toNanoOfDay() % NANOS == 0 && encodeTime(time.toNanoOfDay() / NANOS, out);
       case UUID id -> encodeUuid(id, out);
       case byte[] bytes -> encodeBinary(bytes, out);
       case List<?> list -> encodeList(list, out);

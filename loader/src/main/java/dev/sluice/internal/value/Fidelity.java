@@ -241,7 +241,7 @@ public final class Fidelity {
       boolean hasMonths = (fields & MONTH) != 0 || period.getMonths() % 12 == 0;
       return require(hasDays || (period.getDays() == 0 && hasMonths), amount, amount);
     } else if (amount instanceof Duration time && (fields & SECOND) != 0) {
-      rounded(time.getNano(), amount);
+      rounded(time.toNanosPart(), amount);
     } else if (amount instanceof Duration time) {
       ChronoUnit unit = (fields & MINUTE) != 0 ? ChronoUnit.MINUTES : ChronoUnit.HOURS;
       Duration kept = (fields & (MINUTE | HOUR)) != 0 ? time.truncatedTo(unit) : Duration.ZERO;

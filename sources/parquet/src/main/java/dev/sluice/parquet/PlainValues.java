@@ -38,7 +38,7 @@ final class PlainValues implements Values {
   private void readBits(long[] into, int at, int count) {
     Damage.check(Math.ceilDiv(bit + count, Byte.SIZE) <= end - offset, TOO_SHORT);
     for (int index = 0; index < count; index++) {
-      into[at + index] = bytes[offset + ((bit + index) >>> 3)] >>> ((bit + index) & 7) & 1;
+      into[at + index] = (bytes[offset + ((bit + index) >>> 3)] >>> ((bit + index) & 7)) & 1L;
     }
     offset += (bit + count) >>> 3;
     bit = (bit + count) & 7;

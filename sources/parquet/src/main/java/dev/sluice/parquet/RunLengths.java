@@ -57,7 +57,7 @@ final class RunLengths implements Integers {
     } else {
       left = header >>> 1;
       int length = Math.ceilDiv(width, Byte.SIZE);
-      repeated = (int) (LittleEndian.longAt(bytes, offset) & ((1L << length * Byte.SIZE) - 1));
+      repeated = (int) (LittleEndian.longAt(bytes, offset) & ((1L << (length * Byte.SIZE)) - 1));
       offset += length;
       Damage.check(offset <= end, TOO_SHORT);
     }

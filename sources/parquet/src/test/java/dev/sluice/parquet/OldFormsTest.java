@@ -90,7 +90,7 @@ class OldFormsTest extends ParquetFixture {
     schema.addFirst(new SchemaElement("root").setNum_children(1));
     var group = new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), start, 4);
     Util.writeFileMetaData(new FileMetaData(1, schema, 4, List.of(group)), out);
-    out.write(littleEndian(4).putInt(out.size() - start).array());
+    out.write(ByteBuffer.allocate(4).putInt(Integer.reverseBytes(out.size() - start)).array());
     out.write("PAR1".getBytes(US_ASCII));
     return out.toByteArray();
   }
@@ -103,7 +103,8 @@ class OldFormsTest extends ParquetFixture {
       int definitions,
       int... values)
       throws IOException {
-    ByteBuffer content = littleEndian(2 + 4 * values.length);
+    ByteBuffer content = ByteBuffer.allocate(2 + 4 * values.length);
+    content.order(ByteOrder.LITTLE_ENDIAN);
     content.put((byte) repetitions).put((byte) definitions);
     Arrays.stream(values).forEach(content::putInt);
     byte[] stored = LZ4Factory.safeInstance().fastCompressor().compress(content.array());
@@ -118,9 +119,5 @@ class OldFormsTest extends ParquetFixture {
                     entries, Encoding.PLAIN, Encoding.BIT_PACKED, Encoding.BIT_PACKED)),
         out);
     out.write(stored);
-  }
-
-  private static ByteBuffer littleEndian(int size) {
-    return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
   }
 }

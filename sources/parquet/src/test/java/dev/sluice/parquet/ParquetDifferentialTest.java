@@ -97,7 +97,7 @@ class ParquetDifferentialTest extends ParquetFixture {
     WriterConfig.Builder config =
         WriterConfig.builder()
             .compression(CODECS.get(seed % CODECS.size()))
-            .dataPageVersion(DataPageVersion.values()[seed % 2])
+            .dataPageVersion(seed % 2 == 0 ? DataPageVersion.V1 : DataPageVersion.V2)
             .pageTargetRows(1 + random.nextInt(ROWS))
             .pageTargetBytes(100 << random.nextInt(10))
             .rowGroupTargetRows(50 + random.nextInt(ROWS));

@@ -24,14 +24,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Parquet with the settings of a table and a load. */
 class ParquetLoadTest extends ParquetFixture {
-  private static final IntFunction<String> ONE_LONG_NAME = id -> id == 700 ? "long name" : "ok";
+  private static String oneLongName(int id) {
+    return id == 700 ? "long name" : "ok";
+  }
 
   private static FileSchema.Builder with(String name, PhysicalType type) {
     return schema().primitive(name, type, OPTIONAL);
@@ -57,7 +58,7 @@ class ParquetLoadTest extends ParquetFixture {
   void aBadRowIsNamedByFileAndRow(Method method) throws IOException {
     db.execute("CREATE TABLE t (id int, name varchar(2))");
     writeNames("in/a.parquet", 1000, _ -> "ok");
-    writeNames("in/b.parquet", 1000, ONE_LONG_NAME);
+    writeNames("in/b.parquet", 1000, ParquetLoadTest::oneLongName);
 
     assertThat(failure(loader(folder.resolve("in")).method(method).batchSize(90).workers(3)))
         .contains("b.parquet, row 700, column name: \"long name\"");
@@ -71,7 +72,7 @@ class ParquetLoadTest extends ParquetFixture {
     List<Reject> heard = new CopyOnWriteArrayList<>();
 
     LoadReport report =
-        loader(writeNames("a.parquet", 1000, ONE_LONG_NAME))
+        loader(writeNames("a.parquet", 1000, ParquetLoadTest::oneLongName))
             .maxErrors(1)
             .rejects(rejects)
             .onReject(heard::add)
@@ -276,7 +277,7 @@ class ParquetLoadTest extends ParquetFixture {
   void resumesWithOtherBatchesButNotWithOtherRows() throws IOException {
     db.execute("CREATE TABLE t (id int, name varchar(2))");
     writeNames("in/a.parquet", 500, _ -> "ok");
-    writeNames("in/b.parquet", 1000, ONE_LONG_NAME);
+    writeNames("in/b.parquet", 1000, ParquetLoadTest::oneLongName);
     Loader loader = loader(folder.resolve("in")).commit(Commit.BATCH);
     assertThat(failure(loader.batchSize(45))).contains("row 700");
     db.execute("ALTER TABLE t ALTER name TYPE text");
