@@ -52,8 +52,11 @@ public interface ColumnarFile {
     /** Makes the rows ready to be written. It may be called again. */
     void decode() throws IOException;
 
-    /** Adds one value for each field of the scan. It may be called more than once for a row. */
-    void write(int row, ValueSink values) throws IOException;
+    /** Adds a row's value of the scan's field at this index. It may be called more than once. */
+    void write(int row, int field, ValueSink value) throws IOException;
+
+    /** Returns all of a field's values, if they have so plain a form. */
+    Optional<FlatColumn> flat(int field);
 
     /** Gives up the batch's memory. */
     void release();

@@ -180,6 +180,13 @@ public final class Bytes {
     LONG.set(array, at + 4, value);
   }
 
+  /** Appends the number's lowest {@code width} bytes as a field. */
+  public void putField(long value, int width) {
+    int at = claim(4 + width);
+    INT.set(array, at, width);
+    LONG.set(array, at + 4, value << -(Byte.SIZE * width));
+  }
+
   public void putByteField(int value) {
     int at = claim(5);
     LONG.set(array, at, 1L << 32 | (value & 0xFFL) << 24);

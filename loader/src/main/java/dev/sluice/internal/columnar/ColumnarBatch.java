@@ -2,13 +2,15 @@ package dev.sluice.internal.columnar;
 
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Document;
-import dev.sluice.internal.objects.TypedBatch;
+import dev.sluice.internal.objects.ColumnBatch;
 import dev.sluice.internal.source.Span;
 import dev.sluice.rows.Field;
 import dev.sluice.spi.ColumnarFile;
+import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Rows of one file, with the values of its folders after each. */
 record ColumnarBatch(
@@ -17,8 +19,9 @@ record ColumnarBatch(
     long first,
     long ordinal,
     ColumnarFile.Batch rows,
+    int ownFields,
     FolderValues constants)
-    implements TypedBatch {
+    implements ColumnBatch {
   @Override
   public int input() {
     return document.index();
@@ -56,14 +59,27 @@ record ColumnarBatch(
 
   @Override
   public void write(int record, ValueSink row) {
+    for (int field = 0; field < ownFields + constants.size(); field++) {
+      write(record, field, row);
+    }
+  }
+
+  @Override
+  public void write(int record, int field, ValueSink row) {
     try {
-      rows.write(record, row);
+      if (field < ownFields) {
+        rows.write(record, field, row);
+      } else {
+        row.addEntry(constants, field - ownFields);
+      }
     } catch (IOException e) {
       throw ColumnarInput.failure(document, e);
     }
-    for (int constant = 0; constant < constants.size(); constant++) {
-      row.addEntry(constants, constant);
-    }
+  }
+
+  @Override
+  public Optional<FlatColumn> flat(int field) {
+    return field < ownFields ? rows.flat(field) : Optional.empty();
   }
 
   long checksum() {

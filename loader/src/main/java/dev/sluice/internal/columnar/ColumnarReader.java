@@ -73,6 +73,7 @@ final class ColumnarReader implements BatchReader {
       throws IOException, InterruptedException {
     Document document = inputs.get(index).document();
     var spans = new CommittedSpans(document.name(), committed.getOrDefault(index, List.of()));
+    int ownFields = bound.layout(index).read().size();
     FolderValues constants = FolderValues.of(document, bound.layout(index));
     for (long row = 0; row < inputs.get(index).rows(); ) {
       long left = wanted - position.get();
@@ -86,7 +87,7 @@ final class ColumnarReader implements BatchReader {
       document.requireUnchanged();
       var batch =
           new ColumnarBatch(
-              document, sequence, row, position.getAndAdd(rows.size()), rows, constants);
+              document, sequence, row, position.getAndAdd(rows.size()), rows, ownFields, constants);
       if (spans.covers(row)) {
         spans.passOver(row + batch.size(), batch.checksum());
         batch.release();

@@ -13,8 +13,10 @@ import dev.sluice.internal.encode.ZoneGuard;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.Fidelity;
+import dev.sluice.internal.value.FixedForm;
 import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.TextEncoder;
+import dev.sluice.spi.FlatColumn;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +65,8 @@ final class ColumnWriter {
 
   private boolean encodes;
   private boolean roundedNanos;
+  private @Nullable FlatColumn flat;
+  private @Nullable FixedForm form;
 
   ColumnWriter(
       SentField slot,
@@ -99,6 +104,30 @@ final class ColumnWriter {
 
   boolean encodes() {
     return encodes;
+  }
+
+  /** Takes the next batch's values, to be copied if the column stores them as they are. */
+  void follow(Optional<FlatColumn> values) {
+    flat = values.orElse(null);
+    form =
+        flat == null || binary == null || !fidelity.roundsNothing()
+            ? null
+            : binary.fixedForm(flat.kind());
+  }
+
+  /** Returns false, and writes nothing, if the value needs a call of its own. */
+  boolean copy(int record) {
+    FlatColumn values = flat;
+    FixedForm fixed = form;
+    if (values == null || fixed == null || !encodes) {
+      return false;
+    }
+    int[] levels = values.levels();
+    if (levels != null && levels[record] < values.presentLevel()) {
+      out.putNullField();
+      return true;
+    }
+    return fixed.put(values.values()[record], out);
   }
 
   void putLong(long value) {

@@ -95,6 +95,7 @@ final class TypedEncoder implements RecordEncoder {
     if (layout != writers.layout) {
       writers = new Writers(layout);
     }
+    writers.values.open(current);
     return payload;
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.internal.objects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.RecordError;
@@ -26,6 +28,7 @@ final class ValueWriter implements ValueSink {
   private final WireFormat wire;
   private final ColumnWriter.Row row;
   private int field;
+  private @Nullable ColumnBatch byColumn;
 
   ValueWriter(TypedLayout layout, WireFormat wire, Bytes out, Consumer<String> notices) {
     this.wire = wire;
@@ -47,6 +50,13 @@ final class ValueWriter implements ValueSink {
     }
   }
 
+  void open(TypedBatch batch) {
+    byColumn = batch instanceof ColumnBatch own ? own : null;
+    for (int index = 0; byColumn != null && index < columns.length; index++) {
+      requireNonNull(columns[index]).follow(byColumn.flat(index));
+    }
+  }
+
   void start(boolean binary) {
     useEncoders(_ -> binary);
   }
@@ -63,11 +73,25 @@ final class ValueWriter implements ValueSink {
   boolean write(TypedBatch batch, int record) {
     field = 0;
     row.abstained = false;
-    batch.write(record, this);
-    if (field != columns.length) {
-      throw wrongCount();
+    if (byColumn != null) {
+      writeColumns(byColumn, record);
+    } else {
+      batch.write(record, this);
+      if (field != columns.length) {
+        throw wrongCount();
+      }
     }
     return !row.abstained;
+  }
+
+  private void writeColumns(ColumnBatch batch, int record) {
+    for (int index = 0; index < columns.length; index++) {
+      ColumnWriter column = columns[index];
+      if (column == null || !column.copy(record)) {
+        field = index;
+        batch.write(record, index, this);
+      }
+    }
   }
 
   /**

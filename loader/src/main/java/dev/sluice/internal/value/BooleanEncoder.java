@@ -1,6 +1,8 @@
 package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.spi.FlatColumn;
+import org.jspecify.annotations.Nullable;
 
 /** boolean. */
 final class BooleanEncoder extends Encoder {
@@ -22,5 +24,10 @@ final class BooleanEncoder extends Encoder {
   public boolean encodeBoolean(boolean value, Bytes out) {
     out.putByteField(value ? 1 : 0);
     return true;
+  }
+
+  @Override
+  public @Nullable FixedForm fixedForm(FlatColumn.Kind values) {
+    return values == FlatColumn.Kind.BOOLEAN ? new FixedForm(1, 0, 0, 1) : null;
   }
 }

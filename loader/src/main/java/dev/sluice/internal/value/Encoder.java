@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
+import dev.sluice.spi.FlatColumn;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,6 +15,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one value as a length-prefixed binary field. An encoder abstains, it never judges: it
@@ -63,6 +65,11 @@ public abstract class Encoder {
 
   public boolean encodeBinary(byte[] value, Bytes out) {
     return false;
+  }
+
+  /** Returns what the typed call for such values writes, if that is as simple as a copy. */
+  public @Nullable FixedForm fixedForm(FlatColumn.Kind values) {
+    return null;
   }
 
   /** Encodes microseconds since midnight. */

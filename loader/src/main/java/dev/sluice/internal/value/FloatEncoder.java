@@ -4,8 +4,10 @@ import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import dev.sluice.spi.FlatColumn;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * real and double precision. The syntax is checked here, since Java's is wider than the server's.
@@ -163,5 +165,12 @@ final class FloatEncoder extends Encoder {
     return value >= -EXACT_IN_DOUBLE
         && value <= EXACT_IN_DOUBLE
         && encodeDouble((double) value, out);
+  }
+
+  @Override
+  public @Nullable FixedForm fixedForm(FlatColumn.Kind values) {
+    return values == (single ? FlatColumn.Kind.FLOAT : FlatColumn.Kind.DOUBLE)
+        ? FixedForm.ofBits(single ? Float.BYTES : Double.BYTES)
+        : null;
   }
 }

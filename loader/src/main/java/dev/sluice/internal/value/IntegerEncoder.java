@@ -2,6 +2,8 @@ package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import dev.sluice.spi.FlatColumn;
+import org.jspecify.annotations.Nullable;
 
 /** smallint, integer and bigint. */
 final class IntegerEncoder extends Encoder {
@@ -63,5 +65,11 @@ final class IntegerEncoder extends Encoder {
   @Override
   public boolean encodeDecimal(long unscaled, int scale, Bytes out) {
     return scale == 0 && encodeLong(unscaled, out);
+  }
+
+  @Override
+  public @Nullable FixedForm fixedForm(FlatColumn.Kind values) {
+    long most = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * width);
+    return values == FlatColumn.Kind.INTEGER ? new FixedForm(width, 0, ~most, most) : null;
   }
 }

@@ -2,7 +2,9 @@ package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
+import dev.sluice.spi.FlatColumn;
 import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 
 /** date, time, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
 public final class TemporalEncoder extends Encoder {
@@ -202,5 +204,21 @@ public final class TemporalEncoder extends Encoder {
   boolean encodeTime(long micros, Bytes out) {
     out.putLongField(micros);
     return kind == Kind.TIME;
+  }
+
+  @Override
+  public @Nullable FixedForm fixedForm(FlatColumn.Kind values) {
+    long day = SECONDS_PER_DAY * MICROS;
+    if (kind == Kind.DATE && values == FlatColumn.Kind.DATE) {
+      return new FixedForm(Integer.BYTES, -DAYS_TO_2000, FIRST_DAY, LAST_DAY);
+    }
+    boolean same =
+        kind == Kind.TIMESTAMPTZ
+            ? values == FlatColumn.Kind.INSTANT
+            : kind == Kind.TIMESTAMP
+                && (values == FlatColumn.Kind.CLOCK || values == FlatColumn.Kind.INSTANT);
+    return same
+        ? new FixedForm(Long.BYTES, -DAYS_TO_2000 * day, FIRST_DAY * day, LAST_DAY * day)
+        : null;
   }
 }

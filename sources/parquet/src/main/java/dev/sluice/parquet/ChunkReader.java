@@ -72,9 +72,11 @@ final class ChunkReader {
       // The last row's list may go on in the next page.
       pageAt(to);
     }
-    List<Page> pages =
-        held.stream().filter(page -> column.isRepeated() || page.firstRow() < to).toList();
-    held.removeIf(page -> page.endRow() <= to);
+    boolean readTooFar = !column.isRepeated() && held.getLast().firstRow() == to;
+    List<Page> pages = List.copyOf(readTooFar ? held.subList(0, held.size() - 1) : held);
+    while (!held.isEmpty() && held.getFirst().endRow() <= to) {
+      held.removeFirst();
+    }
     return decoder.enqueue(pages, from, to);
   }
 

@@ -1,10 +1,12 @@
 package dev.sluice.parquet;
 
 import dev.sluice.spi.ColumnarFile;
+import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of one row group: pages until a worker takes them up, and then vectors. */
@@ -41,7 +43,11 @@ final class RowBatch implements ColumnarFile.Batch {
 
   @Override
   public long checksum() {
-    return slices.stream().mapToLong(ChunkDecoder.Slice::checksum).sum();
+    long sum = 0;
+    for (ChunkDecoder.Slice slice : slices) {
+      sum += slice.checksum();
+    }
+    return sum;
   }
 
   @Override
@@ -64,15 +70,18 @@ final class RowBatch implements ColumnarFile.Batch {
   }
 
   @Override
-  public void write(int row, ValueSink values) throws IOException {
-    for (int field = 0; field < scalars.length; field++) {
-      Assembler assembler = nested[field];
-      if (assembler == null) {
-        scalars[field].write(row, values);
-      } else {
-        writeNested(assembler, field, row, values);
-      }
+  public void write(int row, int field, ValueSink value) throws IOException {
+    Assembler assembler = nested[field];
+    if (assembler == null) {
+      scalars[field].write(row, value);
+    } else {
+      writeNested(assembler, field, row, value);
     }
+  }
+
+  @Override
+  public Optional<FlatColumn> flat(int field) {
+    return nested[field] == null ? scalars[field].flat() : Optional.empty();
   }
 
   private void writeNested(Assembler assembler, int field, int row, ValueSink values)

@@ -1,5 +1,6 @@
 package dev.sluice.parquet;
 
+import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -17,6 +18,7 @@ import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a column's stored values mean.
@@ -175,6 +177,20 @@ record ValueType(Kind kind, Optional<String> sql, int scale) {
       case INTERVAL -> length == 3 * Integer.BYTES;
       case UUID -> length == 2 * Long.BYTES;
       case BOOLEAN, FLOAT, DOUBLE, INT96, BYTES -> true;
+    };
+  }
+
+  /** Returns what the stored bits are, if they need no conversion. */
+  FlatColumn.@Nullable Kind flatKind() {
+    return switch (kind) {
+      case INTEGER -> FlatColumn.Kind.INTEGER;
+      case FLOAT -> FlatColumn.Kind.FLOAT;
+      case DOUBLE -> FlatColumn.Kind.DOUBLE;
+      case BOOLEAN -> FlatColumn.Kind.BOOLEAN;
+      case DATE -> FlatColumn.Kind.DATE;
+      case INSTANT -> scale == MICROS ? FlatColumn.Kind.INSTANT : null;
+      case CLOCK -> scale == MICROS ? FlatColumn.Kind.CLOCK : null;
+      default -> null;
     };
   }
 

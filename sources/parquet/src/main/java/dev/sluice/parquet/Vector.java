@@ -2,8 +2,10 @@ package dev.sluice.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One column's decoded entries: those of a batch, or of a dictionary. */
@@ -95,10 +97,15 @@ final class Vector implements ValueSink.Dictionary {
   void lookUp(Vector entries, Integers source, int at, int count) {
     dictionary = entries;
     int[] indexes = read(source, count);
+    int outside = 0;
     for (int index = 0; index < count; index++) {
-      int entry = indexes[index];
-      Damage.check(entry >= 0 && entry < entries.size, "a value is not in its dictionary");
-      values[at + index] = binary ? ~entry : entries.values[entry];
+      outside |= indexes[index] | (entries.size - 1 - indexes[index]);
+    }
+    Damage.check(outside >= 0, "a value is not in its dictionary");
+    long[] into = values;
+    long[] numbers = entries.values;
+    for (int index = 0; index < count; index++) {
+      into[at + index] = binary ? ~indexes[index] : numbers[indexes[index]];
     }
   }
 
@@ -145,6 +152,12 @@ final class Vector implements ValueSink.Dictionary {
     return place < 0
         ? requireNonNull(dictionary).lengthOf((int) ~place)
         : (int) place - (int) (place >>> Integer.SIZE);
+  }
+
+  Optional<FlatColumn> flat() {
+    return Optional.ofNullable(type.flatKind())
+        .map(kind ->
+            new FlatColumn(kind, values, hasNulls ? definitions : null, column.presentLevel()));
   }
 
   @Override

@@ -118,6 +118,23 @@ class ParquetLoadTest extends ParquetFixture {
   }
 
   @Test
+  void aNumberThatIsOutOfItsColumnsRangeIsSetAside() throws IOException {
+    db.execute("CREATE TABLE t (n smallint)");
+    List<Long> values = List.of(-32_769L, -32_768L, 32_767L, 32_768L, 1L << 32);
+    Path file =
+        write(
+            "a.parquet",
+            with("n", PhysicalType.INT64).build(),
+            smallPages(),
+            values.size(),
+            (row, index) -> row.setLong("n", values.get(index)));
+
+    loader(file).maxErrors(3).onReject(_ -> {}).run();
+
+    assertThat(rows()).containsExactly("-32768", "32767");
+  }
+
+  @Test
   void nanosecondsAreRoundedWithANotice() throws IOException {
     Path file =
         writeRow(

@@ -1,0 +1,31 @@
+package dev.sluice.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch's values of one field, where each fits in a long. They can then be copied with no call
+ * for each.
+ *
+ * @param values by row; anything where it is null
+ * @param levels by row, below {@code presentLevel} where it is null; or null if none is
+ */
+@SuppressWarnings("ArrayRecordComponent") // A view, which is never compared.
+public record FlatColumn(Kind kind, long[] values, int @Nullable [] levels, int presentLevel) {
+  /** What the longs are. */
+  public enum Kind {
+    /** Signed integers. */
+    INTEGER,
+    /** The bits of floats. */
+    FLOAT,
+    /** The bits of doubles. */
+    DOUBLE,
+    /** 0 or 1. */
+    BOOLEAN,
+    /** Days since 1970. */
+    DATE,
+    /** Microseconds since 1970 UTC. */
+    INSTANT,
+    /** Microseconds since 1970, on a clock with no zone. */
+    CLOCK
+  }
+}
