@@ -152,7 +152,7 @@ final class Suites {
     Input large = REVIEWS.withRows(19_000_000).packed(Packing.LARGE_PARQUET);
     return List.of(
         scenario(
-                "parquet",
+                "parquet-speed",
                 sluice(usual),
                 sluice(csv).named("csv"),
                 Adbc.ingest("adbc", usual, 1),
