@@ -136,7 +136,12 @@ public final class Bench {
     }
     List<String> command =
         new ArrayList<>(List.of("bash", "-c", "exec \"$0\" $JAVA_OPTS \"$@\"", Contenders.JAVA));
-    command.addAll(List.of("-cp", Contenders.CLASS_PATH, "-Dbench.data=" + data.folder()));
+    command.addAll(
+        List.of(
+            "-cp",
+            Contenders.CLASS_PATH,
+            "-Dbench.data=" + data.folder(),
+            "-Dbench.root=" + Options.ROOT));
     command.addAll(options.mainClassAndArguments);
     return database.process(command).inheritIO().start().waitFor();
   }

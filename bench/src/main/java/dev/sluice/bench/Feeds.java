@@ -87,7 +87,13 @@ public record Feeds(DataSource pool, Path folder) {
     execute("CREATE TABLE feed (id int)");
     var command =
         new ProcessBuilder(
-                "./sluice", "load", inbox.toString(), "-t", "feed", "--new-files", "--quiet")
+                Options.ROOT.resolve("sluice").toString(),
+                "load",
+                inbox.toString(),
+                "-t",
+                "feed",
+                "--new-files",
+                "--quiet")
             .inheritIO();
     List<Double> times =
         IntStream.rangeClosed(0, RUNS).mapToObj(_ -> seconds(() -> run(command))).toList();

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.core.BaseConnection;
@@ -131,14 +132,14 @@ public final class Session extends Channel implements AutoCloseable {
   /**
    * Commits, does work that needs no server, and begins again. The caller's transaction stays open.
    */
-  public void betweenTransactions(Runnable work) {
+  public <R> R betweenTransactions(Supplier<R> work) {
     if (isNested()) {
-      work.run();
-      return;
+      return work.get();
     }
     commit();
-    work.run();
+    R result = work.get();
     beginAgain();
+    return result;
   }
 
   /**

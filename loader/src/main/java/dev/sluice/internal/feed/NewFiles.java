@@ -191,7 +191,8 @@ public final class NewFiles implements Selection {
         .filter(file -> file.records() > 0)
         .forEach(file -> withRows.put(file.hash(), file));
     for (LoadedFile copy : copies) {
-      if (withRows.get(copy.hash()) instanceof LoadedFile original) {
+      LoadedFile original = withRows.get(copy.hash());
+      if (original != null) {
         sorter.requireSettled(copy, original.name());
       }
     }

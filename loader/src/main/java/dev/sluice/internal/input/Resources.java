@@ -31,7 +31,7 @@ public final class Resources {
         String path = name.replaceFirst("/*$", "/") + relative;
         files.add(inputOf(path, find(path, classes)));
       }
-      return files;
+      return List.copyOf(files);
     } catch (IOException e) {
       throw Failure.of("Cannot read " + name, e);
     }

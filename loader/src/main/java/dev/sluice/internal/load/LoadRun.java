@@ -33,9 +33,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -89,13 +87,13 @@ public final class LoadRun implements AutoCloseable {
         ? glance()
         : explained(() -> {
           open(true);
-          var counts = new AtomicReference<>(Counts.NONE);
+          Counts[] counts = {Counts.NONE};
           Attempt counted =
-              attemptUntilDone(Purpose.FORECAST, driver -> counts.set(driver.finish()));
+              attemptUntilDone(Purpose.FORECAST, driver -> counts[0] = driver.finish());
           Preview first =
               job.records.facts().rereadable() ? firstRows() : Previewer.withoutRows(counted);
           return new Reports.Preview(
-              first.plan(), first.ddl(), first.firstRows(), Optional.of(counts.get()), List.of());
+              first.plan(), first.ddl(), first.firstRows(), Optional.of(counts[0]), List.of());
         });
   }
 
@@ -152,18 +150,17 @@ public final class LoadRun implements AutoCloseable {
 
   private Attempt attemptUntilDone(Purpose purpose, Consumer<AtomicDriver> ending) {
     Set<Precaution> precautions = Set.of();
-    var suspects = new AtomicReference<>(ReadPass.Range.ALL);
+    ReadPass.Range suspects = ReadPass.Range.ALL;
     while (true) {
       try {
-        Outcome outcome =
-            attempt(purpose, precautions, attempt -> drive(attempt, suspects.get(), ending));
+        Outcome outcome = attempt(purpose, precautions, suspects, ending);
         AtomicDriver.Failed failed = outcome.failed();
         if (failed == null) {
           return outcome.attempt();
         }
         precautions =
             Escalation.after(outcome.attempt().plan(), failed.setback()).orElseThrow(failed::error);
-        suspects.set(failed.suspects());
+        suspects = failed.suspects();
         if (failed.error() instanceof DbError error && !error.isAboutARow()) {
           job.notice(
               Deferral.gaveWay(error)
@@ -184,7 +181,8 @@ public final class LoadRun implements AutoCloseable {
   private Outcome attempt(
       Purpose purpose,
       Set<Precaution> precautions,
-      Function<Attempt, AtomicDriver.@Nullable Failed> driver) {
+      ReadPass.Range suspects,
+      Consumer<AtomicDriver> ending) {
     job.cancellation.check();
     job.meters.phase("preparing");
     Session lead = job.sessions.begin();
@@ -193,7 +191,7 @@ public final class LoadRun implements AutoCloseable {
       Attempt attempt = preparation.prepare();
       plan = attempt.prepared().summary();
       job.rejects.resume(attempt.journal(), job.log);
-      return new Outcome(attempt, driver.apply(attempt));
+      return new Outcome(attempt, drive(attempt, suspects, ending));
     } finally {
       TableName hidden = preparation.hidden();
       if (hidden != null && job.log.status() != CommitStatus.ALL) {

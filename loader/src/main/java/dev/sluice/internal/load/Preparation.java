@@ -1,7 +1,5 @@
 package dev.sluice.internal.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
@@ -34,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,38 +182,35 @@ final class Preparation {
     } else if (settings.create && !facts.has(Fact.BEGUN)) {
       job.notice(site.name() + " already exists, and is loaded as it is.");
     }
+    return open(site, facts);
+  }
+
+  private TargetTable open(TableContext site, Facts facts) {
     return facts.has(Fact.REPLACES) && !facts.has(Fact.BEGUN) && !dryRun
-        ? TargetTable.openToReplace(lead, site, settings, job.waitingForLock(), job::notice)
-        : TargetTable.open(lead, site, settings);
+        ? TargetTable.openToReplace(lead, site, job.table, job.waitingForLock(), job::notice)
+        : TargetTable.open(lead, site, job.table);
   }
 
   private TargetTable withNewColumns(TargetTable found, Facts facts, TimeSettings time) {
-    var target = new AtomicReference<>(found);
+    boolean mayCommit = job.table.before == null;
     NewTable more =
         new Drift(job, found)
             .newColumns(
                 time,
                 settings -> {
                   boolean hasVectors = hasVectors();
-                  var design = new AtomicReference<NewTable>();
-                  Runnable reading = () -> design.set(design(settings, hasVectors));
-                  if (job.table.before != null) {
-                    reading.run();
-                  } else {
-                    // No transaction may sit idle while the input is read, and the table's lock
-                    // ends with it.
-                    lead.betweenTransactions(reading);
-                    target.set(target(found.site(), facts));
-                  }
-                  return requireNonNull(design.get());
+                  return mayCommit
+                      ? lead.betweenTransactions(() -> design(settings, hasVectors))
+                      : design(settings, hasVectors);
                 });
-    if (more.types().isEmpty()) {
-      return target.get();
-    }
+    // No transaction sits idle while the input is read, and the table's lock ends with it.
+    TargetTable target = mayCommit ? open(found.site(), facts) : found;
     more.types()
         .forEach((column, type) ->
             job.notice("Adding the column %s %s to %s.".formatted(column, type, found.name())));
-    return target.get().widened(lead, more, job.waitingForLock(), job::notice);
+    return more.types().isEmpty()
+        ? target
+        : target.widened(lead, more, job.waitingForLock(), job::notice);
   }
 
   private boolean hasVectors() {

@@ -32,7 +32,7 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
         .with(Fact.COMMITS_EACH_BATCH, run.commit == Commit.BATCH)
         .with(Fact.HAS_LOAD_ID, run.loadId != null)
         .with(Fact.RECORDS_FILES, run.newFiles != null)
-        .with(Fact.ONE_OF_A_SET, table.companions != Companions.NONE)
+        .with(Fact.ONE_OF_A_SET, !table.companions.equals(Companions.NONE))
         .with(Fact.SETS_ROWS_ASIDE, run.isLenient())
         .with(Fact.ASKS_FOR_INSERT, run.method == Method.INSERT)
         .with(Fact.ASKS_TO_DEFER, table.defer == Defer.INDEXES || table.defer == Defer.ALL)
