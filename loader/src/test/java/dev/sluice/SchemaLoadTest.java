@@ -90,7 +90,7 @@ class SchemaLoadTest extends LoadFixture {
   private static Source resource(Path classPath) throws IOException {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(new URLClassLoader(new URL[] {classPath.toUri().toURL()}, before));
+    thread.setContextClassLoader(new URLClassLoader(new URL[] {classPath.toUri().toURL()}, null));
     try {
       return Source.resource("seed");
     } finally {

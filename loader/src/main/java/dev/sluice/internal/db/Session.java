@@ -189,9 +189,18 @@ public final class Session extends Channel implements AutoCloseable {
 
   /** Changes settings for this transaction alone, from the next statement on. */
   public void setOnce(Map<String, String> wanted) {
-    for (String name : isNested() ? wanted.keySet() : Set.<String>of()) {
-      callersSettings.computeIfAbsent(
-          name, n -> text("SELECT pg_catalog.current_setting(" + Sql.literal(n) + ")"));
+    List<String> unseen =
+        wanted.keySet().stream()
+            .filter(name -> isNested() && !callersSettings.containsKey(name))
+            .toList();
+    if (!unseen.isEmpty()) {
+      String names = unseen.stream().map(Sql::literal).collect(joining(", "));
+      query(
+              "SELECT name, pg_catalog.current_setting(name) FROM pg_catalog.unnest(ARRAY["
+                  + names
+                  + "]) AS name",
+              row -> Map.entry(row.getString(1), row.getString(2)))
+          .forEach(setting -> callersSettings.put(setting.getKey(), setting.getValue()));
     }
     setLocally(wanted);
   }

@@ -127,7 +127,8 @@ final class Preparation {
 
   private TimeSettings applySettings(TableContext site) {
     String zone = job.records.timeZone() != null ? job.records.timeZone() : job.run.timeZone;
-    TimeSettings time = TimeSettings.resolve(lead, zone, job.run.dateStyle);
+    TimeSettings time =
+        job.table.companions.time(() -> TimeSettings.resolve(lead, zone, job.run.dateStyle));
     Map<String, String> settings = new HashMap<>(time.asSettings(job.records.dateOrder()));
     if (site.has(TableContext.Fact.CHECKS_CLIENT)) {
       // Without this, the server would finish an index build for a client that was killed.

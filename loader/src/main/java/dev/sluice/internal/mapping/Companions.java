@@ -1,6 +1,8 @@
 package dev.sluice.internal.mapping;
 
+import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.db.Session;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** The other tables that are loaded in the same transaction. */
@@ -9,6 +11,11 @@ public interface Companions {
 
   default boolean includes(long oid) {
     return false;
+  }
+
+  /** Returns the time settings, which are the same for all and slow to find. */
+  default TimeSettings time(Supplier<TimeSettings> find) {
+    return find.get();
   }
 
   /**

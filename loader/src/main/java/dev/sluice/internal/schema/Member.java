@@ -1,6 +1,9 @@
 package dev.sluice.internal.schema;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.columnar.FileRecords;
 import dev.sluice.internal.commit.Selection;
 import dev.sluice.internal.db.Connector;
@@ -13,20 +16,32 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.options.Mode;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One table of a schema's load. */
 final class Member implements Companions {
+  /** What the tables of one load have in common. */
+  static final class Shared {
+    private final Set<Long> oids;
+    private @Nullable TimeSettings time;
+
+    /** Takes the OID of each table that exists. */
+    Shared(Set<Long> oids) {
+      this.oids = oids;
+    }
+  }
+
   final TableName name;
   private final NamedInputs input;
-  private final Set<Long> all;
+  private final Shared shared;
   private ToLongFunction<Session> lastDeletion = _ -> 0;
 
-  /** {@code all} has the OID of each table of the load that exists. */
-  Member(TableName name, NamedInputs input, Set<Long> all) {
+  Member(TableName name, NamedInputs input, Shared shared) {
     this.name = name;
     this.input = input;
-    this.all = all;
+    this.shared = shared;
   }
 
   LoadRun start(
@@ -46,7 +61,13 @@ final class Member implements Companions {
 
   @Override
   public boolean includes(long oid) {
-    return all.contains(oid);
+    return shared.oids.contains(oid);
+  }
+
+  @Override
+  public TimeSettings time(Supplier<TimeSettings> find) {
+    shared.time = requireNonNullElseGet(shared.time, find);
+    return shared.time;
   }
 
   @Override

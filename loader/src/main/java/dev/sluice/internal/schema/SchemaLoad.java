@@ -163,14 +163,18 @@ public final class SchemaLoad implements AutoCloseable {
         byTable.merge(
             tables.tableFor(input, settings.create, read.strict), input, NamedInputs::plus));
     TableOrder order = TableOrder.of(byTable.keySet(), tables.references());
-    Set<Long> oids =
-        byTable.keySet().stream().map(tables.oids()::get).filter(Objects::nonNull).collect(toSet());
+    var shared =
+        new Member.Shared(
+            byTable.keySet().stream()
+                .map(tables.oids()::get)
+                .filter(Objects::nonNull)
+                .collect(toSet()));
     order
         .tables()
         .forEach(table ->
             members.add(
                 new Member(
-                    new TableName(schema, table), requireNonNull(byTable.get(table)), oids)));
+                    new TableName(schema, table), requireNonNull(byTable.get(table)), shared)));
     // Checked at once, a key's violation has a line.
     session.checkConstraintsNow();
     deferredKeys =
