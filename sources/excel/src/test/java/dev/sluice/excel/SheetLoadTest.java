@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Loader;
 import dev.sluice.Source;
+import dev.sluice.Table;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
@@ -262,5 +263,21 @@ class SheetLoadTest extends WorkbookFixture {
     loader(Xlsx.of().part("xl/sheet1.xml", sheet)).run();
     assertThat(rows()).containsExactly("1|a", "2|∅");
     assertThat(notices).anyMatch(notice -> notice.contains("merged cells, such as B2:B3"));
+  }
+
+  @Test
+  void eachVisibleSheetGoesToTheTableOfItsName() throws IOException {
+    db.execute(
+        "CREATE TABLE zones (id int PRIMARY KEY); CREATE TABLE t (zone int REFERENCES zones)");
+    Xlsx book =
+        new Xlsx()
+            .sheet("T", row(1, "zone"), row(2, 5))
+            .sheet("Zones", row(1, "id"), row(2, 5))
+            .sheet("Sheet3")
+            .hidden("Notes", row(1, "x"));
+
+    assertThat(loader(book).into(Table.inSchema("public")).run().tables()).hasSize(2);
+
+    assertThat(rows()).containsExactly("5");
   }
 }

@@ -11,7 +11,9 @@ import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.FileSchema;
 import dev.sluice.Loader;
 import dev.sluice.Source;
+import dev.sluice.Table;
 import dev.sluice.options.Commit;
+import dev.sluice.options.ExtraFields;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import dev.sluice.report.LoadReport;
@@ -272,6 +274,21 @@ class ParquetLoadTest extends ParquetFixture {
     loader(folder.resolve("in")).into(T.mode(Mode.UPSERT)).run();
 
     assertThat(rows()).containsExactly("1|new", "2|old", "3|none");
+  }
+
+  @Test
+  void aSnapshotAddsAColumnAndSaysWhereEachRowCameFrom() throws IOException {
+    db.execute(
+        "CREATE TABLE t (id int PRIMARY KEY CHECK (id <> 3), line int); INSERT INTO t VALUES (1, 0), (9, 0)");
+    Table table = T.mode(Mode.SYNC).extraFields(ExtraFields.ADD).set("line", "_line");
+
+    loader(writeNames("a.parquet", 3, id -> "n" + id))
+        .into(table)
+        .maxErrors(1)
+        .onReject(_ -> {})
+        .run();
+
+    assertThat(rows()).containsExactly("1|1|n1", "2|2|n2");
   }
 
   @Test

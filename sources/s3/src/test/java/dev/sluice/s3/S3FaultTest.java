@@ -3,6 +3,7 @@ package dev.sluice.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.Loader;
 import dev.sluice.spi.StoreException;
 import dev.sluice.testing.FileServer;
 import java.io.IOException;
@@ -36,6 +37,19 @@ final class S3FaultTest extends S3Fixture {
     assertThat(loader("s3://bucket/in.csv").run().loaded()).isEqualTo(10_000);
     assertThat(server.exchanges()).hasSize(1);
     assertThat(server.exchanges().getFirst().header("Authorization").orElseThrow()).contains(USER);
+  }
+
+  @Test
+  void aKnownObjectIsOnlyListed() throws IOException {
+    Loader feed = loader("s3://bucket/").newFiles();
+    feed.run();
+    int before = server.exchanges().size();
+
+    assertThat(feed.run().loaded()).isZero();
+    assertThat(server.exchanges()).hasSize(before + 1);
+
+    Files.writeString(folder.resolve("bucket/early.csv"), csv(0, 1, "b"));
+    assertThat(feed.run().loaded()).isEqualTo(1);
   }
 
   @Test
