@@ -121,7 +121,8 @@ final class Download extends RetryingTask {
         description = found;
         notifyAll();
       }
-    } else if (known.isPinned() ? !known.equals(found) : known.size() != found.size()) {
+    } else if (known.size() != found.size()
+        || (known.isPinned() && !known.version().equals(found.version()))) {
       throw StoreException.changed();
     }
     boolean holdsNext =
