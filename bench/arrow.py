@@ -21,7 +21,9 @@ def write(layout, rows, source, target):
         for field in table.schema))
     repeated = pa.concat_tables([table] * (int(rows) // len(table) + 1)).slice(0, int(rows))
     if layout == "large":
-        group = len(table) * (128 << 20) // table.nbytes
+        trial = pa.MockOutputStream()
+        pq.write_table(table, trial, compression="none")
+        group = len(table) * (128 << 20) // trial.size()
         pq.write_table(repeated, target, compression="none", row_group_size=group)
     else:
         pq.write_table(repeated, target)
