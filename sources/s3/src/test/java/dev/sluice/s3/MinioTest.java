@@ -31,7 +31,10 @@ import software.amazon.awssdk.services.s3.model.BucketVersioningStatus;
 /**
  * Against a real S3 server, which it starts on loopback from the program that the variable names.
  */
-@EnabledIfEnvironmentVariable(named = "SLUICE_TEST_MINIO", matches = ".+")
+@EnabledIfEnvironmentVariable(
+    named = "SLUICE_TEST_MINIO",
+    matches = ".+",
+    disabledReason = "SLUICE_TEST_MINIO names no MinIO program")
 final class MinioTest extends S3Fixture {
   private static Process minio;
   private static int port;
