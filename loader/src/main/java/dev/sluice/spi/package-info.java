@@ -1,2 +1,4 @@
-/** What a module implements to add a format or a store. The loader finds it through ServiceLoader. */
+/**
+ * What a module implements to add a format or a store. The loader finds it through ServiceLoader.
+ */
 package dev.sluice.spi;
