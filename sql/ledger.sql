@@ -42,13 +42,15 @@ CREATE TABLE IF NOT EXISTS sluice_state.files (
   rejected  bigint NOT NULL,
   loaded_at timestamptz NOT NULL DEFAULT now(),
   stamp     text   NOT NULL, -- the time or entity tag by which it is known without being read
-  relation  oid    NOT NULL, -- the table's, to notice that it is renamed or made anew
+  relation  oid    NOT NULL, -- the table's, by which the history follows a rename
+  -- This table's own. If it is another, the rows were restored from a dump, and only target holds.
+  registry  oid    NOT NULL DEFAULT 'sluice_state.files'::pg_catalog.regclass,
   load      text   NOT NULL, -- as in the ledger
-  PRIMARY KEY (target, file, sha256)
+  PRIMARY KEY (registry, relation, file, sha256)
 );
 
-CREATE UNLOGGED TABLE IF NOT EXISTS sluice_state.unlogged_files (PRIMARY KEY (target, file, sha256))
-  INHERITS (sluice_state.files);
+CREATE UNLOGGED TABLE IF NOT EXISTS sluice_state.unlogged_files
+  (PRIMARY KEY (registry, relation, file, sha256)) INHERITS (sluice_state.files);
 
 -- Deleting a row from this view forgets its file.
 CREATE OR REPLACE VIEW sluice_state.loaded_files AS

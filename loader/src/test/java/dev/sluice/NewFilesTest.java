@@ -197,6 +197,40 @@ class NewFilesTest extends LoadFixture {
   }
 
   @Test
+  void aHistoryStaysWithItsTableWhenNamesAreSwapped() {
+    db.execute("CREATE TABLE u (id int)");
+    arrive("a.csv", "id\n1\n");
+    feed().run();
+    arrive("b.csv", "id\n2\n");
+    feed().into(Table.named("u")).run();
+    db.execute("ALTER TABLE t RENAME TO old; ALTER TABLE u RENAME TO t");
+
+    assertThat(feed().run().loaded()).isZero();
+    assertThat(feed().into(Table.named("old")).run().loaded()).isEqualTo(1);
+  }
+
+  @Test
+  void aCopyThatIsSwappedInHasHadTheSameFiles() {
+    arrive("a.csv", "id\n1\n");
+    feed().run();
+    db.execute("ALTER TABLE t RENAME TO old; CREATE TABLE t AS TABLE old");
+
+    assertThat(feed().run().loaded()).isZero();
+    assertThat(feed().into(Table.named("old")).run().loaded()).isZero();
+  }
+
+  @Test
+  void afterARestoreOnlyTheNameCounts() {
+    db.execute("CREATE TABLE u (id int)");
+    arrive("a.csv", "id\n1\n");
+    feed().run();
+    db.execute("UPDATE sluice_state.files SET registry = 1, relation = 'u'::regclass");
+
+    assertThat(feed().into(Table.named("u")).run().loaded()).isEqualTo(1);
+    assertThat(feed().run().loaded()).isZero();
+  }
+
+  @Test
   void finishesAnUnfinishedLoadBeforeTheRest() {
     db.execute("ALTER TABLE t ADD CONSTRAINT small CHECK (id <> 4)");
     arrive("b.csv", "id\n1\n2\n");

@@ -146,7 +146,7 @@ class SchemaLoadTest extends LoadFixture {
     write("Zones.csv", "id\n5\n7\n");
     Loader sync = all(PUBLIC.mode(Mode.SYNC));
     assertThat(failure(sync))
-        .hasMessageContaining("a row that stays in public.shop_fronts refers to it");
+        .hasMessageContaining("public.zones that the input lacks cannot be deleted");
 
     write("Shop Fronts.jsonl", "{\"id\":2,\"zone\":7}\n");
     write("t/1.csv", "id,shop\n");

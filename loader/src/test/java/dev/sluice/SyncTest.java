@@ -142,7 +142,8 @@ class SyncTest extends LoadFixture {
         "CREATE TABLE t (id int PRIMARY KEY, up int REFERENCES t ON DELETE CASCADE); INSERT INTO t VALUES (1, NULL), (2, 1), (3, 2), (4, 1), (5, 4), (6, 1);"
             + " CREATE TABLE facts (t int REFERENCES t ON DELETE CASCADE); INSERT INTO facts VALUES (3)");
 
-    assertThat(failure(sync("id,up\n1,\n3,2\n6,1\n"))).hasMessageContaining("with the key (2)");
+    assertThat(failure(sync("id,up\n1,\n3,2\n6,1\n")))
+        .hasMessageContaining("a row that stays in public.t depends on it");
     assertThat(sync("id,up\n1,\n3,7\n6,1\n7,1\n").run().counts().deleted()).isEqualTo(3);
 
     assertThat(rows()).containsExactly("1|∅", "3|7", "6|1", "7|1");
@@ -181,6 +182,31 @@ class SyncTest extends LoadFixture {
     assertThat(report.plan().orElseThrow().connections()).isEqualTo(3);
     assertThat(changes(report.counts())).containsExactly(0L, 0L, 1201L, 801L);
     assertThat(rows()).hasSize(1201);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE t (id int PRIMARY KEY, up int); CREATE TABLE way (id int PRIMARY KEY REFERENCES t ON DELETE CASCADE); INSERT INTO t VALUES (1); INSERT INTO way VALUES (1); ALTER TABLE t ADD FOREIGN KEY (up) REFERENCES way ON DELETE SET NULL",
+        "CREATE TABLE whole (id int PRIMARY KEY, up int REFERENCES whole ON DELETE CASCADE) PARTITION BY RANGE (id); CREATE TABLE t PARTITION OF whole DEFAULT; INSERT INTO t VALUES (1)"
+      })
+  void aCascadeReachesNoRowThatStaysByAnyWay(String schema) {
+    db.execute(schema + "; INSERT INTO t VALUES (2, 1), (3, NULL)");
+    List<String> unchanged = db.rows("SELECT xmin FROM t WHERE id = 3");
+
+    assertThat(failure(sync("id\n2\n3\n"))).hasMessageContaining("a row that stays");
+    assertThat(changes(sync("id,up\n2,\n3,\n").run().counts())).containsExactly(0L, 1L, 1L, 1L);
+
+    assertThat(db.rows("SELECT xmin FROM t WHERE id = 3")).isEqualTo(unchanged);
+  }
+
+  @Test
+  void anInputOfBadRecordsAloneIsNotCalledEmpty() {
+    createNumbers(1);
+
+    assertThat(failure(lenient(sync("id,n\n1,x\n"))))
+        .hasMessageContaining("without --max-errors")
+        .hasMessageNotContaining("TRUNCATE");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.sluice.internal.catalog;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.SystemPath;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A foreign key that refers to a table.
@@ -11,14 +10,13 @@ import java.util.Optional;
  * @param table the table that has the key, in SQL
  * @param root the OID of that table, or of the one that it is a partition of
  * @param refers the condition under which its row "child" refers to the row "t"
- * @param onDelete the letter of its action, as in {@code pg_constraint}
  */
-public record Referrer(String table, long root, String refers, String onDelete) {
+public record Referrer(String table, long root, String refers) {
   /** A key's copies for each partition are left out. */
   private static final String QUERY =
       """
       WITH tree (oid) AS (SELECT %1$s UNION SELECT relid::oid FROM pg_partition_tree(%1$s))
-      SELECT conrelid::regclass::text, coalesce(pg_partition_root(conrelid)::oid, conrelid), confdeltype::text,
+      SELECT conrelid::regclass::text, coalesce(pg_partition_root(conrelid)::oid, conrelid),
         (SELECT string_agg(format('t.%%I OPERATOR(%%s.%%s) child.%%I', p.attname, oprnamespace::regnamespace, oprname, f.attname), ' AND ')
          FROM unnest(confkey, conkey, conpfeqop) AS part (parent, child, op)
            JOIN pg_attribute p ON p.attrelid = confrelid AND p.attnum = part.parent
@@ -34,19 +32,6 @@ public record Referrer(String table, long root, String refers, String onDelete) 
     return SystemPath.query(
         session,
         QUERY.formatted("'" + table.oid() + "'::oid"),
-        row -> new Referrer(row.getString(1), row.getLong(2), row.getString(4), row.getString(3)));
-  }
-
-  /** Says what deleting a row does to those that refer to it, unless that is only to refuse. */
-  public Optional<String> effect() {
-    return switch (onDelete) {
-      case "c" ->
-          Optional.of("deletes the rows of " + table + " that refer to them (ON DELETE CASCADE)");
-      case "n", "d" ->
-          Optional.of(
-              "changes the rows of %s that refer to them (ON DELETE SET %s)"
-                  .formatted(table, onDelete.equals("n") ? "NULL" : "DEFAULT"));
-      default -> Optional.empty();
-    };
+        row -> new Referrer(row.getString(1), row.getLong(2), row.getString(3)));
   }
 }

@@ -52,17 +52,11 @@ record Past(
   /** A table that is made anew has had no file. One that has rows may be a restored copy. */
   private static void followTable(
       Session session, FileHistory history, @Nullable TableInfo table, Consumer<String> notices) {
-    if (table != null) {
-      history.followRename(session, table);
-    }
-    if (!history.isOfAnother(session, table == null ? 0 : table.oid())) {
-      return;
-    } else if (table != null && Replacement.mayHaveRows(session, table)) {
-      history.adopt(session, table.oid());
-    } else {
-      history.clear(session);
-      notices.accept(
-          history.table() + " has been made anew, so the files that it had are forgotten.");
+    history.lock(session);
+    boolean inherits =
+        table != null && Replacement.mayHaveRows(session, table) && history.inherit(session, table);
+    if (history.claimName(session, table == null ? 0 : table.oid()) && !inherits) {
+      notices.accept("Forgetting the files of an earlier table named " + history.table() + ".");
     }
   }
 

@@ -69,7 +69,7 @@ public final class SyncLanding implements Landing {
   @Override
   public void review(Lanes lanes) {
     List<Lane> all = lanes.seal();
-    staged.target().requireRows(Lanes.total(all).loaded());
+    staged.target().requireRows(Lanes.total(all));
     lanes.onEach(
         all,
         lane -> {
@@ -134,7 +134,7 @@ public final class SyncLanding implements Landing {
   }
 
   private long deleteRest(Session session, long left) {
-    long deleted = pruning.afterMerge(session);
+    long deleted = pruning.afterMerge(session, left);
     if (deleted < left) {
       staged
           .notices()

@@ -14,8 +14,13 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** The files that one table has had. It goes by the table's name, as a dump keeps that. */
+/**
+ * The files that one table has had. It is read by the table's name, once {@link #claimName} has
+ * made that right.
+ */
 public record FileHistory(TableName table) {
+  private static final String REGISTRY =
+      "'sluice_state.files'::pg_catalog.regclass::pg_catalog.oid";
   private static final String COLUMNS = "file, size, sha256, stamp, records, rejected, load";
 
   /**
@@ -59,38 +64,57 @@ public record FileHistory(TableName table) {
         table.sql());
   }
 
-  /** Takes over the history that the table had under a name that is gone. */
-  public void followRename(Session session, TableInfo info) {
+  /**
+   * Gives a table that has no history a copy of what its name had, and says whether there was any.
+   * That is for one that was restored, or built as a copy and swapped in.
+   */
+  public boolean inherit(Session session, TableInfo info) {
+    return session.execute(
+            sql(
+                """
+                INSERT INTO %1$s (relation, target, loaded_at, %2$s) SELECT %3$s, target, loaded_at, %2$s FROM sluice_state.files
+                WHERE target {=} %4$s AND NOT EXISTS (SELECT FROM sluice_state.files WHERE %5$s) ON CONFLICT DO NOTHING
+                """,
+                storeFor(info),
+                COLUMNS,
+                oid(info.oid()),
+                Sql.literal(table.sql()),
+                isOf(info.oid())))
+        > 0;
+  }
+
+  /**
+   * Puts the history of the table with this OID under its present name. Any other under that name
+   * follows its own table, or is deleted if that is gone.
+   *
+   * @return whether any was deleted
+   */
+  public boolean claimName(Session session, long oid) {
+    String name = Sql.literal(table.sql());
     session.execute(
         sql(
             """
-            UPDATE sluice_state.files SET target = %1$s WHERE relation {=} '%2$s' AND target {<>} %1$s
-              AND NOT EXISTS (SELECT FROM sluice_state.files WHERE target {=} %1$s)
-              AND NOT EXISTS (SELECT FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid {=} c.relnamespace
-                              WHERE ARRAY[nspname, relname]::pg_catalog.text[] {=} pg_catalog.parse_ident(target))
+            UPDATE sluice_state.files SET target = %1$s WHERE %2$s AND target {<>} %1$s;
+            UPDATE sluice_state.files SET target = pg_catalog.format('"%%s"."%%s"', pg_catalog.replace(nspname, '"', '""'), pg_catalog.replace(relname, '"', '""'))
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid {=} c.relnamespace
+            WHERE target {=} %1$s AND relation {=} c.oid AND registry {=} %3$s AND NOT (%2$s)
             """,
-            Sql.literal(table.sql()), Long.toString(info.oid())));
+            name, isOf(oid), REGISTRY));
+    return session.execute(
+            sql("DELETE FROM sluice_state.files WHERE target {=} %s AND NOT (%s)", name, isOf(oid)))
+        > 0;
   }
 
-  /** Says whether the history is that of an earlier table of this name. */
-  public boolean isOfAnother(Session session, long oid) {
-    return session.holds(
-        sql(
-            "EXISTS (SELECT FROM sluice_state.files WHERE target {=} %s AND relation {<>} '%s')",
-            Sql.literal(table.sql()), Long.toString(oid)));
+  private static String isOf(long oid) {
+    return sql("registry {=} %s AND relation {=} %s", REGISTRY, oid(oid));
   }
 
-  /** Makes the history this table's own, as after a restore. */
-  public void adopt(Session session, long oid) {
-    session.execute(
-        sql(
-            "UPDATE sluice_state.files SET relation = '%s' WHERE target {=} %s",
-            Long.toString(oid), Sql.literal(table.sql())));
+  private static String oid(long oid) {
+    return "'" + oid + "'::pg_catalog.oid";
   }
 
-  public void clear(Session session) {
-    session.execute(
-        sql("DELETE FROM sluice_state.files WHERE target {=} %s", Sql.literal(table.sql())));
+  private static String storeFor(TableInfo info) {
+    return info.is(TableInfo.Trait.UNLOGGED) ? "sluice_state.unlogged_files" : "sluice_state.files";
   }
 
   /** Waits for any other run that is adding files, and keeps them out until the commit. */
@@ -104,11 +128,11 @@ public record FileHistory(TableName table) {
   public void add(Session session, TableInfo info, List<LoadedFile> files) {
     String insert =
         """
-        INSERT INTO sluice_state.%s (target, relation, %s)
+        INSERT INTO %s (target, relation, %s)
         SELECT ?, ?::bigint::pg_catalog.oid, * FROM unnest(?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (target, file, sha256) DO UPDATE SET stamp = excluded.stamp RETURNING 1
+        ON CONFLICT (registry, relation, file, sha256) DO UPDATE SET stamp = excluded.stamp RETURNING 1
         """
-            .formatted(info.is(TableInfo.Trait.UNLOGGED) ? "unlogged_files" : "files", COLUMNS);
+            .formatted(storeFor(info), COLUMNS);
     session.prepared(
         insert,
         List.of(

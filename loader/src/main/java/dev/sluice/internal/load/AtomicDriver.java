@@ -261,7 +261,7 @@ final class AtomicDriver implements AutoCloseable {
     job.requireExpected(Lanes.total(all).plus(attempt.journal().history().counts()));
     landing.review(lanes);
     lanes.onEach(all, lane -> finish(lane, all.size() > 1));
-    attempt.target().requireRows(Lanes.total(all).loaded());
+    attempt.target().requireRows(Lanes.total(all));
     return Lanes.total(all);
   }
 

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.catalog.Cascade;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.Referrer;
 import dev.sluice.internal.catalog.TableInfo;
@@ -19,20 +20,22 @@ import dev.sluice.report.FailureKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /**
  * Deletes the table's rows whose key the input lacks.
  *
- * <p>They go before the merge, which frees their unique values. Only a row that the load's own
- * tables refer to waits until those have changed, since its children may be getting another parent.
+ * <p>They go before the merge, which frees their unique values. Only rows that others depend on
+ * wait until the load's tables have changed, since their children may be getting another parent.
  */
 public final class Pruning {
   private final TargetTable target;
   private final TableInfo table;
   private final Constraint key;
   private final Stage stage;
-  private final List<Referrer> referrers;
+  private final List<Cascade> cascades;
+  private final CascadeGuard guard;
   private final List<Referrer> loaded;
   private final String unwanted;
 
@@ -41,12 +44,19 @@ public final class Pruning {
     this.stage = stage;
     table = target.info();
     key = requireNonNull(target.key());
-    referrers = Referrer.of(session, table);
+    LongPredicate isLoaded =
+        oid -> oid == table.oid() || target.settings().companions.includes(oid);
     loaded =
-        referrers.stream()
-            .filter(other ->
-                other.root() == table.oid() || target.settings().companions.includes(other.root()))
-            .toList();
+        Referrer.of(session, table).stream().filter(other -> isLoaded.test(other.root())).toList();
+    cascades = Cascade.from(session, table);
+    guard =
+        new CascadeGuard(
+            table,
+            cascades.stream()
+                .flatMap(cascade -> cascade.oids().stream())
+                .filter(isLoaded::test)
+                .distinct()
+                .toList());
     unwanted = "pg_temp.sluice_unwanted_" + table.oid();
   }
 
@@ -73,9 +83,8 @@ public final class Pruning {
     if (deletes == 0) {
       return Optional.empty();
     }
-    referrers.stream()
-        .flatMap(other -> other.effect().stream())
-        .distinct()
+    cascades.stream()
+        .map(Cascade::effect)
         .forEach(effect ->
             notices.accept(
                 "Deleting %s from %s also %s."
@@ -103,70 +112,54 @@ public final class Pruning {
   public long beforeMerge(Session session, String share) {
     session.execute("ANALYZE " + unwanted);
     String free =
-        loaded.stream().map(other -> " AND NOT " + isReferredTo(other, "")).collect(joining());
+        loaded.stream()
+            .map(other ->
+                " AND NOT EXISTS (SELECT FROM %s AS child WHERE %s)"
+                    .formatted(other.table(), other.refers()))
+            .collect(joining());
+    long[] deleted = {0};
+    session.attempt(DbError::isAboutARow, () -> deleted[0] = delete(session, ofUnwanted() + free));
     boolean mayBeNull =
         key.nullsDistinct()
             && !key.columns().stream().allMatch(name -> table.column(name).orElseThrow().notNull());
     // A key with a NULL matches no other, not even its own copy.
-    return deleteUnwanted(session, free)
+    return deleted[0]
         + (mayBeNull
-            ? delete(session, "WHERE %s AND NOT (%s)".formatted(share, Keys.isIndexed(key)))
+            ? deleteOrFail(session, "WHERE %s AND NOT (%s)".formatted(share, Keys.isIndexed(key)))
             : 0);
   }
 
-  /** Deletes the rest, and returns how many. */
-  public long afterMerge(Session session) {
-    loaded.stream()
-        .filter(other -> other.effect().isPresent())
-        .forEach(other -> requireNoneWanted(session, other));
-    long deleted = loaded.isEmpty() ? 0 : deleteUnwanted(session, "");
+  /** Deletes the rest, if the caller has counted any, and returns how many. */
+  public long afterMerge(Session session, long left) {
+    long deleted = left > 0 ? deleteOrFail(session, ofUnwanted()) : 0;
     session.execute("DROP TABLE " + unwanted);
     return deleted;
   }
 
-  /** A cascade would delete or change rows that the input has. */
-  private void requireNoneWanted(Session session, Referrer other) {
-    String wanted =
-        other.root() != table.oid()
-            ? ""
-            : " AND NOT EXISTS (SELECT FROM %s AS s WHERE %s)"
-                .formatted(unwanted, Keys.same(key, "child"));
-    List<String> keys =
-        session.query(
-            "SELECT ROW(s.*)::pg_catalog.text FROM %s AS t JOIN %s AS s ON %s WHERE %s LIMIT 1"
-                .formatted(
-                    table.only(), unwanted, Keys.same(key, "t"), isReferredTo(other, wanted)),
-            row -> row.getString(1));
-    if (!keys.isEmpty()) {
-      throw new Failure(
-          "The input lacks the row of %s with the key %s, but a row that stays in %s refers to it."
-              .formatted(target.name(), keys.getFirst(), other.table()),
-          "");
-    }
-  }
-
-  private static String isReferredTo(Referrer other, String only) {
-    return "EXISTS (SELECT FROM %s AS child WHERE %s%s)"
-        .formatted(other.table(), other.refers(), only);
-  }
-
-  private long deleteUnwanted(Session session, String only) {
-    return delete(
-        session, "USING %s AS s WHERE %s%s".formatted(unwanted, Keys.same(key, "t"), only));
+  private String ofUnwanted() {
+    return "USING %s AS s WHERE %s".formatted(unwanted, Keys.same(key, "t"));
   }
 
   /** No record is to blame for an error here, so none must be looked for. */
-  private long delete(Session session, String clauses) {
+  private long deleteOrFail(Session session, String clauses) {
     try {
-      return session.execute("DELETE FROM %s AS t %s".formatted(table.only(), clauses));
+      return delete(session, clauses);
     } catch (DbError e) {
       throw !e.isAboutARow()
           ? e
           : new Failure(
               FailureKind.SERVER,
-              "A row that the input lacks cannot be deleted: " + e.describe(),
+              "A row of "
+                  + target.name()
+                  + " that the input lacks cannot be deleted: "
+                  + e.describe(),
               Message.of("Use --mode upsert to keep such rows."),
               e);
     }
+  }
+
+  private long delete(Session session, String clauses) {
+    return guard.run(
+        session, () -> session.execute("DELETE FROM %s AS t %s".formatted(table.only(), clauses)));
   }
 }

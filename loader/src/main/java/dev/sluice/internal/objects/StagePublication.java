@@ -69,7 +69,7 @@ record StagePublication(
           settings.mode == Mode.REPLACE
               ? TargetTable.openToReplace(session, site, settings, lockPatience(), LOG::info)
               : TargetTable.open(session, site, settings);
-      target.requireRows(rows());
+      target.requireRows(new Reports.Counts(rows(), 0, 0, 0, 0, 0, 0));
       Set<String> provided =
           stage.staging().columns().stream().map(Column::name).collect(Collectors.toSet());
       target.requireZone(session, time, provided, Transform.NONE);
@@ -173,14 +173,16 @@ record StagePublication(
   private Counts sync(Session session, TargetTable target, Merge merge) {
     var pruning = new Pruning(session, target, stage);
     merge.prepare(rows());
+    long unwanted = pruning.mark(session, "true", false);
     pruning
-        .review(session, pruning.mark(session, "true", false), LOG::warn)
+        .review(session, unwanted, LOG::warn)
         .ifPresent(refusal -> {
           throw refusal;
         });
     long deleted = pruning.beforeMerge(session, "true");
     Counts merged = merge.runWhole(rows(), Deferral.NONE);
-    return merged.plus(Reports.Counts.ofDeleted(deleted + pruning.afterMerge(session)));
+    return merged.plus(
+        Reports.Counts.ofDeleted(deleted + pruning.afterMerge(session, unwanted - deleted)));
   }
 
   private void requireAll(long found) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -214,12 +213,8 @@ public final class SchemaLoad implements AutoCloseable {
   private LoadReport load(Session session, Member member) {
     LoadReport report = perform(session, member, LoadRun::load);
     rejects.holdFiles(report.rejects());
-    if (report.loaded() == 0 && filled.contains(member)) {
-      throw new Failure(
-          "The input has no rows for "
-              + member.name
-              + ", and replacing never leaves a table empty.",
-          "Use TRUNCATE first if that is what you want.");
+    if (filled.contains(member)) {
+      Replacement.requireRows(member.name, report.counts());
     }
     return report;
   }

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
+import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.SystemPath;
+import dev.sluice.report.Counts;
 import java.util.List;
 
 /** Empties the table inside the load's transaction, and no other table with it. */
@@ -34,6 +36,21 @@ public final class Replacement {
       """;
 
   private Replacement() {}
+
+  /** An empty export is far more often a failed one than a wish for an empty table. */
+  public static void requireRows(TableName table, Counts counts) {
+    if (counts.loaded() == 0 && counts.rejected() > 0) {
+      throw new Failure(
+          "The input has only bad rows for " + table + ".",
+          Message.of("Run it without {--max-errors} to see what is wrong with the first."));
+    } else if (counts.loaded() == 0) {
+      throw new Failure(
+          "The input has no rows to load into "
+              + table
+              + ", and a load never leaves a table empty.",
+          "Use TRUNCATE if that is what you want.");
+    }
+  }
 
   /** Says whether the table has rows, or the role cannot tell. */
   public static boolean mayHaveRows(Session session, TableInfo table) {

@@ -196,13 +196,10 @@ public record TargetTable(
     }
   }
 
-  /** An empty export is far more often a failed one than a wish for an empty table. */
-  public void requireRows(long loaded) {
-    if (loaded == 0 && settings.mode.removesRows()) {
-      throw new Failure(
-          "The input has no rows to load, and %s never leaves a table empty."
-              .formatted(replaces() ? "replacing" : "a sync"),
-          "Use TRUNCATE if that is what you want.");
+  /** Refuses to leave the table with no rows. */
+  public void requireRows(Counts counts) {
+    if (settings.mode.removesRows()) {
+      Replacement.requireRows(name, counts);
     }
   }
 
