@@ -325,6 +325,7 @@ class FoldersTest extends LoadFixture {
     part("k=3/a.csv", "id\n");
     UnaryOperator<Loader> old = loader -> loader.into(T.ignore("k")).loadId("old");
     Loader loader = old.apply(interrupted(first -> old.apply(first).from(named)));
+    db.execute("UPDATE sluice_state.ledger SET format = 1, inputs = '{}'");
     assertThat(failure(loader)).hasMessageContaining("another input in its place");
     loader.from(named).run();
     assertThat(totals()).isEqualTo("400 400");

@@ -176,7 +176,7 @@ class LoadExceptionTest extends LoadFixture {
     Loader before = batches.into(T.before("SELECT 1"));
     var option = catchThrowableOfType(OptionException.class, batches.into(T.key("id"))::check);
 
-    assertThat(option).hasMessageStartingWith("Table.key() needs Table.mode(Mode.UPSERT) or");
+    assertThat(option).hasMessageStartingWith("Table.key() needs Table.mode(Mode.UPSERT), ");
     assertThat(option.withWording(Wording.FLAGS))
         .hasMessage("--key needs --mode upsert or --mode skip-existing.");
     assertThat(fails(before::run, FailureKind.BAD_ROW, "22P02", PART))

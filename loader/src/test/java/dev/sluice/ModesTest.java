@@ -26,7 +26,8 @@ class ModesTest extends LoadFixture {
     db.execute("CREATE TABLE heir () INHERITS (t); INSERT INTO heir VALUES (5)");
     failure(loader("id\n1\nx\n").into(REPLACE));
     assertThat(failure(loader("id\n").into(REPLACE))).hasMessageContaining("no rows");
-    assertThat(failure(lenient(loader("id\nx\n")).into(REPLACE))).hasMessageContaining("no rows");
+    assertThat(failure(lenient(loader("id\nx\n")).into(REPLACE)))
+        .hasMessageContaining("only bad rows");
     assertThat(rows()).containsExactly("5", "9");
     loader("id\n1\n").into(REPLACE).run();
     assertThat(

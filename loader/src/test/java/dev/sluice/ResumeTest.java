@@ -195,7 +195,7 @@ class ResumeTest extends LoadFixture {
                 Long.toString(crc("id\n1\n2\n"))));
     batches("id\n1\n2\n3\n").loadId("old").run();
     assertThat(rows()).containsExactly("1", "2", "3");
-    db.execute("UPDATE sluice_state.ledger SET format = 2");
+    db.execute("UPDATE sluice_state.ledger SET format = 3");
     assertThat(failure(batches(GOOD).loadId("old"))).hasMessageContaining("newer Sluice");
   }
 

@@ -95,7 +95,8 @@ final class SequencesTest extends LoadFixture {
   @EnumSource(Mode.class)
   void everyModeCounts(Mode mode) {
     db.execute("CREATE TABLE t (id serial PRIMARY KEY, n int); INSERT INTO t VALUES (5000, 0)");
-    asLarge(parallel(loader("id,n\n" + lines(1, 300, n -> n + ",1")))).into(T.mode(mode)).run();
+    Table table = mode == Mode.SYNC ? T.mode(mode).maxDeletes(1) : T.mode(mode);
+    asLarge(parallel(loader("id,n\n" + lines(1, 300, n -> n + ",1")))).into(table).run();
     assertThat(next()).isEqualTo("301");
   }
 

@@ -51,7 +51,7 @@ final class SignalWitness implements AutoCloseable {
     }
   }
 
-  /** On Java 17, a child starts with SIGQUIT (Ctrl-\) blocked, and so survives it. */
+  /** A child may start with SIGQUIT (Ctrl-\) blocked, and so survives it. */
   private static boolean hasPendingQuit(Process process) {
     try {
       Path status = Path.of("/proc", Long.toString(process.pid()), "status");

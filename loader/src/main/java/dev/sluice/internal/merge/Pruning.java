@@ -104,7 +104,7 @@ public final class Pruning {
                     Words.count(deletes),
                     Words.count(rows, "row"),
                     target.name(),
-                    Message.of(given == null ? "half" : "--max-deletes allows")),
+                    given == null ? "half" : Message.of("--max-deletes allows")),
                 Message.of("If the input is whole, use --max-deletes %s.", deletes)));
   }
 

@@ -41,7 +41,7 @@ public final class Compatibility {
         batches && table.mode.removesRows(),
         Message.of(
             "%s is one transaction, so it cannot go with --commit batch.",
-            Message.of(syncs ? "--mode sync" : "--mode replace")));
+            syncs ? Message.of("--mode sync") : Message.of("--mode replace")));
     refuse(
         batches && run.expectedRows != null,
         Message.of(

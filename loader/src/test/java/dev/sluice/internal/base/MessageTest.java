@@ -70,7 +70,7 @@ class MessageTest {
   @EnumSource(Setting.class)
   void eachSettingIsSpelledAsAMethodThatExists(Setting setting) {
     String call = Message.of("%s", setting).toString();
-    String name = call.substring(call.indexOf('.') + 1, call.indexOf('('));
+    String name = call.substring(0, call.indexOf('(')).replaceFirst(".*\\.", "");
     List<Class<?>> owners =
         call.startsWith("Source.")
             ? List.of(Source.class)
