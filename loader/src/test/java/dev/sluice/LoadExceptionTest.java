@@ -178,7 +178,7 @@ class LoadExceptionTest extends LoadFixture {
 
     assertThat(option).hasMessageStartingWith("Table.key() needs Table.mode(Mode.UPSERT), ");
     assertThat(option.withWording(Wording.FLAGS))
-        .hasMessage("--key needs --mode upsert or --mode skip-existing.");
+        .hasMessage("--key needs --mode upsert, --mode skip-existing or --mode sync.");
     assertThat(fails(before::run, FailureKind.BAD_ROW, "22P02", PART))
         .hasMessageContaining("1 row is committed. The same load goes on from there.")
         .matches(thrown -> ((LoadException) thrown).rerunResumes());

@@ -248,6 +248,8 @@ final class BatchDriver implements AutoCloseable {
         free = lanes.take();
       }
       lane = free;
+      // A cancellation halts the sessions that are open, and this one may be newer.
+      job.cancellation.check();
       free.session().beginAgain();
       job.sessions.endLostSessions(free.session());
       return free;
