@@ -5,6 +5,7 @@ import static dev.sluice.excel.Xlsx.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.InputFile;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -78,7 +80,9 @@ class WorkbookInputTest extends WorkbookFixture {
 
   @Test
   void aWorkbookFromElsewhereIsFetchedOnce() throws IOException {
-    byte[] book = bytes(Xlsx.of(HEADER, row(2, 1)));
+    // Only the index is read twice, to tell a workbook from an archive of files.
+    String noise = new Random(1).longs(200_000).mapToObj(Long::toHexString).collect(joining());
+    byte[] book = bytes(Xlsx.of(HEADER, row(2, 1)).part("xl/noise.bin", noise));
     var fetched = new AtomicLong();
     var file =
         new InputFile() {
@@ -113,7 +117,7 @@ class WorkbookInputTest extends WorkbookFixture {
           }
         };
     loader(Source.of(file)).into(Table.named("made").create()).run();
-    assertThat(fetched.get()).isBetween((long) book.length, book.length + 100L);
+    assertThat(fetched.get()).isBetween((long) book.length, book.length * 11L / 10);
   }
 
   @Test
