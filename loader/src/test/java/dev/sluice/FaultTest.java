@@ -27,6 +27,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -148,6 +149,27 @@ class FaultTest extends LoadFixture {
     db.execute("CREATE TABLE t (id int, n int)");
     Outcome outcome = strike(db, loader -> loader, new RecordError(topology, step, 1, Blow.CUT));
     assertThat(outcome.runsAfterTheFault()).isEqualTo(step == Step.AFTER_COMMIT ? 1 : 2);
+  }
+
+  @Test
+  void aLoadThatACrashHasEmptiedIsNotMarkedAsFinished() {
+    try (TestDatabase own = TestDatabase.create(crashable)) {
+      own.execute("CREATE UNLOGGED TABLE t (id int, n int)");
+      Loader loader = loader(own.dataSource(), text(TEXT)).maxErrors(30).loadId("round");
+      var crashed = new AtomicBoolean();
+      // The listener is called between the commit and the mark.
+      loader
+          .onReject(_ -> {
+            if (!crashed.getAndSet(true)) {
+              crashable.crashAndRestart();
+            }
+          })
+          .run();
+
+      loader.onReject(_ -> {}).run();
+
+      assertThat(total(own)).isEqualTo(COMPLETE);
+    }
   }
 
   @ParameterizedTest

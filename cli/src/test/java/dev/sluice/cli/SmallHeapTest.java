@@ -32,10 +32,12 @@ class SmallHeapTest extends CommandFixture {
   void holdsRecordsJustUnderTheLimit(String first, String row, String special, String flags)
       throws Exception {
     db.execute("CREATE TABLE t (id int PRIMARY KEY, note text, ip inet)");
-    String note = ("x".repeat(100 - special.length()) + special).repeat(52_000);
+    String note = ("x".repeat(100 - special.length()) + special).repeat(78_000);
     write("in", first, 5, n -> row.formatted(n, note));
-    assertThat(load(flags)).contains("Loaded 5 rows");
-    assertThat(db.value("SELECT min(length(note)) / 52000 FROM t"))
+    // The tests' class path takes megabytes that the command's own does not.
+    assertThat(sluice.inHeap("48m").run(("load in --table t " + flags).split(" ")).err())
+        .contains("Loaded 5 rows");
+    assertThat(db.value("SELECT min(length(note)) / 78000 FROM t"))
         .isEqualTo(Integer.toString(101 - special.length()));
   }
 }

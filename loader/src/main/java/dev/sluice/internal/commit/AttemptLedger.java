@@ -148,7 +148,13 @@ public final class AttemptLedger {
     long number = nextNumber.get();
     if (!remember) {
       ledger.forget(session, false);
-    } else if (ledger.read(session).nextNumber() <= number
+      return;
+    }
+    History found = ledger.read(session);
+    // Entries that are gone, as an unlogged table's after a crash, took their rows with them.
+    boolean lost = number > 0 && found.isEmpty();
+    if (!lost
+        && found.nextNumber() <= number
         && ledger.add(
             session,
             table,
