@@ -56,7 +56,7 @@ class FaultTest extends LoadFixture {
     CANCEL
   }
 
-  private record RecordError(Topology topology, Step step, int occurrence, Blow blow) {}
+  private record Fault(Topology topology, Step step, int occurrence, Blow blow) {}
 
   /**
    * @param runs how often the load was run until it succeeded
@@ -121,7 +121,7 @@ class FaultTest extends LoadFixture {
       throws Exception {
     db.execute("CREATE TABLE t (id int, n int)");
     loader("").loadId("creates the ledger").run();
-    var fault = new RecordError(topology, step, commit == Commit.BATCH ? 5 : 1, blow);
+    var fault = new Fault(topology, step, commit == Commit.BATCH ? 5 : 1, blow);
     assertThat(strike(db, loader -> parallel(loader).commit(commit), fault).runsAfterTheFault())
         .as("runs needed")
         .isEqualTo(commit == Commit.END && step == Step.MID_COPY ? 2 : 1);
@@ -145,9 +145,17 @@ class FaultTest extends LoadFixture {
     strikeOneTransaction(side, step);
   }
 
+  @Tag(PgBouncer.TAG)
+  @Test
+  void aPooledProcessAtOtherWorkIsNoSignOfLife() throws Exception {
+    db.execute("CREATE TABLE t (id int, n int)");
+    var fault = new Fault(Topology.BEFORE_THE_POOLER, Step.AFTER_COMMIT, 1, Blow.STALL);
+    assertThat(strike(db, loader -> loader, fault).runsAfterTheFault()).isEqualTo(1);
+  }
+
   private void strikeOneTransaction(Topology topology, Step step) throws Exception {
     db.execute("CREATE TABLE t (id int, n int)");
-    Outcome outcome = strike(db, loader -> loader, new RecordError(topology, step, 1, Blow.CUT));
+    Outcome outcome = strike(db, loader -> loader, new Fault(topology, step, 1, Blow.CUT));
     assertThat(outcome.runsAfterTheFault()).isEqualTo(step == Step.AFTER_COMMIT ? 1 : 2);
   }
 
@@ -207,7 +215,7 @@ class FaultTest extends LoadFixture {
                 .loadId("round");
     // How often a load takes a step depends on timing. A fault that comes too late is drawn again.
     for (long steps = 8; ; ) {
-      var fault = new RecordError(topology, step, 1 + random.nextInt((int) steps), blow);
+      var fault = new Fault(topology, step, 1 + random.nextInt((int) steps), blow);
       try (TestDatabase own = TestDatabase.create(crashable)) {
         own.execute("CREATE " + persistence + " TABLE t (id int, n int)");
         Outcome outcome = strike(own, settings, fault);
@@ -222,7 +230,7 @@ class FaultTest extends LoadFixture {
   }
 
   /** Repeats the same load until it succeeds, and checks each failure and the end. */
-  private Outcome strike(TestDatabase database, UnaryOperator<Loader> settings, RecordError fault)
+  private Outcome strike(TestDatabase database, UnaryOperator<Loader> settings, Fault fault)
       throws Exception {
     int runs = 1;
     LoadReport report;
@@ -265,7 +273,7 @@ class FaultTest extends LoadFixture {
   }
 
   /** A fault that is due may still be restarting the server. */
-  private static boolean hasStruck(FaultProxy proxy, RecordError fault, CountDownLatch fired)
+  private static boolean hasStruck(FaultProxy proxy, Fault fault, CountDownLatch fired)
       throws InterruptedException {
     if (proxy.count(fault.step()) < fault.occurrence()) {
       return false;
@@ -274,7 +282,7 @@ class FaultTest extends LoadFixture {
     return true;
   }
 
-  private static void assertNamesTheFault(LoadException failure, RecordError fault) {
+  private static void assertNamesTheFault(LoadException failure, Fault fault) {
     // A cancelled load may meet the cut first.
     FailureKind other =
         fault.blow() == Blow.CANCEL ? FailureKind.CANCELLED : FailureKind.CONNECTION;
@@ -285,7 +293,7 @@ class FaultTest extends LoadFixture {
   }
 
   private static void assertTellsWhatIsCommitted(
-      LoadException failure, RecordError fault, TestDatabase database) {
+      LoadException failure, Fault fault, TestDatabase database) {
     if (fault.blow() == Blow.CRASH && isUnlogged(database)) {
       assertThat(total(database)).isEqualTo("0 of 0");
     } else if (failure.commitStatus() != CommitStatus.UNKNOWN) {
@@ -297,7 +305,7 @@ class FaultTest extends LoadFixture {
   }
 
   private static CountDownLatch arm(
-      FaultProxy proxy, TestDatabase database, RecordError fault, AtomicBoolean cancelled) {
+      FaultProxy proxy, TestDatabase database, Fault fault, AtomicBoolean cancelled) {
     String terminate =
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
     Step step = fault.step();

@@ -83,7 +83,7 @@ final class ModesTest extends ClusterTest {
     assertThatThrownBy(writer(REPEATS).option("mrege", "upsert")::save)
         .hasMessageContaining("no option mrege");
     assertThatThrownBy(writer(REPEATS).option("merge", "yes")::save)
-        .hasMessageContaining("upsert or skip-existing");
+        .hasMessageContaining("upsert, skip-existing or sync");
     assertThatThrownBy(writer(REPEATS).option("merge", "upsert").mode("overwrite")::save)
         .hasMessageContaining("not with overwrite");
     assertThatThrownBy(writer(REPEATS).option("key", "k")::save)

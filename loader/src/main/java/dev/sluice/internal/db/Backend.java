@@ -19,6 +19,16 @@ public record Backend(String server, int pid, String transactionStart, boolean p
   public static final String DESCRIPTION =
       "pg_catalog.format('process %s (%s)', b.pid, pg_catalog.concat_ws(', ', 'user ' || b.usename, nullif(b.application_name, ''), b.state))";
 
+  /**
+   * Returns the condition that the row "a" of pg_stat_activity is not at another's work. A pooler
+   * passes the process on when the transaction ends, even to the connection that asks.
+   */
+  String isStillOurs() {
+    return pooled
+        ? "coalesce(extract(epoch FROM a.xact_start) = " + transactionStart + ", true)"
+        : "true";
+  }
+
   /** Returns SQL that ends the process if it is still ours. */
   String termination() {
     return "SELECT pg_catalog.pg_terminate_backend(pid) FROM pg_catalog.pg_stat_activity WHERE pid = "

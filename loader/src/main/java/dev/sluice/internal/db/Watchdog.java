@@ -32,7 +32,7 @@ final class Watchdog {
       """
       SELECT %s,
         a.pid IS NOT NULL AND (a.state = 'active' AND a.wait_event_type IS DISTINCT FROM 'Client'
-          OR coalesce(a.state, 'disabled') = 'disabled'),
+          OR coalesce(a.state, 'disabled') = 'disabled') AND %s,
         (SELECT pg_catalog.string_agg(%s, ' and ') FROM pg_catalog.pg_stat_activity b
          WHERE b.pid = ANY (pg_catalog.pg_blocking_pids(a.pid)) AND b.pid <> ALL ('{%s}'))
       FROM (SELECT) AS always LEFT JOIN pg_catalog.pg_stat_activity a ON a.pid = %s
@@ -145,7 +145,11 @@ final class Watchdog {
     Activity activity =
         side.query(
                 ACTIVITY.formatted(
-                    Backend.SERVER, Backend.DESCRIPTION, ours, Integer.toString(backend.pid())),
+                    Backend.SERVER,
+                    backend.isStillOurs(),
+                    Backend.DESCRIPTION,
+                    ours,
+                    Integer.toString(backend.pid())),
                 row -> new Activity(row.getString(1), row.getBoolean(2), row.getString(3)))
             .get(0);
     if (!activity.server().equals(backend.server())) {

@@ -1,5 +1,7 @@
 package dev.sluice.internal.format;
 
+import dev.sluice.internal.base.RecordError;
+
 /** Says which field each key of a JSON object fills, and in what form. */
 public interface JsonKeys {
   int IGNORED = -1;
@@ -22,7 +24,7 @@ public interface JsonKeys {
   /**
    * Returns the key's field, or {@link #IGNORED}.
    *
-   * @throws Fault if the key is not allowed
+   * @throws RecordError if the key is not allowed
    */
   int fieldOf(String key);
 

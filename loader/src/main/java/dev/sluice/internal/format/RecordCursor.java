@@ -24,7 +24,7 @@ public final class RecordCursor {
   /**
    * Moves to the next record, or returns false at the block's end.
    *
-   * @throws Fault if the record cannot be split; the next call goes on after it
+   * @throws RecordError if the record cannot be split; the next call goes on after it
    */
   public boolean next() {
     while (++index < block.count()) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.format;
 
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.input.Lines;
 
 /** Finds where records end, and nothing else: this runs on the one reader thread. */
@@ -9,7 +10,7 @@ interface RecordScanner {
    *
    * @param ended whether the input ends at {@code limit}
    * @param most the most records that the block may hold
-   * @throws Fault if the end of the next record cannot be known
+   * @throws RecordError if the end of the next record cannot be known
    */
   default void scan(byte[] bytes, int base, int limit, boolean ended, Block block, int most) {
     startScan();

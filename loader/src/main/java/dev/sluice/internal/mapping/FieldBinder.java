@@ -38,7 +38,7 @@ public record FieldBinder(
    * Binds {@code width} fields, of which the first have these names.
    *
    * @param unmatched gives the fault of the field at an index, which has no column
-   * @throws Fault if they do not fit the table
+   * @throws RecordError if they do not fit the table
    */
   public Bound bind(List<String> names, int width, IntFunction<RecordError> unmatched) {
     List<String> created = Names.distinct(names);

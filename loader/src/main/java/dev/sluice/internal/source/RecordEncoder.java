@@ -38,7 +38,7 @@ public interface RecordEncoder {
   /**
    * Adds the record to the payload. Unless it was written, the caller drops the unfinished row.
    *
-   * @throws Fault if the record is malformed
+   * @throws RecordError if the record is malformed
    */
   Outcome encode(int record);
 
@@ -49,7 +49,7 @@ public interface RecordEncoder {
    * Returns the values of a record that only the server can judge.
    *
    * @param unjudgedToo whether to include the types whose encoder checks nothing
-   * @throws Fault if a value is not text at all
+   * @throws RecordError if a value is not text at all
    */
   List<UncheckedValue> doubts(int record, boolean unjudgedToo);
 

@@ -69,7 +69,7 @@ public final class Respeller {
   /**
    * Appends the value in PostgreSQL's spelling, or returns false to leave it as it is.
    *
-   * @throws Fault if it contradicts the column's convention
+   * @throws RecordError if it contradicts the column's convention
    * @throws Failure if it is ambiguous
    */
   public boolean respell(Fields fields, Block block, int record, String file, Bytes out) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.text;
 
 import dev.sluice.internal.base.Bytes;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.FieldSink;
 import dev.sluice.internal.format.Fields;
@@ -78,7 +79,7 @@ final class DirectRow extends FieldSink {
   /**
    * Writes the record's values, or returns false and leaves the caller to drop what it wrote.
    *
-   * @throws Fault if the record is malformed
+   * @throws RecordError if the record is malformed
    */
   boolean encode(Block block, int record) {
     missed = false;

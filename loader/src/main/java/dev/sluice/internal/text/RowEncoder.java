@@ -80,7 +80,7 @@ final class RowEncoder {
   /**
    * Adds the record to the payload. Unless it was written, the caller drops the unfinished row.
    *
-   * @throws Fault if the record is malformed
+   * @throws RecordError if the record is malformed
    */
   Outcome encode(Block block, int record) {
     if (directRow != null && directRow.isWorthTrying()) {
@@ -155,7 +155,7 @@ final class RowEncoder {
    * Returns the values of a record that only the server can judge.
    *
    * @param unjudgedToo whether to include the types whose encoder checks nothing
-   * @throws Fault if a value is not text at all
+   * @throws RecordError if a value is not text at all
    */
   List<UncheckedValue> doubts(Block block, int record, boolean unjudgedToo, Utf8 utf8) {
     requireText(block, record, utf8);
