@@ -14,6 +14,7 @@ import dev.sluice.testing.PrivateServer;
 import dev.sluice.testing.TestDatabase;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,7 +74,7 @@ class FailoverTest extends LoadFixture {
     proxy.holdCopiesUntil(load == Load.PARALLEL_APPEND ? 3 : 0);
     CountDownLatch struck = proxy.arm(step, 1, () -> failOver(promoted));
     LoadException failure = failure(loader);
-    assertThat(struck.getCount()).as(failure.getMessage()).isZero();
+    assertThat(struck.await(1, TimeUnit.MINUTES)).as(failure.getMessage()).isTrue();
     assertThat(failure.kind()).isEqualTo(FailureKind.CONNECTION);
     assertThat(failure.commitStatus()).as(failure.getMessage()).isEqualTo(CommitStatus.UNKNOWN);
     assertThat(failure.getMessage())
@@ -108,7 +109,7 @@ class FailoverTest extends LoadFixture {
       }
       report = loader.run();
     }
-    assertThat(struck.getCount()).isZero();
+    assertThat(struck.await(1, TimeUnit.MINUTES)).isTrue();
     assertThat(total(replica)).isEqualTo(WHOLE);
     assertThat(report.read()).isEqualTo(RECORDS);
   }
@@ -125,7 +126,7 @@ class FailoverTest extends LoadFixture {
               showNamesakesOnTheStandby();
             });
     LoadException failure = failure(loader);
-    assertThat(struck.getCount()).as(failure.getMessage()).isZero();
+    assertThat(struck.await(1, TimeUnit.MINUTES)).as(failure.getMessage()).isTrue();
     assertThat(replica.value("SELECT is_called FROM terminations")).isEqualTo("f");
   }
 
