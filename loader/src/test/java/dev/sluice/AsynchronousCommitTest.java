@@ -11,6 +11,7 @@ import dev.sluice.testing.FaultProxy.Step;
 import dev.sluice.testing.PrivateServer;
 import dev.sluice.testing.TestDatabase;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -55,7 +56,7 @@ class AsynchronousCommitTest extends LoadFixture {
             .isEqualTo(Long.toString(failure.report().loaded()));
         report = loader.run();
       }
-      assertThat(crashed.getCount()).as("the crash struck").isZero();
+      assertThat(crashed.await(1, TimeUnit.MINUTES)).as("the crash struck").isTrue();
       assertThat(own.value("SELECT count(*), count(DISTINCT id) FROM t")).isEqualTo("600|600");
       assertThat(report.read()).isEqualTo(RECORDS);
     }

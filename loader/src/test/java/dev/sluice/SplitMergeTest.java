@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -166,7 +167,7 @@ class SplitMergeTest extends LoadFixture {
       LoadReport report =
           parallel(loader(db.dataSourceVia(proxy.port()), source)).into(UPSERT).run();
 
-      assertThat(struck.getCount()).isZero();
+      assertThat(struck.await(1, TimeUnit.MINUTES)).isTrue();
       assertThat(report.loaded()).isEqualTo(200);
     }
     assertThat(rows()).hasSize(200);
