@@ -12,13 +12,14 @@ import dev.sluice.internal.value.PgType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's description. */
@@ -27,7 +28,7 @@ public final class Catalog {
       """
       WITH RECURSIVE tree AS (
         SELECT oid, relkind, relpersistence, relfilenode, reloptions, reltuples, reltoastrelid
-        FROM pg_class WHERE oid = ?::regclass
+        FROM pg_class WHERE oid = wanted.rel
         UNION ALL
         SELECT c.oid, c.relkind, c.relpersistence, c.relfilenode, c.reloptions, c.reltuples, c.reltoastrelid
         FROM tree JOIN pg_inherits ON inhparent = tree.oid AND tree.relkind = 'p' JOIN pg_class c ON c.oid = inhrelid),
@@ -79,7 +80,7 @@ public final class Catalog {
       """
       WITH RECURSIVE typed AS (
         SELECT attnum, false AS element, atttypid AS declared, atttypid AS base, atttypmod AS modifier
-        FROM pg_attribute WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped
+        FROM pg_attribute WHERE attrelid = wanted.rel AND attnum > 0 AND NOT attisdropped
         UNION ALL
         SELECT attnum, element OR typtype <> 'd',
           CASE typtype WHEN 'd' THEN declared ELSE typelem END,
@@ -87,8 +88,8 @@ public final class Catalog {
           CASE WHEN typtype = 'd' AND modifier < 0 THEN typtypmod ELSE modifier END
         FROM typed JOIN pg_type t ON t.oid = base
         WHERE typtype = 'd' OR (NOT element AND typreceive = 'array_recv'::regproc)),
-      above AS (SELECT ARRAY(SELECT relid::oid FROM pg_partition_ancestors(?::regclass)) AS tables)
-      SELECT attname, element, attnotnull, attgenerated <> '' AS generated, attidentity,
+      above AS (SELECT ARRAY(SELECT relid::oid FROM pg_partition_ancestors(wanted.rel)) AS tables)
+      SELECT a.attnum, attname, element, attnotnull, attgenerated <> '' AS generated, attidentity,
         has_column_privilege(attrelid, a.attnum, 'INSERT') AS insertable,
         format_type(declared, atttypmod) AS declared_name, format_type(base, modifier) AS base_name,
         format_type(base, -1) AS bare_name,
@@ -104,8 +105,8 @@ public final class Catalog {
                         AND classid = 'pg_class'::regclass AND deptype = 'i') END
               FROM pg_attribute p WHERE p.attrelid = ANY (tables || a.attrelid) AND p.attname = a.attname
               ORDER BY array_position(tables, p.attrelid)) AS lineage_defaults
-      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = ?::regclass AND a.attnum = typed.attnum, above
-      WHERE t.typtype <> 'd' ORDER BY a.attnum, element DESC
+      FROM typed JOIN pg_type t ON t.oid = base JOIN pg_attribute a ON attrelid = wanted.rel AND a.attnum = typed.attnum, above
+      WHERE t.typtype <> 'd'
       """;
 
   private static final Pattern NEXTVAL =
@@ -125,6 +126,15 @@ public final class Catalog {
 
   /** The caller holds a lock on the table. */
   public static TableInfo read(Session session, TableContext site) {
+    return read(session, List.of(site)).getFirst();
+  }
+
+  /** The caller holds a lock on each of the tables. */
+  public static List<TableInfo> read(Session session, List<TableContext> sites) {
+    if (sites.isEmpty()) {
+      return List.of();
+    }
+    TableContext site = sites.getFirst();
     String distributed =
         (site.has(TableContext.Fact.CITUS)
                 ? "c.oid IN (SELECT logicalrelid FROM pg_dist_partition)"
@@ -133,55 +143,61 @@ public final class Catalog {
                 ? " OR (c.relnamespace::regnamespace::text, c.relname) IN (SELECT quote_ident(hypertable_schema),"
                     + " hypertable_name FROM timescaledb_information.hypertables)"
                 : "");
-    String name = site.name().sql();
-    TableInfo bare =
+    String[] names = sites.stream().map(one -> one.name().sql()).toArray(String[]::new);
+    List<TableInfo> bare =
         SystemPath.selectAfter(
             session,
             HIDDEN_TYPES,
-            TABLE.formatted(distributed) + ";" + COLUMNS,
-            results -> table(site.name(), results),
-            name,
-            name,
-            name,
-            name);
-    return bare.is(Trait.CONSTRAINED)
-        ? bare.with(ConstraintReader.read(session, bare.oid()))
-        : bare;
+            EachTable.query(TABLE.formatted(distributed), "nth")
+                + ";"
+                + EachTable.query(COLUMNS, "nth, attnum, element DESC"),
+            results -> tables(sites, results),
+            names,
+            names);
+    return ConstraintReader.addTo(session, bare);
   }
 
-  private static TableInfo table(TableName name, Results results) throws SQLException {
+  private static List<TableInfo> tables(List<TableContext> sites, Results results)
+      throws SQLException {
     record Found(long oid, Set<Trait> traits, List<Long> storage, double rows, int relations) {}
     List<String> hidden = results.next(row -> row.getString(1));
-    Found found =
-        results
-            .next(row ->
-                new Found(
-                    row.getLong("oid"),
-                    Rows.flags(row, Trait.class),
-                    Rows.longs(row, "storage"),
-                    row.getDouble("reltuples"),
-                    row.getInt("relations")))
-            .get(0);
-    return new TableInfo(
-        name,
-        found.oid(),
-        found.traits(),
-        columns(results, hidden, found.traits().contains(Trait.VIEW)),
-        List.of(),
-        found.storage(),
-        found.rows(),
-        found.relations());
-  }
-
-  private static List<Column> columns(Results results, List<String> hidden, boolean view)
-      throws SQLException {
-    List<Column> columns = new ArrayList<>();
+    List<Found> found =
+        results.next(row ->
+            new Found(
+                row.getLong("oid"),
+                Rows.flags(row, Trait.class),
+                Rows.longs(row, "storage"),
+                row.getDouble("reltuples"),
+                row.getInt("relations")));
     Deque<PgType> element = new ArrayDeque<>();
-    results.next(row -> {
-      PgType type = type(row, hidden, element.poll());
-      return row.getBoolean("element") ? element.add(type) : columns.add(column(row, type, view));
-    });
-    return List.copyOf(columns);
+    List<List<Optional<Column>>> columns =
+        EachTable.rows(
+            results,
+            sites.size(),
+            row -> {
+              PgType type = type(row, hidden, element.poll());
+              if (row.getBoolean("element")) {
+                element.add(type);
+                return Optional.empty();
+              }
+              return Optional.of(
+                  column(
+                      row, type, found.get(row.getInt("nth") - 1).traits().contains(Trait.VIEW)));
+            });
+    return IntStream.range(0, sites.size())
+        .mapToObj(index -> {
+          Found table = found.get(index);
+          return new TableInfo(
+              sites.get(index).name(),
+              table.oid(),
+              table.traits(),
+              columns.get(index).stream().flatMap(Optional::stream).toList(),
+              List.of(),
+              table.storage(),
+              table.rows(),
+              table.relations());
+        })
+        .toList();
   }
 
   private static PgType type(ResultSet row, List<String> hidden, @Nullable PgType element)

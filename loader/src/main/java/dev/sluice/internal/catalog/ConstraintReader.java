@@ -1,19 +1,18 @@
 package dev.sluice.internal.catalog;
 
-import dev.sluice.internal.db.Results;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.SystemPath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a table's unique indexes, checks and foreign keys. */
 final class ConstraintReader {
   private static final String UNIQUE_INDEXES =
       """
-      SELECT indexrelid::regclass, (SELECT relname FROM pg_class WHERE oid = indexrelid) AS name, indisprimary,
+      SELECT indexrelid, indimmediate, (SELECT relname FROM pg_class WHERE oid = indexrelid) AS name, indisprimary,
         indisunique, indimmediate AND NOT indisexclusion AS arbiter, parts.*,
         coalesce(pg_get_expr(indpred, indrelid), 'true') AS condition,
         coalesce(to_jsonb(i) ->> 'indnullsnotdistinct', 'false') = 'false' AS nulls_distinct,
@@ -37,13 +36,12 @@ final class ConstraintReader {
         FROM generate_series(0, indnkeyatts - 1) k JOIN pg_opclass c ON c.oid = indclass[k]
           LEFT JOIN pg_amop o ON amopfamily = opcfamily AND amoplefttype = opcintype AND amoprighttype = opcintype
             AND amopstrategy = 3 AND amopmethod = (SELECT oid FROM pg_am WHERE amname = 'btree')) AS parts
-      WHERE indrelid = ?::oid AND (indisunique OR indisexclusion) AND indisvalid
-      ORDER BY indisprimary DESC, indimmediate DESC, indexrelid
+      WHERE indrelid = wanted.rel AND (indisunique OR indisexclusion) AND indisvalid
       """;
 
   private static final String CHECKS_AND_FOREIGN_KEYS =
       """
-      SELECT conname, contype,
+      SELECT k.oid, conname, contype,
         EXISTS (SELECT FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attcollation NOT IN (0, 100))
           AS collated, pg_get_expr(conbin, conrelid) AS condition,
         ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey)
@@ -60,27 +58,38 @@ final class ConstraintReader {
           AND NOT row_security_active(p.oid) AS readable,
         has_any_column_privilege(p.oid, 'UPDATE') AS lockable
       FROM pg_constraint k LEFT JOIN pg_class p ON p.oid = confrelid
-      WHERE conrelid = ?::oid AND contype IN ('c', 'f')
+      WHERE conrelid = wanted.rel AND contype IN ('c', 'f')
         AND NOT EXISTS (SELECT FROM pg_constraint whole WHERE whole.oid = k.conparentid AND whole.conrelid = k.conrelid)
         AND coalesce(to_jsonb(k) ->> 'conenforced', 'true') = 'true'
-      ORDER BY k.oid
       """;
 
   private ConstraintReader() {}
 
-  static List<Constraint> read(Session session, long table) {
+  /** Returns the tables with their constraints. */
+  static List<TableInfo> addTo(Session session, List<TableInfo> tables) {
+    if (tables.stream().noneMatch(table -> table.is(TableInfo.Trait.CONSTRAINED))) {
+      return tables;
+    }
+    String[] names = tables.stream().map(table -> table.sql()).toArray(String[]::new);
     return SystemPath.select(
         session,
-        UNIQUE_INDEXES + ";" + CHECKS_AND_FOREIGN_KEYS,
-        ConstraintReader::constraints,
-        table,
-        table);
-  }
-
-  private static List<Constraint> constraints(Results results) throws SQLException {
-    List<Constraint> constraints = new ArrayList<>(results.next(ConstraintReader::uniqueIndex));
-    constraints.addAll(results.next(ConstraintReader::checkOrForeignKey));
-    return constraints;
+        EachTable.query(UNIQUE_INDEXES, "nth, indisprimary DESC, indimmediate DESC, indexrelid")
+            + ";"
+            + EachTable.query(CHECKS_AND_FOREIGN_KEYS, "nth, oid"),
+        results -> {
+          var keys = EachTable.rows(results, names.length, ConstraintReader::uniqueIndex);
+          var others = EachTable.rows(results, names.length, ConstraintReader::checkOrForeignKey);
+          return IntStream.range(0, names.length)
+              .mapToObj(index ->
+                  tables
+                      .get(index)
+                      .with(
+                          Stream.concat(keys.get(index).stream(), others.get(index).stream())
+                              .toList()))
+              .toList();
+        },
+        names,
+        names);
   }
 
   private static Constraint uniqueIndex(ResultSet row) throws SQLException {

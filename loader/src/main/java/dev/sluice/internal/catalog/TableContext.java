@@ -41,11 +41,13 @@ public record TableContext(
     CHECKS_CLIENT
   }
 
-  /** Finds the table, and the schema that a new one would be in, for the next query. */
+  /** Finds the tables, and the schema that a new one would be in, for the next query. */
   private static final String RESOLVE =
       """
-      SELECT pg_catalog.set_config('sluice.table',
-               coalesce(pg_catalog.to_regclass(?), pg_catalog.to_regclass(?), 0)::pg_catalog.oid::pg_catalog.text, true),
+      SELECT pg_catalog.set_config('sluice.tables', ARRAY(
+               SELECT coalesce(pg_catalog.to_regclass(folded), pg_catalog.to_regclass(verbatim), 0)::pg_catalog.oid
+               FROM ROWS FROM (pg_catalog.unnest(?::pg_catalog.text[]), pg_catalog.unnest(?::pg_catalog.text[]))
+                 WITH ORDINALITY AS written(folded, verbatim, nth) ORDER BY nth)::pg_catalog.text, true),
         pg_catalog.set_config('sluice.schema', coalesce(
           CASE WHEN ? THEN pg_catalog.current_schema()::pg_catalog.text ELSE ? END, ''), true)
       """;
@@ -55,7 +57,7 @@ public record TableContext(
       WITH ledger AS (
         SELECT c.oid, c.relnamespace FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = 'sluice_state' AND c.relname IN ('ledger', 'unlogged_ledger'))
-      SELECT coalesce(n.nspname::text, current_setting('sluice.schema')) AS schema, c.relname,
+      SELECT nth, coalesce(n.nspname::text, current_setting('sluice.schema')) AS schema, c.relname,
         c.oid IS NOT NULL AS table_exists,
         c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'INSERT') AS table_lockable,
         has_database_privilege(current_database(), 'TEMP') AS may_use_temp,
@@ -86,14 +88,22 @@ public record TableContext(
         ARRAY(SELECT oid::regclass::text FROM pg_class
               WHERE relname LIKE 'sluice\\_scratch\\_%%' AND relkind = 'r' AND pg_has_role(relowner, 'USAGE'))
           AS leftovers
-      FROM (SELECT) AS one LEFT JOIN pg_class c ON c.oid = current_setting('sluice.table')::oid
+      FROM unnest(current_setting('sluice.tables')::oid[]) WITH ORDINALITY AS wanted(rel, nth)
+        LEFT JOIN pg_class c ON c.oid = rel
         LEFT JOIN pg_namespace n
           ON n.oid = coalesce(c.relnamespace, (SELECT oid FROM pg_namespace WHERE nspname = current_setting('sluice.schema')))
+      ORDER BY nth
       """;
 
   /** Finds the table as SQL would, or else by the very letters written. */
   public static TableContext find(Session session, String written) {
-    TableName folded = TableName.folded(written);
+    return find(session, List.of(written)).getFirst();
+  }
+
+  /** Finds tables whose names have the same schema, or none. */
+  public static List<TableContext> find(Session session, List<String> written) {
+    List<TableName> folded = written.stream().map(TableName::folded).toList();
+    String schema = folded.getFirst().schema();
     boolean recent = session.majorVersion() >= 15;
     String published = recent ? "n.oid IN (SELECT pnnspid FROM pg_publication_namespace)" : "false";
     String maySilence =
@@ -106,12 +116,12 @@ public record TableContext(
         QUERY.formatted(maySilence, published),
         results -> {
           results.next(ResultSet::getRow);
-          return results.next(row -> read(row, folded)).get(0);
+          return results.next(row -> read(row, folded.get(row.getInt("nth") - 1)));
         },
-        folded.sql(),
-        TableName.verbatim(written).sql(),
-        folded.schema().isEmpty(),
-        folded.schema());
+        folded.stream().map(TableName::sql).toArray(String[]::new),
+        written.stream().map(name -> TableName.verbatim(name).sql()).toArray(String[]::new),
+        schema.isEmpty(),
+        schema);
   }
 
   private static TableContext read(ResultSet row, TableName folded) throws SQLException {

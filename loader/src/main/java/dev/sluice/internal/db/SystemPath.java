@@ -11,7 +11,10 @@ import java.util.List;
  */
 public final class SystemPath {
   private static final String BEGIN = "SAVEPOINT sluice_path; ";
-  private static final String RESTRICT = "SET LOCAL search_path = pg_catalog, pg_temp; ";
+
+  /** A query about many tables looks costly enough to be compiled, which would take seconds. */
+  private static final String RESTRICT =
+      "SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL jit = off; ";
 
   /** Ends the queries. After one has failed, it also makes the transaction usable again. */
   public static final String END = "ROLLBACK TO sluice_path; RELEASE sluice_path";

@@ -62,7 +62,7 @@ final class Preparation {
     Compatibility.refuse(
         lead.isNested() && job.run.commit == Commit.BATCH,
         Message.of("--commit batch cannot run inside the caller's transaction."));
-    TableContext site = TableContext.find(lead, job.table.name);
+    TableContext site = job.table.companions.site(() -> TableContext.find(lead, job.table.name));
     TimeSettings time = applySettings(site);
     if (!dryRun && !job.sessions.isSingle()) {
       Scratch.sweep(lead, site);

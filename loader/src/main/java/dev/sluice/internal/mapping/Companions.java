@@ -1,5 +1,7 @@
 package dev.sluice.internal.mapping;
 
+import dev.sluice.internal.catalog.TableContext;
+import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.db.Session;
 import java.util.function.Supplier;
@@ -11,6 +13,16 @@ public interface Companions {
 
   default boolean includes(long oid) {
     return false;
+  }
+
+  /** Finds this load's table, unless that was done for all the tables at once. */
+  default TableContext site(Supplier<TableContext> find) {
+    return find.get();
+  }
+
+  /** Likewise locks and describes it. */
+  default TableInfo info(Supplier<TableInfo> lockAndRead) {
+    return lockAndRead.get();
   }
 
   /** Returns the time settings, which are the same for all and slow to find. */

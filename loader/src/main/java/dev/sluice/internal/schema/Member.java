@@ -2,7 +2,8 @@ package dev.sluice.internal.schema;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.sluice.internal.catalog.TableName;
+import dev.sluice.internal.catalog.TableContext;
+import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.columnar.FileRecords;
 import dev.sluice.internal.commit.Selection;
@@ -33,13 +34,17 @@ final class Member implements Companions {
     }
   }
 
-  final TableName name;
+  final TableContext site;
+
+  /** The table's description, if it exists. */
+  @Nullable TableInfo info;
+
   private final NamedInputs input;
   private final Shared shared;
   private ToLongFunction<Session> lastDeletion = _ -> 0;
 
-  Member(TableName name, NamedInputs input, Shared shared) {
-    this.name = name;
+  Member(TableContext site, NamedInputs input, Shared shared) {
+    this.site = site;
     this.input = input;
     this.shared = shared;
   }
@@ -49,7 +54,7 @@ final class Member implements Companions {
     ReadSettings read = given.clone();
     read.sheet = input.sheet() == null ? given.sheet : new SheetChoice(input.sheet(), 0);
     TableSettings table = ofSet.clone();
-    table.name = name.sql();
+    table.name = site.name().sql();
     table.schema = null;
     table.companions = this;
     table.mode = mode;
@@ -62,6 +67,16 @@ final class Member implements Companions {
   @Override
   public boolean includes(long oid) {
     return shared.oids.contains(oid);
+  }
+
+  @Override
+  public TableContext site(Supplier<TableContext> find) {
+    return site;
+  }
+
+  @Override
+  public TableInfo info(Supplier<TableInfo> lockAndRead) {
+    return requireNonNullElseGet(info, lockAndRead);
   }
 
   @Override

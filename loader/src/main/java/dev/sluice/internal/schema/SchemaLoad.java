@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.internal.catalog.Catalog;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableName;
@@ -97,9 +98,7 @@ public final class SchemaLoad implements AutoCloseable {
 
   public LoadReport load() {
     return inTransaction(session -> {
-      if (settings.mode.removesRows()) {
-        prepareToRemoveRows(session, settings.mode == Mode.REPLACE);
-      }
+      open(session, settings.mode == Mode.REPLACE);
       List<LoadReport> reports =
           new ArrayList<>(members.stream().map(member -> load(session, member)).toList());
       for (int index = members.size() - 1; index >= 0; index--) {
@@ -119,9 +118,7 @@ public final class SchemaLoad implements AutoCloseable {
   /** No table is written to, so each is planned and counted as if it were loaded by itself. */
   public Preview preview() {
     return inTransaction(session -> {
-      if (settings.mode == Mode.SYNC) {
-        prepareToRemoveRows(session, false);
-      }
+      open(session, false);
       return Totals.ofPreviews(
           schema,
           members.stream().map(member -> perform(session, member, LoadRun::preview)).toList());
@@ -168,12 +165,15 @@ public final class SchemaLoad implements AutoCloseable {
                 .map(tables.oids()::get)
                 .filter(Objects::nonNull)
                 .collect(toSet()));
-    order
-        .tables()
-        .forEach(table ->
-            members.add(
-                new Member(
-                    new TableName(schema, table), requireNonNull(byTable.get(table)), shared)));
+    List<TableContext> sites =
+        TableContext.find(
+            session,
+            order.tables().stream().map(table -> new TableName(schema, table).sql()).toList());
+    for (int index = 0; index < sites.size(); index++) {
+      members.add(
+          new Member(
+              sites.get(index), requireNonNull(byTable.get(order.tables().get(index))), shared));
+    }
     // Checked at once, a key's violation has a line.
     session.checkConstraintsNow();
     deferredKeys =
@@ -183,38 +183,50 @@ public final class SchemaLoad implements AutoCloseable {
     }
   }
 
-  private void prepareToRemoveRows(Session session, boolean empties) {
-    Map<Member, TableContext> sites = new LinkedHashMap<>();
-    members
-        .reversed()
-        .forEach(member -> sites.put(member, TableContext.find(session, member.name.sql())));
-    sites.values().removeIf(site -> !site.has(TableContext.Fact.TABLE_EXISTS));
+  /** Locks and describes the tables that exist. */
+  private void open(Session session, boolean empties) {
+    List<Member> existing =
+        members.reversed().stream()
+            .filter(member -> member.site.has(TableContext.Fact.TABLE_EXISTS))
+            .toList();
     List<String> lockable =
-        sites.values().stream()
-            .filter(site -> site.has(TableContext.Fact.TABLE_LOCKABLE))
-            .map(site -> site.name().sql())
+        existing.stream()
+            .filter(member -> member.site.has(TableContext.Fact.TABLE_LOCKABLE))
+            .map(member -> member.site.name().sql())
             .toList();
     if (empties && !lockable.isEmpty()) {
       Locks.requireExclusive(
           session, lockable, new Backoff(run.timeouts.lock(), cancellation::check), this::notice);
     }
-    List<TableInfo> tables = new ArrayList<>();
-    sites.forEach((member, site) -> {
-      tables.add(TargetTable.open(session, site, settings).info());
-      if (Replacement.mayHaveRows(session, tables.getLast())) {
+    existing.reversed().forEach(member -> session.executeWithNext(member.site.lock()));
+    List<TableInfo> tables = describe(session, existing);
+    for (Member member : existing) {
+      TableInfo table = TargetTable.of(member.site, requireNonNull(member.info), settings).info();
+      if (settings.mode.removesRows() && Replacement.mayHaveRows(session, table)) {
         filled.add(member);
       }
-    });
+    }
     if (empties && !tables.isEmpty()) {
       Replacement.empty(session, tables);
+      // They have new files now, and no statistics.
+      describe(session, existing);
     }
+  }
+
+  private static List<TableInfo> describe(Session session, List<Member> existing) {
+    List<TableInfo> tables =
+        Catalog.read(session, existing.stream().map(member -> member.site).toList());
+    for (int index = 0; index < tables.size(); index++) {
+      existing.get(index).info = tables.get(index);
+    }
+    return tables;
   }
 
   private LoadReport load(Session session, Member member) {
     LoadReport report = perform(session, member, LoadRun::load);
     rejects.holdFiles(report.rejects());
     if (filled.contains(member)) {
-      Replacement.requireRows(member.name, report.counts());
+      Replacement.requireRows(member.site.name(), report.counts());
     }
     return report;
   }

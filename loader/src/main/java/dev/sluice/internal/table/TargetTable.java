@@ -41,7 +41,14 @@ public record TargetTable(
   /** Takes the lock that COPY takes. */
   public static TargetTable open(Session session, TableContext site, TableSettings settings) {
     TableInfo info =
-        Catalog.lockAndRead(session, site, Message.of("Use --create to make it from the input."));
+        settings.companions.info(() ->
+            Catalog.lockAndRead(
+                session, site, Message.of("Use --create to make it from the input.")));
+    return of(site, info, settings);
+  }
+
+  /** Takes a table that is already locked and described. */
+  public static TargetTable of(TableContext site, TableInfo info, TableSettings settings) {
     return new TargetTable(site.name(), site, info, settings, null).checked();
   }
 
