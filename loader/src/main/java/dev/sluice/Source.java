@@ -9,6 +9,7 @@ import dev.sluice.internal.columnar.FileRecords;
 import dev.sluice.internal.input.AddressFinder;
 import dev.sluice.internal.input.Addresses;
 import dev.sluice.internal.input.Input;
+import dev.sluice.internal.input.InputKind;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.Origin;
 import dev.sluice.internal.input.ReadSettings;
@@ -43,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Source {
   private static final int LARGEST_RECORD = 1 << 30;
+
+  /** The scanner needs some byte to look for, and this one is in no UTF-8 text. */
+  private static final char NO_QUOTE = 0xFF;
 
   private final List<Origin> parts;
   private final @Nullable RecordSource records;
@@ -199,8 +203,7 @@ public final class Source {
 
   /** Makes no character a quote, as in TSV that is written without quoting. */
   public Source unquoted() {
-    // The scanner needs some byte to look for, and this one is in no UTF-8 text.
-    return with(read -> read.quote = 0xFF);
+    return with(read -> read.quote = NO_QUOTE);
   }
 
   /** Sets the character before a quote inside quotes; by default the quote itself. */
@@ -334,6 +337,12 @@ public final class Source {
   }
 
   void check() {
+    if (settings.format != null) {
+      requireHonoured(InputKind.of(settings.format), settings);
+    }
+    Compatibility.refuse(
+        settings.escape != null && settings.quote == NO_QUOTE,
+        Message.of("--escape comes before a quote, so it cannot go with --quote none."));
     Compatibility.refuse(
         settings.delimiter != null && settings.delimiter == settings.quote,
         Message.of("--delimiter and --quote must differ."));
@@ -358,8 +367,16 @@ public final class Source {
   }
 
   private Source with(Consumer<ReadSettings> change) {
+    Source changed = withAny(change);
+    if (records != null) {
+      requireHonoured(InputKind.OBJECTS, changed.settings);
+    }
     requireText();
-    return withAny(change);
+    return changed;
+  }
+
+  private static void requireHonoured(InputKind kind, ReadSettings settings) {
+    kind.refusal("The input", settings).ifPresent(refusal -> Compatibility.refuse(true, refusal));
   }
 
   private Source withAny(Consumer<ReadSettings> change) {

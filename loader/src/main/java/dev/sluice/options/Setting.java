@@ -50,6 +50,7 @@ public enum Setting {
   SHEET("--sheet", "Source.sheet", Operand.STRING),
   SILENCE_TIMEOUT("--silence-timeout", "silenceTimeout", Operand.PLAIN),
   SKIP_LINES("--skip-lines", "Source.skipLines", Operand.PLAIN),
+  STRICT("--strict", "Source.strict", ""),
   TABLE("--table", "Table.named", Operand.STRING),
   TIME_ZONE("--timezone", "timeZone", Operand.STRING),
   TYPE("--type", "Table.type", Operand.FIRST_OF_TWO),

@@ -3,11 +3,11 @@ package dev.sluice.internal.columnar;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.InputKind;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.objects.BoundTyped;
@@ -61,33 +61,15 @@ final class ColumnarRecords implements Records, RejectFormat {
   public void open(Runnable check, Consumer<String> listener) {
     checkpoint = check;
     notices = listener;
-    refuseTextSettings();
+    String name = documents.getFirst().name();
+    InputKind.PARQUET.refusal(name, read).ifPresent(refusal -> Compatibility.refuse(true, refusal));
+    Compatibility.refuse(
+        run.flushInterval != null, InputKind.PARQUET.refusal(name, Setting.FLUSH_INTERVAL));
     ColumnarFormat format = findFormat();
     Map<TypedInput.Schema, TypedInput.Schema> schemas = new HashMap<>();
     for (Document document : documents) {
       check.run();
       inputs.add(ColumnarInput.of(document, format, one -> schemas.computeIfAbsent(one, _ -> one)));
-    }
-  }
-
-  private void refuseTextSettings() {
-
-    refuse(read.delimiter != null, Setting.DELIMITER);
-    refuse(read.quote != '"', Setting.QUOTE);
-    refuse(read.escape != null, Setting.ESCAPE);
-    refuse(read.header != null, Setting.HEADER);
-    refuse(read.skipLines > 0, Setting.SKIP_LINES);
-    refuse(!read.nulls.isEmpty(), Setting.NULLS);
-    refuse(read.encoding != null, Setting.ENCODING);
-    refuse(read.decimal != null, Setting.DECIMAL);
-  }
-
-  private void refuse(boolean given, Setting setting) {
-    if (given) {
-      Compatibility.refuse(
-          true,
-          Message.of(
-              "%s is for text, and %s is a Parquet file.", setting, documents.getFirst().name()));
     }
   }
 

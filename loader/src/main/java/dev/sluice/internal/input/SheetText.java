@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
-import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Spool;
-import dev.sluice.options.Setting;
 import dev.sluice.spi.WorkbookException;
 import dev.sluice.spi.WorkbookReader;
 import dev.sluice.spi.WorkbookReader.Cell;
@@ -15,9 +13,7 @@ import dev.sluice.spi.WorkbookReader.MergedRange;
 import dev.sluice.spi.WorkbookReader.Sheet;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicLong;
@@ -70,7 +66,11 @@ public final class SheetText implements Closeable {
       if (zip.isOpenDocument()) {
         throw OfficeDocuments.ofOpenDocument(workbook.name());
       }
-      refuseTextSettings(workbook.name(), settings);
+      InputKind.WORKBOOK
+          .refusal(workbook.name(), settings)
+          .ifPresent(refusal -> {
+            throw new Failure(refusal, "");
+          });
       return new SheetText(workbook, new WorkbookParts(zip, checkpoint), settings.sheet);
     } catch (IOException e) {
       zip.close();
@@ -105,21 +105,6 @@ public final class SheetText implements Closeable {
             new Failure(
                 name + " is an office document.",
                 "To read a workbook, add the module dev.sluice:sluice-excel, or save it as CSV."));
-  }
-
-  private static void refuseTextSettings(String name, ReadSettings settings) {
-    Map<Setting, Boolean> given = new EnumMap<>(Setting.class);
-    given.put(Setting.FORMAT, settings.format != null);
-    given.put(Setting.DELIMITER, settings.delimiter != null);
-    given.put(Setting.QUOTE, settings.quote != '"');
-    given.put(Setting.ESCAPE, settings.escape != null);
-    given.put(Setting.ENCODING, settings.encoding != null);
-    given.forEach((setting, isGiven) -> {
-      if (isGiven) {
-        throw new Failure(
-            Message.of("%s is a workbook, to which %s does not apply.", name, setting), "");
-      }
-    });
   }
 
   private static Failure failure(Input workbook, IOException e) {

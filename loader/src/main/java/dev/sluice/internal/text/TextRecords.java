@@ -8,6 +8,7 @@ import dev.sluice.internal.create.Survey;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.input.Input;
+import dev.sluice.internal.input.InputKind;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
@@ -23,9 +24,11 @@ import dev.sluice.internal.spelling.ReadAhead;
 import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
+import dev.sluice.options.Setting;
 import dev.sluice.report.Batching;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -141,7 +144,31 @@ public final class TextRecords implements Records {
             ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
     var layouts = new Layouts(documents, target.info(), target.settings(), context);
     rejects.follow(layouts);
+    refuseIdleSettings(layouts.known());
     return new BoundText(layouts, documents.size(), target.info());
+  }
+
+  /** A setting must bear on some input. What a later stream holds cannot be known. */
+  private void refuseIdleSettings(List<Layout> known) {
+    Set<InputKind> kinds = EnumSet.noneOf(InputKind.class);
+    known.forEach(layout -> kinds.add(kindOf(layout.document())));
+    Document first = documents.getFirst();
+    if (run.flushInterval != null && kinds.equals(Set.of(InputKind.WORKBOOK))) {
+      throw new Failure(InputKind.WORKBOOK.refusal(first.name(), Setting.FLUSH_INTERVAL), "");
+    } else if (known.size() == documents.size()) {
+      kindOf(first)
+          .refusal(first.name(), read, kinds)
+          .ifPresent(refusal -> {
+            throw new Failure(
+                refusal, Message.of("If it is delimited text, use --format %s.", "csv"));
+          });
+    }
+  }
+
+  private static InputKind kindOf(Document document) {
+    return document.dialect().isSheet()
+        ? InputKind.WORKBOOK
+        : InputKind.of(document.dialect().format());
   }
 
   @Override

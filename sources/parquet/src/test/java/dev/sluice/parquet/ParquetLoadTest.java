@@ -367,7 +367,7 @@ class ParquetLoadTest extends ParquetFixture {
     Source source = Source.of(writeNames("a.parquet", 1, _ -> "ok"));
 
     assertThatThrownBy(loader(source.delimiter(';'))::run).hasMessageContaining("delimiter");
-    assertThatThrownBy(loader(source.skipLines(1))::run).hasMessageContaining("is for text");
-    assertThatThrownBy(loader(source.nulls("-"))::run).hasMessageContaining("is for text");
+    assertThatThrownBy(loader(source.skipLines(1))::run).hasMessageContaining("does not apply");
+    assertThatThrownBy(loader(source.nulls("-"))::run).hasMessageContaining("does not apply");
   }
 }
