@@ -40,20 +40,40 @@ public final class Advice implements Serializable {
     if (values.isEmpty() && placeholders.isEmpty()) {
       return setting.flag();
     }
-    String value = Stream.concat(values.stream(), placeholders.stream()).collect(joining("="));
-    // A whole flag must be safe to paste into a shell.
-    boolean bare =
-        value.matches("[\\w/.=,:+@%-]+") || setting.operand.equals(Setting.Operand.FIRST_OF_TWO);
-    return setting.flag() + " " + (bare ? value : "'" + value.replace("'", "'\\''") + "'");
+    if (setting == Setting.NULLS && placeholders.isEmpty()) {
+      return values.stream().map(this::withValue).collect(joining(" "));
+    }
+    return withValue(Stream.concat(values.stream(), placeholders.stream()).collect(joining("=")));
+  }
+
+  /** A whole flag must be safe to paste into a shell, and its value must not pass for a flag. */
+  private String withValue(String value) {
+    return setting.flag() + (value.matches("(?s)-[-a-zA-Z].*") ? "=" : " ") + inShell(value);
+  }
+
+  private static String inShell(String value) {
+    if (value.matches("[\\w/.,:+@%-][\\w/.=,:+@%-]*")) {
+      return value;
+    }
+    // In double quotes, an interactive shell would expand "!".
+    return value.contains("'") && !value.matches("(?s).*[!\"].*")
+        ? '"' + value.replaceAll("[$`\\\\]", "\\\\$0") + '"'
+        : "'" + value.replace("'", "'\\''") + "'";
   }
 
   String asCall() {
+    boolean lists = setting == Setting.COLUMNS || setting == Setting.KEY;
+    Stream<String> given =
+        lists ? values.stream().flatMap(value -> Stream.of(value.split(",", -1))) : values.stream();
+    boolean halfAPair =
+        (setting == Setting.SET || setting == Setting.TYPE)
+            && values.size() == 1
+            && placeholders.isEmpty();
     String arguments =
         setting.operand.contains("%")
-            ? Stream.concat(values.stream().map(this::inJava), placeholders.stream())
-                .collect(joining(", "))
+            ? Stream.concat(given.map(this::inJava), placeholders.stream()).collect(joining(", "))
             : setting.operand;
-    return setting.method + "(" + arguments + ")";
+    return setting.method + "(" + arguments + (halfAPair ? ", ...)" : ")");
   }
 
   private String inJava(String value) {

@@ -46,14 +46,14 @@ public enum Setting {
   REJECTS("--rejects", "rejects", "Path.of(\"%s\")"),
   RESTART("--restart", "restart", ""),
   SCHEMA("--schema", "Table.inSchema", Operand.STRING),
-  SET("--set", "Table.set", Operand.FIRST_OF_TWO),
+  SET("--set", "Table.set", Operand.STRING),
   SHEET("--sheet", "Source.sheet", Operand.STRING),
   SILENCE_TIMEOUT("--silence-timeout", "silenceTimeout", Operand.PLAIN),
   SKIP_LINES("--skip-lines", "Source.skipLines", Operand.PLAIN),
   STRICT("--strict", "Source.strict", ""),
   TABLE("--table", "Table.named", Operand.STRING),
   TIME_ZONE("--timezone", "timeZone", Operand.STRING),
-  TYPE("--type", "Table.type", Operand.FIRST_OF_TWO),
+  TYPE("--type", "Table.type", Operand.STRING),
   UNQUOTED("--quote none", "Source.unquoted", ""),
   WHERE("--where", "Table.where", Operand.STRING),
   WORKERS("--workers", "workers", Operand.PLAIN);
@@ -63,7 +63,6 @@ public enum Setting {
     static final String PLAIN = "%s";
     static final String STRING = "\"%s\"";
     static final String CHARACTER = "'%s'";
-    static final String FIRST_OF_TWO = "\"%s\", ...";
 
     private Operand() {}
   }

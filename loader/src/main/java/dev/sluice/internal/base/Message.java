@@ -30,7 +30,8 @@ import java.util.stream.Stream;
  *
  * @param template our words, as the command says them, with {@code %s} for each value. A flag's
  *     operand is {@code %s}, a placeholder in capitals, or a mode's name. Braces around both mark a
- *     value that is in force, and so is no advice.
+ *     value that is in force, and so is no advice. A run of {@code --null %s} is one piece of
+ *     advice, since the library takes all markers in one call.
  * @param values any other text
  */
 public record Message(String template, List<String> values) implements CharSequence, Wording.Text {
@@ -52,7 +53,7 @@ public record Message(String template, List<String> values) implements CharSeque
             .collect(joining("|", "(?:%s|(?:[A-Z]+|", ")\\b)"));
     static final Pattern TOKEN =
         Pattern.compile(
-            "\\{?(?<flag>%1$s)(?: (?<operands>%2$s(?:=%2$s)?))?}?|%%s|(?<=[Tt]he same )command"
+            "\\{?(?<flag>%1$s)(?: (?<operands>%2$s(?:=%2$s)?(?:(?<=--null %%s)(?: --null %%s)++)?))?}?|%%s|(?<=[Tt]he same )command"
                 .formatted(FLAG, OPERAND));
   }
 
@@ -92,6 +93,11 @@ public record Message(String template, List<String> values) implements CharSeque
     return of(String.join(between, Collections.nCopies(given.length, VALUE)), given);
   }
 
+  /** Returns the advice to name these spellings of NULL, and no others. */
+  public static Message nulls(List<String> markers) {
+    return join(" ", markers.stream().distinct().map(marker -> of("--null %s", marker)).toList());
+  }
+
   /** Returns it with a full stop, if it lacks one. */
   public Message sentence() {
     String text = toString();
@@ -127,7 +133,7 @@ public record Message(String template, List<String> values) implements CharSeque
       List<String> given = new ArrayList<>();
       List<String> placeholders = new ArrayList<>();
       String operands = token.group("operands");
-      for (String operand : operands == null ? new String[0] : operands.split("=", -1)) {
+      for (String operand : operands == null ? new String[0] : operands.split("=| --null ", -1)) {
         (Character.isUpperCase(operand.charAt(0)) ? placeholders : given)
             .add(operand.equals(VALUE) ? rest.next() : operand);
       }

@@ -99,6 +99,20 @@ class MessageTest {
   }
 
   @Test
+  void listsAndSqlAreWrittenSoThatTheyCanBePasted() {
+    var message =
+        Message.of(
+            "%s, --columns %s, --set %s=%s, --set %s",
+            Message.nulls(List.of("--", "")), "a,b", "p", "ltrim(p, '$')", "q");
+
+    assertThat(message.in(Wording.FLAGS))
+        .isEqualTo("--null=-- --null '', --columns a,b, --set \"p=ltrim(p, '\\$')\", --set q");
+    assertThat(message)
+        .hasToString(
+            "Source.nulls(\"--\", \"\"), Table.columns(\"a\", \"b\"), Table.set(\"p\", \"ltrim(p, '$')\"), Table.set(\"q\", ...)");
+  }
+
+  @Test
   void theUsersTextIsNeitherRewordedNorLeftOut() {
     String text = "%s $1 {--key N}, or --restart. The same command";
     var message = Message.of("Use --restart, or drop %s. The same command goes on.", text);
