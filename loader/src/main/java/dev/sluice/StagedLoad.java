@@ -4,6 +4,7 @@ import dev.sluice.internal.db.Connector;
 import dev.sluice.internal.encode.WireFormat.Staging;
 import dev.sluice.internal.load.FailureReport;
 import dev.sluice.internal.objects.SharedStage;
+import dev.sluice.report.ColumnType;
 import dev.sluice.report.Counts;
 import dev.sluice.report.LoadException;
 import java.util.List;
@@ -57,6 +58,11 @@ public final class StagedLoad implements AutoCloseable {
    */
   public List<Map.Entry<String, String>> columns() {
     return stage.columns();
+  }
+
+  /** Returns each of those types, taken apart. */
+  public List<ColumnType> types() {
+    return stage.types();
   }
 
   /**

@@ -55,7 +55,7 @@ interface FieldWriter {
       return (row, at, out) -> out.addLocalDateTime(row.getLong(at));
     } else if (type instanceof StringType) {
       return (row, at, out) -> out.addUtf8(row.getUTF8String(at).getBytes());
-    } else if (Json.isNested(type) && column.sqlType().isJson()) {
+    } else if (Json.isNested(type) && column.isJson()) {
       var json = new Json(type);
       return (row, at, out) -> out.addUtf8(json.utf8(row, at));
     } else if (type instanceof ArrayType list) {

@@ -52,8 +52,7 @@ final class StagedWrite implements BatchWrite {
   private DataWriterFactory open() {
     try {
       load = StagedLoad.open(options.dataSource(), table, List.of(schema.fieldNames()));
-      return new AttemptWriter.Factory(
-          options, load.stageTable(), Column.pair(schema, load.columns()));
+      return new AttemptWriter.Factory(options, load.stageTable(), Column.pair(schema, load));
     } catch (RuntimeException e) {
       release();
       throw OptionWording.reworded(e);

@@ -1,5 +1,6 @@
 package dev.sluice.spark;
 
+import dev.sluice.report.ColumnType;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.types.ArrayType;
@@ -27,18 +28,19 @@ final class TypeMatch {
   private static final Pattern CHANGES_TEXT =
       Pattern.compile(
           "smallint|integer|bigint|numeric|real|double precision|money|boolean|bytea|name|\"char\""
-              + "|date|time(stamp)? with(out)? time zone|interval( .*)?");
+              + "|date|time(stamp)? with(out)? time zone|interval");
 
   private TypeMatch() {}
 
-  static boolean takes(SqlType column, DataType type) {
+  static boolean takes(ColumnType column, DataType type) {
     if (type instanceof NullType) {
       return true;
-    } else if (column.array()) {
+    } else if (column.element().isPresent()) {
+      ColumnType element = column.element().get();
       // PostgreSQL has no arrays of arrays, only rectangles.
       return type instanceof ArrayType list
-          && (column.element().isJson() || !(list.elementType() instanceof ArrayType))
-          && takes(column.element(), list.elementType());
+          && (element.isJson() || !(list.elementType() instanceof ArrayType))
+          && takes(element, list.elementType());
     } else if (Json.isNested(type)) {
       return column.isJson() && hasJsonForm(type);
     } else if (type instanceof StringType) {

@@ -100,7 +100,6 @@ final class TypesTest extends ClusterTest {
           TIMESTAMP'2024-01-01' | timestamp
           TIMESTAMP'2024-01-01' | date
           TIMESTAMP_NTZ'2024-01-01' | timestamptz
-          INTERVAL '1' SECOND | interval day
           array(array(1)) | integer[]
           named_struct('a', 1) | text
           named_struct('a', 1, 'a', 2) | jsonb
@@ -144,6 +143,7 @@ final class TypesTest extends ClusterTest {
           1 | numeric(5,-2) | would be changed
           1.234BD | numeric(10,2) | would be changed
           TIMESTAMP'2024-01-01 00:00:00.0001' | timestamptz(3) | would be changed
+          INTERVAL '1' SECOND | interval day | would be changed
           array(1.5D) | integer[] | would be changed
           array(string(X'ff')) | text[] | not valid UTF-8
           """)

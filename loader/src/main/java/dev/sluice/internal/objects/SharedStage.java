@@ -19,18 +19,22 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.merge.Stage;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.HeldScratch;
 import dev.sluice.internal.table.Scratch;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.value.PgType;
 import dev.sluice.options.ExtraFields;
 import dev.sluice.options.MissingFields;
 import dev.sluice.options.Setting;
 import dev.sluice.options.Wording;
+import dev.sluice.report.ColumnType;
 import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +126,18 @@ public final class SharedStage implements AutoCloseable {
     return stage.staging().columns().stream()
         .map(column -> Map.entry(column.name(), column.type().names().base()))
         .toList();
+  }
+
+  public List<ColumnType> types() {
+    return stage.staging().columns().stream().map(column -> describe(column.type())).toList();
+  }
+
+  private static ColumnType describe(PgType type) {
+    return new Reports.ColumnType(
+        type.names().base(),
+        type.names().bare(),
+        Optional.ofNullable(type.element()).map(SharedStage::describe),
+        type.isJson());
   }
 
   /** Once the rows are committed, or may be, they are never moved again. */

@@ -231,6 +231,10 @@ public final class Reports {
   public record ResultTable(List<String> columns, List<List<Optional<String>>> rows)
       implements dev.sluice.report.ResultTable {}
 
+  public record ColumnType(
+      String sql, String name, Optional<dev.sluice.report.ColumnType> element, boolean isJson)
+      implements dev.sluice.report.ColumnType {}
+
   public record Trial(
       String label, Method method, dev.sluice.report.Batching batching, List<Double> rates)
       implements dev.sluice.report.Trial {}
