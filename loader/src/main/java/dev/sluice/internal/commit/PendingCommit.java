@@ -38,7 +38,8 @@ record PendingCommit(Session session, Counts counts, Backend backend, long id) {
         session,
         share.counts(),
         requireNonNull(session.backend()),
-        session.number("SELECT pg_catalog.txid_current()"));
+        // Nobody asks about a transaction that the caller commits.
+        session.isNested() ? 0 : session.number("SELECT pg_catalog.txid_current()"));
   }
 
   /** Returns the outcome of a COMMIT that ended with this error, or with none. */

@@ -97,7 +97,7 @@ public final class RejectNames {
     }
   }
 
-  static Path reasonsOf(Path rejects) {
+  public static Path reasonsOf(Path rejects) {
     return rejects.resolveSibling(rejects.getFileName() + REASONS);
   }
 

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,7 @@ public final class RejectSpool implements Closeable {
           out,
           List.of(
               reject.file(),
+              reject instanceof Reports.Reject own ? own.ownPlace() : reject.place(),
               reject.column(),
               reject.sqlState(),
               reject.message(),
@@ -160,7 +162,7 @@ public final class RejectSpool implements Closeable {
             document,
             ordinal,
             original,
-            new Reports.Reject(text(), line, text(), text(), text()),
+            new Reports.Reject(text(), line, text(), text(), text(), text(), Optional.empty()),
             message());
       } catch (IOException e) {
         throw failure(e);

@@ -1,6 +1,7 @@
 package dev.sluice.internal.schema;
 
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.reject.RejectNames;
 import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.reject.RejectTally;
 import dev.sluice.report.Reject;
@@ -43,7 +44,7 @@ final class HeldRejects implements AutoCloseable {
     for (Path file : files) {
       try {
         Files.deleteIfExists(file);
-        Files.deleteIfExists(Path.of(file + ".reasons.jsonl"));
+        Files.deleteIfExists(RejectNames.reasonsOf(file));
       } catch (IOException e) {
         LoggerFactory.getLogger(HeldRejects.class).warn("Could not delete {}", file, e);
       }

@@ -10,7 +10,6 @@ import dev.sluice.internal.input.SheetText;
 import java.io.File;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,7 @@ record NamedInputs(String name, List<Input> inputs, @Nullable String sheet) {
           Message.of("--schema takes its tables' names from files, so it cannot read a stream."),
           "");
     }
-    String folder = folderOf(origin);
+    String folder = folderOf(origin, inputs);
     boolean isNamed = inputs.size() == 1 && folder.equals(slashed(first.name()) + "/");
     List<String> sheets =
         isNamed && read.sheet == null ? SheetText.withData(first, checkpoint::run) : List.of();
@@ -46,20 +45,15 @@ record NamedInputs(String name, List<Input> inputs, @Nullable String sheet) {
   }
 
   /** Returns the start that the names below the origin have. An archive counts as a folder. */
-  private static String folderOf(Origin.Found origin) {
+  private static String folderOf(Origin.Found origin, List<Input> inputs) {
     String first = slashed(origin.files().getFirst().name());
     String named =
-        slashed(origin.origin())
-            .replaceAll("(?<!:)/+", "/")
-            .replaceFirst("(?<!/)/$", "")
-            .replaceFirst("^s3:/(?!/)", "s3://");
+        slashed(origin.origin()).replaceAll("(?<!:)/+", "/").replaceFirst("(?<!/)/$", "");
     if (first.startsWith(named + "/")) {
       return named + "/";
     }
     boolean isGlob = !first.equals(named) && named.matches("(?s)(?!https?:).*[*?\\[{].*");
-    return isGlob
-        ? named.replaceFirst("(?s)[^/]*[*?\\[{].*", "")
-        : wrapped(first + "/", origin.inputs());
+    return isGlob ? named.replaceFirst("(?s)[^/]*[*?\\[{].*", "") : wrapped(first + "/", inputs);
   }
 
   /** Zipping a folder puts it around all the entries. */
@@ -92,14 +86,15 @@ record NamedInputs(String name, List<Input> inputs, @Nullable String sheet) {
         : "The sheet " + Words.quoted(sheet) + " of " + inputs.getFirst().name();
   }
 
-  /** Returns these inputs and another's, which are for the same table. */
-  NamedInputs plus(NamedInputs more) {
-    if (sheet != null || more.sheet != null) {
+  /** Returns all the inputs that are for one table. */
+  static NamedInputs join(List<NamedInputs> parts) {
+    NamedInputs first = parts.getFirst();
+    if (parts.size() > 1 && parts.stream().anyMatch(part -> part.sheet != null)) {
       throw new Failure(
-          describe() + " and " + Words.quoted(more.name) + " are for the same table.",
+          first.describe() + " and " + Words.quoted(parts.get(1).name) + " are for the same table.",
           Message.of("Load a sheet by itself, with --sheet and --table."));
     }
     return new NamedInputs(
-        name, Stream.concat(inputs.stream(), more.inputs.stream()).toList(), null);
+        first.name, parts.stream().flatMap(part -> part.inputs.stream()).toList(), first.sheet);
   }
 }

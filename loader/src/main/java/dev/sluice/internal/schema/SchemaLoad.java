@@ -2,7 +2,10 @@ package dev.sluice.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.internal.catalog.Catalog;
@@ -154,10 +157,13 @@ public final class SchemaLoad implements AutoCloseable {
   private void findTables(Session session, List<NamedInputs> inputs) {
     SchemaTables tables = SchemaTables.read(session, requireNonNull(settings.schema));
     schema = tables.schema();
-    Map<String, NamedInputs> byTable = new LinkedHashMap<>();
-    inputs.forEach(input ->
-        byTable.merge(
-            tables.tableFor(input, settings.create, read.strict), input, NamedInputs::plus));
+    Map<String, NamedInputs> byTable =
+        inputs.stream()
+            .collect(
+                groupingBy(
+                    input -> tables.tableFor(input, settings.create, read.strict),
+                    LinkedHashMap::new,
+                    collectingAndThen(toList(), NamedInputs::join)));
     TableOrder order = TableOrder.of(byTable.keySet(), tables.references());
     var shared =
         new Member.Shared(

@@ -266,6 +266,20 @@ class SheetLoadTest extends WorkbookFixture {
   }
 
   @Test
+  void aSchemasRejectNamesItsCell() throws IOException {
+    db.execute("CREATE TABLE t (id int)");
+    List<String> places = new ArrayList<>();
+
+    loader(new Xlsx().sheet("T", row(1, "id"), row(2, 5), row(3, "five")))
+        .into(Table.inSchema("public"))
+        .maxErrors(1)
+        .onReject(reject -> places.add(reject.place()))
+        .run();
+
+    assertThat(places).containsExactly("sheet T, cell A3");
+  }
+
+  @Test
   void eachVisibleSheetGoesToTheTableOfItsName() throws IOException {
     db.execute(
         "CREATE TABLE zones (id int PRIMARY KEY); CREATE TABLE t (zone int REFERENCES zones)");
