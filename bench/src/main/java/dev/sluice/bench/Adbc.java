@@ -2,10 +2,13 @@ package dev.sluice.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs {@code bench/arrow.py} with the Python in {@code PYTHON}, or else {@code python3}. */
 final class Adbc {
+  static final Path PROGRAM = Options.ROOT.resolve("bench/arrow.py");
+
   private Adbc() {}
 
   /** ADBC's {@code adbc_ingest}, with the row groups dealt out among the connections. */
@@ -19,8 +22,7 @@ final class Adbc {
 
   static String script(Object... arguments) {
     String python = System.getenv().getOrDefault("PYTHON", "python3");
-    return Stream.concat(
-            Stream.of(python, Options.ROOT.resolve("bench/arrow.py")), Stream.of(arguments))
+    return Stream.concat(Stream.of(python, PROGRAM), Stream.of(arguments))
         .map(Shell::quote)
         .collect(joining(" "));
   }

@@ -81,12 +81,28 @@ public final class Bench {
     try {
       server.start(options);
       Data data = new Data(options.data, options.scale, server.database());
+      if (options.filesOnly) {
+        makeFiles(options, scenarios, data);
+        return 0;
+      }
       return options.mainClassAndArguments.isEmpty()
           ? compare(options, scenarios, server, data)
           : runMainClass(options, server.database(), data);
     } catch (BenchException e) {
       System.err.println(e.getMessage());
       return 1;
+    }
+  }
+
+  private static void makeFiles(Options options, List<Scenario> scenarios, Data data)
+      throws IOException {
+    for (Scenario scenario : scenarios) {
+      if (scenario.existing() != null) {
+        data.packed(scenario.existing());
+      }
+      for (Contender contender : contenders(scenario, options)) {
+        contender.command().script(data);
+      }
     }
   }
 
@@ -98,20 +114,23 @@ public final class Bench {
     List<String> setup = new ArrayList<>(List.of(Machine.describe()));
     setup.addAll(server.describe());
     setup.add("Scale: " + Target.plain(options.scale) + "; timed runs of each: " + options.runs);
+    if (options.checkpoint) {
+      setup.add("Each time includes a closing CHECKPOINT");
+    }
     setup.forEach(line -> System.out.println("- " + line));
 
     List<Result> results = new ArrayList<>();
     for (Scenario scenario : scenarios) {
-      Runner runner = new Runner(scenario, server, data);
+      Runner runner = new Runner(scenario, server, data, options.checkpoint);
       Result result = runner.run(contenders(scenario, options), options.runs);
       Markdown.print(result);
       results.add(result);
     }
     List<Result> headline =
-        results.stream().filter(r -> Suites.HEADLINE.contains(r.scenario())).toList();
-    List<Verdict> means = Suites.geometricMeans(headline);
+        results.stream().filter(r -> Headline.SCENARIOS.contains(r.scenario())).toList();
+    List<Verdict> means = Headline.geometricMeans(headline);
     if (!means.isEmpty()) {
-      Markdown.heading("Geometric means of the headline suite");
+      Markdown.heading("Geometric mean of the headline suite");
       Markdown.print(means);
     }
     if (options.json != null) {
@@ -128,7 +147,7 @@ public final class Bench {
 
   private static int runMainClass(Options options, Shell database, Data data)
       throws IOException, InterruptedException {
-    for (Scenario scenario : Suites.HEADLINE) {
+    for (Scenario scenario : Suites.BASICS) {
       Workload workload = scenario.workload();
       data.packed(scenario.contenders().get(0).input());
       Files.writeString(data.folder().resolve(workload.table() + ".ddl"), workload.create());

@@ -47,7 +47,7 @@ final class Chart {
           switch (entry.contender.kind()) {
             case SLUICE -> "#0b62c4";
             case LIBRARY -> "#6aa7e8";
-            case PEER -> "#8c959f";
+            case PEER, UNORDERED_PEER -> "#8c959f";
             case LIMIT, IDLE -> "#d0d7de";
           };
       text(BARS_START - 8, " text-anchor=\"end\"", entry.name());

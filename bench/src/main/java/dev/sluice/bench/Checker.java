@@ -53,6 +53,14 @@ final class Checker {
       return;
     }
     Input input = contender.input();
+    Input existing = scenario.existing();
+    long old = existing == null ? 0 : (long) (data.rows(existing) * scenario.surviving());
+    long rows = old + (long) ((data.rows(input) - data.badRows(input)) * scenario.kept());
+    if (contender.kind() == Kind.LIMIT || contender.kind() == Kind.UNORDERED_PEER) {
+      String count = database.sql("SELECT count(*) FROM " + input.table());
+      expect("in the table", rows, Long.parseLong(count));
+      return;
+    }
     String fingerprint =
         database.sql(
             """
@@ -62,9 +70,6 @@ final class Checker {
             FROM %1$s whole_row
             """
                 .formatted(input.table()));
-    Input existing = scenario.existing();
-    long kept = existing == null ? 0 : (long) (data.rows(existing) * scenario.surviving());
-    long rows = kept + data.rows(input) - data.badRows(input);
     expect("in the table", rows, Long.parseLong(fingerprint.split("\\|", 2)[0]));
     Stored first =
         firstByRowCount.computeIfAbsent(rows, count -> new Stored(contender.name(), fingerprint));

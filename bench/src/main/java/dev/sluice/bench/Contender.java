@@ -19,10 +19,16 @@ record Contender(
     LIBRARY,
     /** Another way to do the same job. */
     PEER,
-    /** Stores the same rows, but is spared part of the job. */
+    /** A peer that numbers the rows in another order, so that only their count is checked. */
+    UNORDERED_PEER,
+    /** Is spared part of the job. The server made its input, so only the count is checked. */
     LIMIT,
     /** Stores nothing. */
-    IDLE
+    IDLE;
+
+    boolean isPeer() {
+      return this == PEER || this == UNORDERED_PEER;
+    }
   }
 
   /** Makes the files that the contender needs, and returns the bash script to time. */
@@ -36,6 +42,10 @@ record Contender(
 
   Contender named(String newName) {
     return new Contender(newName, kind, input, command, before, delay);
+  }
+
+  Contender unordered() {
+    return new Contender(name, Kind.UNORDERED_PEER, input, command, before, delay);
   }
 
   Contender after(String sql) {

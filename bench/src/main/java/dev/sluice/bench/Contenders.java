@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,7 +34,8 @@ final class Contenders {
     if (input.badEvery() > 0) {
       all.addAll(List.of("--max-errors", "unlimited", "--rejects", REJECTS));
     }
-    String load = quote(Options.ROOT.resolve("sluice")) + " load";
+    String launcher = Options.ROOT.resolve("sluice").toString();
+    String load = quote(System.getenv().getOrDefault("SLUICE", launcher)) + " load";
     return new Contender(
         "sluice", Kind.SLUICE, input, data -> words(load, source(data, input), words(all)));
   }
@@ -59,6 +61,7 @@ final class Contenders {
             case GZIP -> "zcat <" + quote(path) + fromPipe;
             case ZSTD_ON_STDIN -> "zstd -dc <" + quote(path) + fromPipe;
             case FOLDER, OBJECTS -> copyFiles(into, Data.list(path));
+            case GZIP_FOLDER -> copyGzipFiles(into, Data.list(path));
           };
         });
   }
@@ -70,18 +73,63 @@ final class Contenders {
         input,
         data -> {
           String into = into(data, input);
-          return input.packing() == Packing.FOLDER
-              ? together(shares(Data.list(data.packed(input))), files -> copyFiles(into, files))
-              : together(data.parts(input), part -> psql(copyCsv(into, part)));
+          return switch (input.packing()) {
+            case FOLDER -> together(shares(data, input), files -> copyFiles(into, files));
+            case GZIP_FOLDER -> together(shares(data, input), files -> copyGzipFiles(into, files));
+            default -> together(data.parts(input), part -> psql(copyCsv(into, part)));
+          };
         });
+  }
+
+  /** The same over a file, with COPY's own filter. */
+  static Contender parallelCopy(Input input, String condition) {
+    return peer(
+        "parallel-copy",
+        input,
+        data ->
+            together(
+                data.parts(input),
+                part -> psql(copyCsv(input.table(), part) + " WHERE " + condition)));
+  }
+
+  /** On each core, a part of the file goes to a temporary table, and is merged from there. */
+  static Contender parallelMerge(Input input) {
+    return peer(
+        "parallel-merge",
+        input,
+        data -> mergeParts(data, input, data.parts(input), Contenders::copyCsv));
   }
 
   /** The server taking ready-made binary COPY on one connection per core. */
   static Contender limit(Input input) {
-    Function<Path, String> copy =
-        part -> psql("\\copy " + input.table() + " FROM " + literal(part) + " BINARY");
+    return limit(input, "");
+  }
+
+  /** The same with COPY's own filter, unless that is empty. */
+  static Contender limit(Input input, String condition) {
+    String where = condition.isEmpty() ? "" : " WHERE " + condition;
     return new Contender(
-        "limit", Kind.LIMIT, input, data -> together(data.binaryParts(input), copy));
+        "limit",
+        Kind.LIMIT,
+        input,
+        data -> {
+          String into = into(data, input);
+          String copy =
+              together(data.binaryParts(input), part -> psql(copyBinary(into, part) + where));
+          String indexes = input.workload().indexes();
+          return indexes.isEmpty()
+              ? copy
+              : "(" + copy + ")\n" + psql("SET maintenance_work_mem = '256MB'", indexes);
+        });
+  }
+
+  /** {@link #parallelMerge} of ready-made binary. */
+  static Contender mergeLimit(Input input) {
+    return new Contender(
+        "limit",
+        Kind.LIMIT,
+        input,
+        data -> mergeParts(data, input, data.binaryParts(input), Contenders::copyBinary));
   }
 
   static Contender jsonb(Input input) {
@@ -153,6 +201,10 @@ final class Contenders {
     return "\\copy " + into + " FROM " + literal(file) + " CSV HEADER";
   }
 
+  private static String copyBinary(String into, Path file) {
+    return "\\copy " + into + " FROM " + literal(file) + " BINARY";
+  }
+
   private static Contender peer(String name, Input input, Contender.Command command) {
     return new Contender(name, Kind.PEER, input, command);
   }
@@ -168,6 +220,37 @@ final class Contenders {
   // One COPY for all the files spares a round trip and a commit for each.
   private static String copyFiles(String into, List<Path> files) {
     return words("tail -q -n +2", words(files), "|", psql("\\copy " + into + " FROM PSTDIN CSV"));
+  }
+
+  private static String copyGzipFiles(String into, List<Path> files) {
+    String copy = "\\copy " + into + " FROM PROGRAM %s CSV HEADER";
+    return psql(
+        files.stream()
+            .map(file -> copy.formatted(literal("zcat " + quote(file))))
+            .toArray(String[]::new));
+  }
+
+  /** Merges on the first column, and writes only the rows that differ. */
+  private static String mergeParts(
+      Data data, Input input, List<Path> parts, BiFunction<String, Path, String> copy)
+      throws IOException {
+    List<String> columns = List.of(data.columns(input).split(","));
+    List<String> values = columns.subList(1, columns.size());
+    String merge =
+        """
+        ANALYZE staging (%2$s);
+        MERGE INTO %1$s t USING staging s ON t.%2$s = s.%2$s
+        WHEN MATCHED AND (t.%3$s) IS DISTINCT FROM (s.%4$s) THEN UPDATE SET (%5$s) = (s.%4$s)
+        WHEN NOT MATCHED THEN INSERT VALUES (s.%2$s, s.%4$s)
+        """
+            .formatted(
+                input.table(),
+                columns.getFirst(),
+                String.join(", t.", values),
+                String.join(", s.", values),
+                String.join(", ", values));
+    return together(
+        parts, part -> staged("LIKE " + input.table(), copy.apply("staging", part), merge));
   }
 
   private static String stageJson(Input input, Path file) {
@@ -223,7 +306,8 @@ final class Contenders {
         + "for pid in \"${pids[@]}\"; do wait $pid || status=$?; done; exit ${status:-0}";
   }
 
-  private static List<List<Path>> shares(List<Path> files) {
+  private static List<List<Path>> shares(Data data, Input folder) throws IOException {
+    List<Path> files = Data.list(data.packed(folder));
     int count = Math.min(Machine.CORES, files.size());
     return IntStream.range(0, count)
         .mapToObj(i -> files.subList(i * files.size() / count, (i + 1) * files.size() / count))

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** Makes each input file once, and again only when its recipe changes. */
 final class Data {
   private static final int SMALL_FILES = 2000;
+  private static final int GZIP_FILES = 24;
   private static final int OBJECTS = 200;
   private static final int REPEATS = 10;
 
@@ -57,6 +58,7 @@ final class Data {
       case LARGE_PARQUET -> parquet(input, input.withRows(input.rows() / REPEATS), "large");
       case ZSTD_ON_STDIN -> compressed(input, "zstd", ".zst");
       case FOLDER -> split(input, (int) scaled(SMALL_FILES));
+      case GZIP_FOLDER -> gzipFolder(input);
       case OBJECTS -> split(input, (int) scaled(OBJECTS));
     };
   }
@@ -81,7 +83,9 @@ final class Data {
         target -> {
           Files.createDirectory(target);
           List<String> script = new ArrayList<>(List.of(workload.drop(), workload.create()));
-          script.add("CREATE TEMP TABLE part (LIKE " + input.table() + ");");
+          script.add(
+              "CREATE TEMP TABLE part AS SELECT %s FROM %s;"
+                  .formatted(columns(input), input.table()));
           for (int i = 0; i < parts.size(); i++) {
             script.add("\\copy part FROM " + literal(parts.get(i)) + " (FORMAT csv, HEADER)");
             script.add("\\copy part TO " + literal(target.resolve(i + ".bin")) + " BINARY");
@@ -126,11 +130,22 @@ final class Data {
         input.fileName() + suffix, recipe(input), target -> database.run(command + quote(target)));
   }
 
+  private Path gzipFolder(Input input) throws IOException {
+    Path file = file(input);
+    return cached(
+        input.fileName() + ".gzip-" + GZIP_FILES,
+        recipe(input),
+        target -> {
+          Splitter.split(file, rows(input), GZIP_FILES, target);
+          database.run("gzip -r " + quote(target));
+        });
+  }
+
   private Path parquet(Input input, Input csv, String layout) throws IOException {
     String command = Adbc.script("write", layout, rows(input), file(csv));
     return cached(
         input.label() + "-" + layout + ".parquet",
-        recipe(csv) + command,
+        recipe(csv) + rows(input) + Files.readString(Adbc.PROGRAM),
         target -> database.run(command + " " + quote(target)));
   }
 

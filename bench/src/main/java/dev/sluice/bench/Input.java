@@ -24,6 +24,7 @@ record Input(
     GZIP,
     ZSTD_ON_STDIN,
     FOLDER,
+    GZIP_FOLDER,
     OBJECTS,
     PARQUET,
     /**

@@ -20,6 +20,9 @@ final class Options {
         --data DIR          where the files are cached (bench/data)
         --pg-bin DIR        PostgreSQL's programs (pg_config --bindir)
         --existing          use a scratch database on the server in the PG* variables
+        --default-settings  leave the scratch server's settings as initdb makes them
+        --checkpoint        time a closing CHECKPOINT as part of each run
+        --files-only        make the files, and time nothing
         --json FILE         write every run and verdict
         --chart FILE.svg    draw the headline suite
       """;
@@ -37,6 +40,9 @@ final class Options {
   @Nullable Path json;
   @Nullable Path chart;
   boolean existing;
+  boolean defaultSettings;
+  boolean checkpoint;
+  boolean filesOnly;
   boolean list;
   boolean help;
 
@@ -53,6 +59,9 @@ final class Options {
     if (!(scale > 0) || runs < 1) {
       throw new IllegalArgumentException("--scale and --runs must be positive.");
     }
+    if (existing && defaultSettings) {
+      throw new IllegalArgumentException("--default-settings cannot change an existing server.");
+    }
     if (names.isEmpty()) {
       names.add(list ? "all" : "headline");
     }
@@ -68,6 +77,9 @@ final class Options {
       case "--json" -> json = path(word, rest);
       case "--chart" -> chart = path(word, rest);
       case "--existing" -> existing = true;
+      case "--default-settings" -> defaultSettings = true;
+      case "--checkpoint" -> checkpoint = true;
+      case "--files-only" -> filesOnly = true;
       case "--list" -> list = true;
       case "--help", "-h" -> help = true;
       case "java" -> {

@@ -1,6 +1,5 @@
 package dev.sluice.bench;
 
-import dev.sluice.bench.Contender.Kind;
 import dev.sluice.bench.Target.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a scenario's contenders did. A figure that is missing is NaN, and so are its ratios. */
 record Result(Scenario scenario, List<Entry> entries) {
-  /** Stands for a contender's name: the first peer that the scenario lists. */
-  static final String USUAL_PEER = "the usual peer";
-
   /** Stands for a contender's name, and has a time only if every peer has one. */
   static final String FASTEST_PEER = "the fastest peer";
 
@@ -60,14 +56,12 @@ record Result(Scenario scenario, List<Entry> entries) {
   double seconds(String name) {
     List<String> peers =
         scenario.contenders().stream()
-            .filter(contender -> contender.kind() == Kind.PEER)
+            .filter(contender -> contender.kind().isPeer())
             .map(Contender::name)
             .toList();
-    return switch (name) {
-      case USUAL_PEER -> seconds(peers.get(0));
-      case FASTEST_PEER -> peers.stream().mapToDouble(this::seconds).min().orElse(Double.NaN);
-      default -> figure(name, Entry::seconds);
-    };
+    return name.equals(FASTEST_PEER)
+        ? peers.stream().mapToDouble(this::seconds).min().orElse(Double.NaN)
+        : figure(name, Entry::seconds);
   }
 
   double megabytes(String name) {

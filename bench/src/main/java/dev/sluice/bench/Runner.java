@@ -19,12 +19,15 @@ final class Runner {
   private final Data data;
   private final Shell database;
   private final Checker checker;
+  private final boolean closingCheckpoint;
 
   private interface Step {
     void run() throws IOException;
   }
 
-  Runner(Scenario scenario, Server server, Data data) throws IOException {
+  Runner(Scenario scenario, Server server, Data data, boolean closingCheckpoint)
+      throws IOException {
+    this.closingCheckpoint = closingCheckpoint;
     this.scenario = scenario;
     this.server = server;
     this.data = data;
@@ -39,6 +42,7 @@ final class Runner {
       entry.rows = data.rows(entry.contender.input());
       attempt(entry, () -> entry.contender.command().script(data));
     }
+    saveFilledTable();
     database.run("sync");
     // The warm-up builds ./sluice, and leaves WAL segments for the timed runs to reuse.
     Entry first = entries.get(0);
@@ -55,6 +59,18 @@ final class Runner {
     }
     database.sql(scenario.workload().drop());
     return new Result(scenario, entries);
+  }
+
+  /** A table that holds rows before each run is filled once, and then copied. */
+  private void saveFilledTable() throws IOException {
+    Input existing = scenario.existing();
+    if (existing != null) {
+      Workload workload = scenario.workload();
+      String copy = Contenders.copyCsv(existing.table(), data.packed(existing));
+      database.sql(
+          workload.drop() + workload.create() + copy + "\nVACUUM ANALYZE " + existing.table());
+      server.save(database);
+    }
   }
 
   private void attempt(Entry entry, Step step) {
@@ -96,11 +112,13 @@ final class Runner {
 
   private void reset(Contender contender) throws IOException {
     Workload workload = scenario.workload();
-    database.sql(workload.drop() + workload.create() + contender.before());
-    Input existing = scenario.existing();
-    if (existing != null) {
-      String table = existing.table();
-      database.sql(Contenders.copyCsv(table, data.packed(existing)) + "\nVACUUM ANALYZE " + table);
+    if (scenario.existing() == null) {
+      String create =
+          contender.kind() == Kind.LIMIT ? workload.section("table") : workload.create();
+      database.sql(workload.drop() + create + contender.before());
+    } else {
+      server.restore(database);
+      database.sql(contender.before());
     }
     Path output = database.scratch().resolve(Contenders.OUTPUT);
     Shell.delete(output);
@@ -112,10 +130,11 @@ final class Runner {
     Path usage = shell.scratch().resolve("usage");
     double serverBefore = server.cpuSeconds().orElse(Double.NaN);
     Shell.Exit exit = shell.attempt(script, "time", "-qf", "%U %S %M", "-o", usage.toString());
+    double seconds = exit.seconds() + (closingCheckpoint ? server.checkpoint() : 0);
     double serverCpu = server.cpuSeconds().orElse(Double.NaN) - serverBefore;
     checker.checkExit(contender, exit);
     String[] figures = Files.readString(usage).strip().split(" ", -1);
     double clientCpu = Double.parseDouble(figures[0]) + Double.parseDouble(figures[1]);
-    return new Run(exit.seconds(), clientCpu, serverCpu, Long.parseLong(figures[2]) * 1024 / 1e6);
+    return new Run(seconds, clientCpu, serverCpu, Long.parseLong(figures[2]) * 1024 / 1e6);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing what the table holds before each run
  * @param surviving the share of those rows that the load does not overwrite
+ * @param kept the share of the input's good rows that the load stores
  */
 record Scenario(
     String name,
@@ -15,22 +16,27 @@ record Scenario(
     List<Target> targets,
     boolean asOwner,
     @Nullable Input existing,
-    double surviving) {
+    double surviving,
+    double kept) {
 
   static Scenario scenario(String name, Contender... contenders) {
-    return new Scenario(name, List.of(contenders), List.of(), false, null, 0);
+    return new Scenario(name, List.of(contenders), List.of(), false, null, 0, 1);
   }
 
   Scenario expecting(Target... goals) {
-    return new Scenario(name, contenders, List.of(goals), asOwner, existing, surviving);
+    return new Scenario(name, contenders, List.of(goals), asOwner, existing, surviving, kept);
   }
 
   Scenario runByOwner() {
-    return new Scenario(name, contenders, targets, true, existing, surviving);
+    return new Scenario(name, contenders, targets, true, existing, surviving, kept);
   }
 
   Scenario holding(Input rows, double shareThatSurvives) {
-    return new Scenario(name, contenders, targets, asOwner, rows, shareThatSurvives);
+    return new Scenario(name, contenders, targets, asOwner, rows, shareThatSurvives, kept);
+  }
+
+  Scenario keeping(double share) {
+    return new Scenario(name, contenders, targets, asOwner, existing, surviving, share);
   }
 
   Workload workload() {

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,12 @@ final class Server {
       admin = admin.with("PATH", bin + File.pathSeparator + System.getenv("PATH"));
     }
     if (!options.existing) {
-      startScratchServer(Path.of(bin.toString()));
+      startScratchServer(Path.of(bin.toString()), options.defaultSettings);
     }
     createDatabase(name, "");
   }
 
-  private void startScratchServer(Path bin) throws IOException {
+  private void startScratchServer(Path bin, boolean defaultSettings) throws IOException {
     if (!Files.isExecutable(bin.resolve("initdb"))) {
       throw new BenchException("initdb is not in '" + bin + "'. Use --pg-bin or --existing.");
     }
@@ -75,7 +76,7 @@ final class Server {
             + "initdb -D data -U postgres -A scram-sha-256 --pwfile=password -E UTF8 --no-locale");
     String settings =
         "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c TimeZone=UTC"
-            + " -c shared_buffers=2GB -c max_wal_size=16GB -c fsync=on";
+            + (defaultSettings ? "" : " -c shared_buffers=2GB -c max_wal_size=16GB");
     remember(inBin + "pg_ctl -D data -m immediate stop");
     admin.run(inBin + "pg_ctl -D data -l log -o " + quote(settings) + " start || ! cat log >&2");
     String pid = Files.readAllLines(home.resolve("data/postmaster.pid")).get(0);
@@ -84,7 +85,32 @@ final class Server {
 
   private void createDatabase(String database, String options) throws IOException {
     admin.sql("CREATE DATABASE " + database + " TEMPLATE template0 ENCODING 'UTF8' " + options);
-    remember(Shell.psql("DROP DATABASE " + database + " WITH (FORCE)"));
+    remember(Shell.psql(drop(database)));
+  }
+
+  /** Keeps a copy of a scratch database, for {@link #restore}. */
+  void save(Shell database) throws IOException {
+    String original = nameOf(database);
+    remember(Shell.psql(drop(original + "_saved")));
+    copy(original, original + "_saved", database);
+  }
+
+  void restore(Shell database) throws IOException {
+    copy(nameOf(database) + "_saved", nameOf(database), database);
+  }
+
+  private void copy(String from, String to, Shell user) throws IOException {
+    String ownedBy = user.equals(owner) ? " OWNER " + nameOf(user) : "";
+    admin.sql(
+        drop(to) + "CREATE DATABASE " + to + " STRATEGY file_copy TEMPLATE " + from + ownedBy);
+  }
+
+  private static String nameOf(Shell database) {
+    return Objects.requireNonNull(database.environment().get("PGDATABASE"));
+  }
+
+  private static String drop(String database) {
+    return "DROP DATABASE IF EXISTS " + database + " WITH (FORCE);";
   }
 
   /** The scratch database, as the role that the server was reached with. */
@@ -104,8 +130,11 @@ final class Server {
     return owner;
   }
 
-  void checkpoint() throws IOException {
+  /** Returns the seconds that it took. */
+  double checkpoint() throws IOException {
+    long start = System.nanoTime();
     admin.sql("CHECKPOINT");
+    return (System.nanoTime() - start) / 1e9;
   }
 
   /** CPU seconds of all the server's processes so far, where it is ours and Linux tells. */

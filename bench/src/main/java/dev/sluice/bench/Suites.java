@@ -14,7 +14,6 @@ import static dev.sluice.bench.Contenders.plainJdbcUpsert;
 import static dev.sluice.bench.Contenders.psqlUpsert;
 import static dev.sluice.bench.Contenders.sluice;
 import static dev.sluice.bench.Result.FASTEST_PEER;
-import static dev.sluice.bench.Result.USUAL_PEER;
 import static dev.sluice.bench.Scenario.scenario;
 import static dev.sluice.bench.Target.faster;
 import static dev.sluice.bench.Target.memoryWithin;
@@ -23,13 +22,12 @@ import static dev.sluice.bench.Target.underSeconds;
 import static dev.sluice.bench.Target.within;
 
 import dev.sluice.bench.Input.Packing;
-import dev.sluice.bench.Target.Verdict;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Every scenario and its targets. */
+/** Every suite, and the scenarios and targets of all but the {@link Headline}. */
 final class Suites {
   private static final Input METRICS = Input.of("metrics", 5_000_000);
   private static final Input TRIPS = Input.of("trips", 4_000_000);
@@ -42,14 +40,15 @@ final class Suites {
 
   private static final int MEGABYTES = 150;
 
-  static final List<Scenario> HEADLINE = headline();
+  static final List<Scenario> BASICS = basics();
   static final Map<String, List<Scenario>> ALL = all();
 
   private Suites() {}
 
   private static Map<String, List<Scenario>> all() {
     Map<String, List<Scenario>> suites = new LinkedHashMap<>();
-    suites.put("headline", HEADLINE);
+    suites.put("headline", Headline.SCENARIOS);
+    suites.put("basics", BASICS);
     suites.put("rejects", rejects());
     suites.put("files", files());
     suites.put("parquet", parquet());
@@ -66,7 +65,7 @@ final class Suites {
     return suites;
   }
 
-  private static List<Scenario> headline() {
+  private static List<Scenario> basics() {
     Input lines = METRICS.writtenBy("lines.jsonl");
     Target memory = underMegabytes("sluice", MEGABYTES);
     return List.of(
@@ -77,21 +76,6 @@ final class Suites {
             .expecting(faster("copy", 5), faster(FASTEST_PEER, 3), memory),
         scenario("metrics-jsonl", sluice(lines), library(lines), jsonb(lines), parallelJsonb(lines))
             .expecting(faster("jsonb", 6), faster("parallel-jsonb", 3), memory));
-  }
-
-  /** The targets of the headline suite as a whole; none unless all of it ran. */
-  static List<Verdict> geometricMeans(List<Result> headline) {
-    return headline.size() < HEADLINE.size()
-        ? List.of()
-        : List.of(
-            geometricMean(headline, USUAL_PEER, "copy or jsonb", 3),
-            geometricMean(headline, FASTEST_PEER, FASTEST_PEER, 1.9));
-  }
-
-  private static Verdict geometricMean(
-      List<Result> results, String peer, String label, double times) {
-    double logs = results.stream().mapToDouble(r -> Math.log(r.speedup("sluice", peer))).sum();
-    return Verdict.atLeast(faster(label, times).claim(), Math.exp(logs / results.size()), times);
   }
 
   private static Scenario unindexed(Input in, double overCopy, double overPeer, double toLimit) {
@@ -131,7 +115,10 @@ final class Suites {
 
   private static List<Scenario> files() {
     Input gzip = METRICS.packed(Packing.GZIP);
+    Input archives = METRICS.packed(Packing.GZIP_FOLDER);
     return List.of(
+        scenario("gzip-files", sluice(archives), parallelCopy(archives), limit(METRICS))
+            .expecting(faster("parallel-copy", 1), underMegabytes("sluice", MEGABYTES)),
         scenario("gzip", sluice(gzip), copy(gzip).named("zcat-copy"))
             .expecting(faster("zcat-copy", 1.5)),
         scenario(
@@ -165,7 +152,15 @@ final class Suites {
     Input more = ORDERS.writtenBy("all-new.csv");
     Input million = ORDERS.withRows(1_000_000);
     Input changes = million.writtenBy("half-new.csv");
+    Input visits = Input.of("visits", 3_000_000);
     return List.of(
+        scenario(
+                "omitted-key",
+                sluice(visits),
+                copy(visits),
+                parallelCopy(visits).unordered(),
+                limit(visits))
+            .expecting(faster(FASTEST_PEER, 1.2)),
         scenario(
                 "orders-owner",
                 sluice(ORDERS, "--defer", "all").named("defer-all"),

@@ -2,6 +2,7 @@ package dev.sluice.bench;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,18 +11,25 @@ record Workload(String table) {
   private static final Pattern CREATED_TABLE = Pattern.compile("CREATE TABLE (\\w+)");
 
   String section(String name) throws IOException {
+    return find(name)
+        .orElseThrow(() -> new BenchException(table + ".sql has no section [" + name + "]."));
+  }
+
+  private Optional<String> find(String name) throws IOException {
     String text = Files.readString(Options.ROOT.resolve("bench/workloads/" + table + ".sql"));
     Matcher section =
         Pattern.compile("(?ms)^-- \\[" + Pattern.quote(name) + "]$(.*?)(?=^-- \\[|\\z)")
             .matcher(text);
-    if (!section.find()) {
-      throw new BenchException(table + ".sql has no section [" + name + "].");
-    }
-    return section.group(1).strip() + "\n";
+    return section.find() ? Optional.of(section.group(1).strip() + "\n") : Optional.empty();
   }
 
   String create() throws IOException {
-    return section("table");
+    return section("table") + indexes();
+  }
+
+  /** The keys and indexes that the server's limit builds after the rows; often none. */
+  String indexes() throws IOException {
+    return find("indexes").orElse("");
   }
 
   /** Undoes {@link #create}, and leaves anything else, such as Sluice's ledger, in place. */
