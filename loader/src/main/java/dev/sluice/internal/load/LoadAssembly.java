@@ -25,9 +25,12 @@ import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
+import dev.sluice.internal.table.CopyTransform;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.table.TransformCode;
+import dev.sluice.internal.write.CopyFilter;
 import dev.sluice.internal.write.Destination;
 import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
@@ -60,7 +63,14 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
                 || (glance
                     && !target.site().has(TableContext.Fact.TABLE_EXISTS)
                     && Planner.hidesNewTable(facts)));
-    Deferral deferral = Planner.mayDefer(facts) ? deferral(input) : Deferral.NONE;
+    boolean runsUserSql =
+        facts.has(Fact.TRANSFORMS)
+            && !(facts.hasAny(Fact.LARGE, Fact.REHEARSAL)
+                && TransformCode.isPlain(lead, bound.transform(), bound.slots()));
+    CopyTransform byCopy =
+        !runsUserSql && Planner.mayTransformByCopy(facts) ? copyTransform(facts) : null;
+    facts = facts.with(Fact.TRANSFORMS_BY_COPY, byCopy != null);
+    Deferral deferral = Planner.mayDefer(facts) ? deferral(input, runsUserSql) : Deferral.NONE;
     facts =
         facts
             .with(Fact.DEFERS, !deferral.isNothing())
@@ -83,7 +93,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             time.offsets(lead, hasInstants && input.large() && !glance),
             time.zoneKnown(),
             stage == null ? null : stage.staging(),
-            new Lineage(bound.transform().places()));
+            byCopy == null || glance ? new Lineage(bound.transform().places()) : byCopy.added());
     Batching batching =
         job.records.batching(
             Batchings.choose(
@@ -107,6 +117,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             stage == null ? table.sql() : stage.name(),
             wire,
             bound.transform(),
+            byCopy == null ? CopyFilter.NONE : byCopy.filter(),
             stage == null && table.maySuppressRows()),
         stage == null
             ? new DirectLanding(deferral, job.meters::phase)
@@ -132,13 +143,22 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         : staged;
   }
 
-  private Deferral deferral(InputFacts input) {
+  private @Nullable CopyTransform copyTransform(Facts facts) {
+    // A doubtful array is set aside before COPY's filter, and after INSERT's.
+    return facts.has(Fact.SETS_ROWS_ASIDE)
+            && bound.slots().stream().anyMatch(slot -> slot.type().element() != null)
+        ? null
+        : CopyTransform.of(lead, target.info(), bound.transform(), bound.slots());
+  }
+
+  private Deferral deferral(InputFacts input, boolean runsUserSql) {
     return Deferral.choose(
         lead,
         target.site(),
         target.info(),
         target.settings(),
         new Deferral.Size(input.large(), input.bytes()),
+        runsUserSql,
         glance ? null : job.waitingForLock(),
         job::notice);
   }

@@ -12,6 +12,7 @@ import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.value.ZoneOffsets;
 import dev.sluice.internal.write.ColumnArrays;
+import dev.sluice.internal.write.CopyFilter;
 import dev.sluice.internal.write.Destination;
 import dev.sluice.internal.write.InsertSql;
 import dev.sluice.options.Method;
@@ -53,6 +54,7 @@ final class TransformCheck {
             table.sql(),
             new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null, Lineage.NONE),
             bound.transform(),
+            CopyFilter.NONE,
             false);
     var shape =
         new RowShape(

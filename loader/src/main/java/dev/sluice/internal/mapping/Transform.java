@@ -39,7 +39,15 @@ public record Transform(
   /**
    * The name of a record's input, or the number of its line, for a column or for the SQL to read.
    */
-  public record Place(SentField slot, boolean isFile) {}
+  public record Place(SentField slot, boolean isFile) {
+    /** Returns null unless the SQL only names a place, which the column can take as it is. */
+    public static @Nullable Place storedIn(Column column, String sql) {
+      return PLAIN_TYPES.getOrDefault(sql.strip(), Set.of()).contains(column.type().receiver())
+              && !column.type().isDomain()
+          ? new Place(SentField.of(column, -1), sql.strip().equals(FILE))
+          : null;
+    }
+  }
 
   /**
    * If the SQL only puts the place into columns, those are sent like any other, and no SQL is left.
@@ -50,9 +58,9 @@ public record Transform(
     settings.set.forEach((name, sql) -> {
       Column column = matcher.named(name, Message.of("--set"));
       assignments.put(column.name(), sql);
-      if (PLAIN_TYPES.getOrDefault(sql.strip(), Set.of()).contains(column.type().receiver())
-          && !column.type().isDomain()) {
-        plain.add(new Place(SentField.of(column, -1), sql.strip().equals(FILE)));
+      Place place = Place.storedIn(column, sql);
+      if (place != null) {
+        plain.add(place);
       }
     });
     if (settings.where == null && plain.size() == assignments.size()) {

@@ -82,6 +82,7 @@ record StagePublication(
                 target.info(),
                 settings,
                 new Deferral.Size(rows() >= FEWEST_ROWS_TO_DEFER, -1),
+                false,
                 lockPatience(),
                 LOG::info);
       }

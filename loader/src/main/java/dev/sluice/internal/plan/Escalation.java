@@ -10,6 +10,14 @@ import java.util.Set;
  * many, so a load cannot go on for ever.
  */
 public final class Escalation {
+  private static final Set<Setback> INSERT_MAY_AVOID =
+      EnumSet.of(
+          Setback.BAD_VALUE,
+          Setback.BROKEN_CHECK,
+          Setback.BAD_ROW,
+          Setback.SPLIT_STATEMENT,
+          Setback.REFUSED);
+
   private Escalation() {}
 
   /** Returns the precautions of the next attempt, or nothing if the load has failed. */
@@ -26,6 +34,8 @@ public final class Escalation {
       return List.of(Precaution.NO_DEFERRAL);
     } else if (plan.errors() != Plan.Errors.BY_RETRYING) {
       return List.of();
+    } else if (plan.facts().has(Fact.TRANSFORMS_BY_COPY) && INSERT_MAY_AVOID.contains(setback)) {
+      return List.of(Precaution.TRANSFORM_BY_INSERT);
     }
     boolean parallel = plan.distribution() != Plan.Distribution.IN_ORDER;
     // A merge has already tried again without what it deferred.

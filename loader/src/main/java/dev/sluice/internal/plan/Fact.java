@@ -62,6 +62,8 @@ public enum Fact {
   TOO_MANY_LOCKS,
 
   // The shortcuts that were found.
+  /** COPY gives what the INSERT with --where and --set would. */
+  TRANSFORMS_BY_COPY,
   SPLITS_BY_KEY,
   DEFERS,
   DEFERS_EXCLUSIVELY

@@ -16,7 +16,9 @@ public final class Planner {
     boolean readOnce = !facts.has(Fact.REREADABLE);
     boolean oneStatement =
         !batches && facts.hasAny(Fact.REFERS_TO_ITSELF, Fact.WHOLE_LOAD_TRIGGERS);
-    boolean inserts = facts.hasAny(Fact.ASKS_FOR_INSERT, Fact.TRANSFORMS);
+    boolean inserts =
+        facts.has(Fact.ASKS_FOR_INSERT)
+            || (facts.has(Fact.TRANSFORMS) && !facts.has(Fact.TRANSFORMS_BY_COPY));
     boolean wantsStage =
         expectsBadRows(facts)
             || (readOnce && (oneStatement || facts.has(Fact.DEFERS)))
@@ -72,6 +74,19 @@ public final class Planner {
         && !locates(facts)
         && (facts.has(Fact.ASKS_TO_DEFER) || !facts.has(Fact.THROTTLED))
         && (facts.has(Fact.CAN_STAGE) || (facts.has(Fact.REREADABLE) && !expectsBadRows(facts)));
+  }
+
+  /** The rows must go straight to a table, in an attempt that can be made again by INSERT. */
+  public static boolean mayTransformByCopy(Facts facts) {
+    Plan plan = plan(facts.with(Fact.TRANSFORMS_BY_COPY, true));
+    return facts.has(Fact.TRANSFORMS)
+        && facts.hasAny(Fact.LARGE, Fact.REHEARSAL)
+        && !facts.hasAny(Fact.TRIGGERS, Fact.STORED_ELSEWHERE)
+        && !facts.takes(Precaution.TRANSFORM_BY_INSERT)
+        && plan.method() == Method.COPY
+        && plan.errors() == Plan.Errors.BY_RETRYING
+        && !plan.isStaged()
+        && !plan.oneStatement();
   }
 
   /** The client must know each row's key, and nothing may be recorded in the input's order. */

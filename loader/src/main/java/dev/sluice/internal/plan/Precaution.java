@@ -6,6 +6,8 @@ public enum Precaution {
   CHECK_VALUES,
   /** Ask it about NOT NULL and the checks, before the rows are sent. */
   CHECK_ROWS,
+  /** Leave --where and --set to INSERT, which does not judge the rows that it filters out. */
+  TRANSFORM_BY_INSERT,
   NO_DEFERRAL,
   ONE_CONNECTION,
   /** Load nothing: send the batches that had no verdict again, to name the bad row. */

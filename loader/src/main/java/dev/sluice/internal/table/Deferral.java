@@ -58,6 +58,7 @@ public final class Deferral {
   /**
    * Decides what to defer. It takes locks only for a deferral that the user asked for.
    *
+   * @param runsUserSql whether --where or --set may read a table, or have a side effect
    * @param patience how to wait for those; null to take none
    */
   public static Deferral choose(
@@ -66,6 +67,7 @@ public final class Deferral {
       TableInfo table,
       TableSettings settings,
       Size size,
+      boolean runsUserSql,
       @Nullable Backoff patience,
       Consumer<String> notices) {
     boolean asked = settings.defer == Defer.INDEXES || settings.defer == Defer.ALL;
@@ -77,7 +79,7 @@ public final class Deferral {
       }
       return NONE;
     } else if (!asked) {
-      return automatic(session, site, table, settings, size);
+      return runsUserSql ? NONE : automatic(session, site, table, settings, size);
     }
     Deferral deferral = asked(session, site, table, settings, size);
     if (!deferral.isExclusive()) {
@@ -109,9 +111,7 @@ public final class Deferral {
   private static Deferral automatic(
       Session session, TableContext site, TableInfo table, TableSettings settings, Size size) {
     // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
-    if (table.is(Trait.TRIGGERS)
-        || site.has(TableContext.Fact.EVENT_TRIGGERS)
-        || settings.transforms()) {
+    if (table.is(Trait.TRIGGERS) || site.has(TableContext.Fact.EVENT_TRIGGERS)) {
       return NONE;
     }
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());

@@ -50,7 +50,9 @@ final class CopyWriter implements RowWriter {
   }
 
   private void write(Payload payload, RowShape shape, int from, int to) {
-    if (shape.slots().isEmpty()) {
+    if (!destination.copyFilter().admits(payload, shape, from, to)) {
+      throw new StatementSplit();
+    } else if (shape.slots().isEmpty()) {
       endStatement();
       long stored =
           session.execute(
@@ -75,11 +77,12 @@ final class CopyWriter implements RowWriter {
     }
     slots = shape.slots();
     String wanted =
-        "COPY %s (%s) FROM STDIN%s"
+        "COPY %s (%s) FROM STDIN%s%s"
             .formatted(
                 destination.table(),
                 Sql.names(shape.slots().stream().map(SentField::name).toList()),
-                inBinary ? " (FORMAT binary)" : "");
+                inBinary ? " (FORMAT binary)" : "",
+                destination.copyFilter().clause());
     if (copy != null && wanted.equals(statement)) {
       return;
     } else if (copy != null && oneStatement) {
@@ -171,7 +174,9 @@ final class CopyWriter implements RowWriter {
     long rows = sent;
     copy = null;
     sent = 0;
-    counts = counts.plus(destination.account(rows, 0, session.call(connection -> open.endCopy())));
+    long stored = session.call(connection -> open.endCopy());
+    long filtered = destination.copyFilter().condition() == null ? 0 : rows - stored;
+    counts = counts.plus(destination.account(rows, filtered, stored));
   }
 
   @Override

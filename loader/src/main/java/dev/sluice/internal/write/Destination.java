@@ -13,10 +13,15 @@ import dev.sluice.report.Counts;
  * The table that rows are sent to, and what happens to them on the way.
  *
  * @param table its name in SQL
+ * @param copyFilter the part of the transform that is left to COPY, if that is the method
  * @param maySuppressRows whether it may rightly store fewer rows than it gets
  */
 public record Destination(
-    String table, WireFormat wire, Transform transform, boolean maySuppressRows) {
+    String table,
+    WireFormat wire,
+    Transform transform,
+    CopyFilter copyFilter,
+    boolean maySuppressRows) {
   public RowWriter writerOn(Session session, boolean oneStatement) {
     return wire.method() == Method.COPY
         ? new CopyWriter(session, this, oneStatement)

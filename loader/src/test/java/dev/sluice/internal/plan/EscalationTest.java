@@ -37,6 +37,9 @@ class EscalationTest {
           MATCHES_BY_KEY SPLITS_BY_KEY   | UNREADABLE_KEY  | +ONE_CONNECTION
           MATCHES_BY_KEY SPLITS_BY_KEY   | BAD_ROW         | +STAGE
           MATCHES_BY_KEY                 | CONFLICT        | +SAVEPOINTS
+          TRANSFORMS TRANSFORMS_BY_COPY  | BAD_VALUE       | +TRANSFORM_BY_INSERT
+          TRANSFORMS TRANSFORMS_BY_COPY  | SPLIT_STATEMENT | +TRANSFORM_BY_INSERT
+          TRANSFORMS TRANSFORMS_BY_COPY  | CONFLICT        | +STAGE
           +LOCATE                        | NOT_LOCATED     | +LOCATE +LOCATED +STAGE
           +STAGE +SAVEPOINTS             | BAD_ROW         |
           -REREADABLE                    | BAD_ROW         |

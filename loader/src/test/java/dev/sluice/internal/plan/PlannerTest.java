@@ -61,6 +61,7 @@ class PlannerTest {
           MATCHES_BY_KEY REFUSES_COPY          | IN_ORDER | KEY_ORDER          | STAGED | COPY   | BY_RETRYING        | false
           REFUSES_COPY                         | ANY      |                    | DIRECT | INSERT | BY_RETRYING        | true
           TRANSFORMS REFERS_TO_ITSELF          | IN_ORDER | SELF_REFERENCE     | STAGED | INSERT | BY_RETRYING        | false
+          TRANSFORMS TRANSFORMS_BY_COPY        | ANY      |                    | DIRECT | COPY   | BY_RETRYING        | true
           TRIGGERS                             | IN_ORDER | TRIGGERS           | DIRECT | COPY   | BY_RETRYING        | false
           NUMBERS_ROWS                         | IN_ORDER | SERIAL_VALUES      | DIRECT | COPY   | BY_RETRYING        | false
           RUNS_SQL_BEFORE                      | IN_ORDER | SQL_BEFORE         | DIRECT | COPY   | BY_RETRYING        | false
@@ -121,5 +122,26 @@ class PlannerTest {
                 Planner.mayDefer(facts),
                 Planner.maySplitByKey(facts)))
         .containsExactly(hides, defers, splits);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "LARGE, true",
+    "REPLACES, true",
+    "SETS_ROWS_ASIDE +NO_DEFERRAL, true",
+    "-LARGE, false",
+    "-REREADABLE, false",
+    "COMMITS_EACH_BATCH, false",
+    "MATCHES_BY_KEY, false",
+    "ASKS_FOR_INSERT, false",
+    "REFUSES_COPY, false",
+    "TRIGGERS, false",
+    "REFERS_TO_ITSELF, false",
+    "+TRANSFORM_BY_INSERT, false",
+    "+STAGE, false",
+    "+LOCATE, false"
+  })
+  void saysWhenCopyMayFilter(String changes, boolean may) {
+    assertThat(Planner.mayTransformByCopy(facts("TRANSFORMS " + changes))).isEqualTo(may);
   }
 }

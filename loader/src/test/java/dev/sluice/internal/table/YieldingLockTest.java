@@ -76,6 +76,7 @@ class YieldingLockTest {
         Catalog.lockAndRead(session, site, ""),
         new TableSettings(),
         new Deferral.Size(true, 1),
+        false,
         null,
         notice -> {});
   }
