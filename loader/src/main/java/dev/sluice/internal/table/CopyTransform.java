@@ -159,25 +159,20 @@ public record CopyTransform(CopyFilter filter, Lineage added) {
       return null;
     }
     String query =
-        "SELECT v IS NULL, pg_catalog.format('%%s', v) FROM (VALUES (CAST((%s\n) AS %s))) AS constant (v)"
+        "SELECT pg_catalog.format('%%s', v) FROM (VALUES (CAST((%s\n) AS %s))) AS constant (v) WHERE v IS NOT NULL"
             .formatted(sql, type.names().bare());
-    var text = new Bytes();
-    var binary = new Bytes();
-    boolean[] encoded = {false};
-    session.attempt(
-        DbError::isSurvivable,
-        () ->
-            session.query(
-                query,
-                row -> {
-                  if (row.getBoolean(1)) {
-                    text.putNullField();
-                    binary.putNullField();
-                    return encoded[0] = true;
-                  }
-                  text.putField(row.getString(2));
-                  return encoded[0] = encoder.encodeObject(row.getString(2), binary);
-                }));
-    return encoded[0] ? new Lineage.Constant(SentField.of(column, -1), text, binary) : null;
+    List<String> values = new ArrayList<>();
+    Runnable evaluate = () -> values.addAll(session.query(query, row -> row.getString(1)));
+    if (session.attempt(DbError::isSurvivable, evaluate) != null) {
+      return null;
+    }
+    var constant = new Lineage.Constant(SentField.of(column, -1), new Bytes(), new Bytes());
+    if (values.isEmpty()) {
+      constant.text().putNullField();
+      constant.binary().putNullField();
+      return constant;
+    }
+    constant.text().putField(values.getFirst());
+    return encoder.encodeObject(values.getFirst(), constant.binary()) ? constant : null;
   }
 }
