@@ -22,7 +22,7 @@ public interface ModifierCheck {
           (bytes, at, length, _) -> length <= limit || bytes.array()[at + length - 1] != ' ';
       case "bpcharrecv" ->
           (bytes, at, length, _) -> onlyCompared || (length == limit && isAscii(bytes, at, length));
-      case "numeric_recv" -> ofScale((limit & 0x7ff ^ 0x400) - 0x400, onlyCompared);
+      case "numeric_recv" -> ofScale(((limit & 0x7ff) ^ 0x400) - 0x400, onlyCompared);
       case "timestamp_recv", "timestamptz_recv", "time_recv" -> ofPrecision(type.modifier());
       default -> null;
     };
@@ -42,7 +42,8 @@ public interface ModifierCheck {
         int sent = decimals(bytes, at, length);
         return sent >= 0 && sent <= digits;
       }
-      long micros = (long) bytes.intAt(at) << 32 | bytes.intAt(at + Integer.BYTES) & 0xffffffffL;
+      long micros =
+          (long) bytes.intAt(at) << 32 | Integer.toUnsignedLong(bytes.intAt(at + Integer.BYTES));
       return micros % unit == 0;
     };
   }
