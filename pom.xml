@@ -42,6 +42,10 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Tests with these tags need a program besides the JDK. -->
     <excludedGroups>pgbouncer,docker</excludedGroups>
+    <!-- Tests end before the optimizing compiler would pay for itself. -->
+    <test.jvm.options>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
+    <!-- Each has a server of its own. Many tests wait, so there are more than two cores could run. -->
+    <test.forks>3</test.forks>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
@@ -247,12 +251,14 @@
           <version>3.7.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm.options}</argLine>
+            <forkCount>${test.forks}</forkCount>
             <environmentVariables>
               <!-- The tests' servers are on loopback, whatever proxy the developer has. -->
               <no_proxy>*</no_proxy>
             </environmentVariables>
             <systemPropertyVariables>
+              <sluice.serverTemplate>${maven.multiModuleProjectDirectory}/target/server-template</sluice.serverTemplate>
               <!-- A test that waits for a latch in vain fails, instead of hanging the build. -->
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
@@ -339,6 +345,7 @@
                       <includes>
                         <include>classes/**/*.class</include>
                         <include>test-classes/**/*.class</include>
+                        <include>server-template/**</include>
                       </includes>
                     </fileset>
                   </filesets>
@@ -399,6 +406,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Some tests look at all of a server's sessions, so they take turns on a given one. -->
+    <profile>
+      <id>given-server</id>
+      <activation>
+        <property>
+          <name>env.SLUICE_TEST_DB</name>
+        </property>
+      </activation>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
     </profile>
 
     <profile>

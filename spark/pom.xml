@@ -151,7 +151,8 @@
         <configuration>
           <classesDirectory>${shaded.jar}</classesDirectory>
           <classpathDependencyExcludes>dev.sluice:sluice</classpathDependencyExcludes>
-          <argLine>-Xmx1g "@${project.basedir}/src/test/jvm.options"</argLine>
+          <forkCount>1</forkCount>
+          <argLine>${test.jvm.options} -Xmx1g "@${project.basedir}/src/test/jvm.options"</argLine>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -39,7 +39,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- As the command's launcher does, so that a proxy's tunnel can take a password. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -Djdk.http.auth.tunneling.disabledSchemes=</argLine>
+          <argLine>${test.jvm.options} -Djdk.http.auth.tunneling.disabledSchemes=</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -34,8 +34,8 @@ record Command(Path folder, String uri, List<String> javaOptions) {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "--enable-native-access=ALL-UNNAMED"));
+                "@" + Path.of("src/dist/lib/jvm.options").toAbsolutePath(),
+                "-XX:TieredStopAtLevel=1"));
     line.addAll(0, wrapper);
     line.addAll(javaOptions);
     line.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));

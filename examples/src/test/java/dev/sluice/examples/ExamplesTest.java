@@ -116,7 +116,12 @@ class ExamplesTest {
     List<String> command =
         new ArrayList<>(
             List.of(
-                java, "-Xmx24m", "-cp", System.getProperty("java.class.path"), program.getName()));
+                java,
+                "-Xmx24m",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                program.getName()));
     command.addAll(List.of(arguments));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();

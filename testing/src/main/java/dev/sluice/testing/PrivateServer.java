@@ -6,7 +6,6 @@ import dev.sluice.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +13,6 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A server of one test's own, from the embedded server's programs: a primary that may be crashed
@@ -22,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PrivateServer implements AutoCloseable {
   private static final Set<PrivateServer> RUNNING = ConcurrentHashMap.newKeySet();
-  private static @Nullable Path template;
+
+  static {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> RUNNING.forEach(PrivateServer::close), "private-servers-stop"));
+  }
 
   private final TemporaryFolder folder;
   private final EmbeddedPostgres server;
@@ -38,7 +41,7 @@ public final class PrivateServer implements AutoCloseable {
 
   /** Starts an empty primary. Each setting is a line of postgresql.conf. */
   public static PrivateServer start(String... settings) throws IOException {
-    return new PrivateServer(ServerCopy.of(template()), List.of(settings));
+    return new PrivateServer(ServerCopy.of(ServerTemplate.folder()), List.of(settings));
   }
 
   /** Starts a streaming standby of this server, and returns once it has caught up. */
@@ -117,26 +120,5 @@ public final class PrivateServer implements AutoCloseable {
   private void configure(String name, String value) {
     superuser.run("ALTER SYSTEM SET " + name + " = '" + value + "'");
     superuser.run("SELECT pg_reload_conf()");
-  }
-
-  /** Unpacking and initdb take seconds, and a copy of their result a tenth of one. */
-  private static synchronized Path template() throws IOException {
-    if (template == null) {
-      var made = TemporaryFolder.create("sluice-server-template");
-      Runnable discard =
-          () -> {
-            RUNNING.forEach(PrivateServer::close); // They run the template's programs.
-            made.delete();
-          };
-      Runtime.getRuntime().addShutdownHook(new Thread(discard, "private-servers-stop"));
-      EmbeddedPostgres.start(made.path()).close();
-      Files.write(
-          made.path().resolve("data/postgresql.conf"),
-          // A crash of the server alone loses nothing that the kernel holds.
-          List.of("fsync = off", "wal_retrieve_retry_interval = 50ms"),
-          APPEND);
-      template = made.path();
-    }
-    return template;
   }
 }
