@@ -45,7 +45,8 @@ public final class Resumption {
   }
 
   /** The lead has done nothing yet that must not be committed. A dry run changes nothing. */
-  public AttemptLedger open(Session lead, TableContext site, Facts facts, boolean dryRun) {
+  public AttemptLedger open(Session lead, TableContext site, Facts facts) {
+    boolean dryRun = facts.has(Fact.DRY_RUN);
     List<String> files =
         records.identities().size() == records.names().size() ? records.identities() : List.of();
     var ledger = new Ledger(site.name(), run.loadId, files, runId);

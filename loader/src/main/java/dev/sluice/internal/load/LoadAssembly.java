@@ -40,7 +40,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the facts that the planner asks for, and builds the parts that its plan names. */
-record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords bound, boolean glance) {
+record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords bound) {
   PreparedLoad assemble(Facts given, TimeSettings time) {
     TableInfo table = target.info();
     List<BoundRecords.Provided> known = bound.known();
@@ -60,7 +60,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         facts.with(
             Fact.HIDDEN,
             target.isHidden()
-                || (glance
+                || (facts.has(Fact.GLANCE)
                     && !target.site().has(TableContext.Fact.TABLE_EXISTS)
                     && Planner.hidesNewTable(facts)));
     boolean runsUserSql =
@@ -70,7 +70,8 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
     CopyTransform byCopy =
         !runsUserSql && Planner.mayTransformByCopy(facts) ? copyTransform(facts) : null;
     facts = facts.with(Fact.TRANSFORMS_BY_COPY, byCopy != null);
-    Deferral deferral = Planner.mayDefer(facts) ? deferral(input, runsUserSql) : Deferral.NONE;
+    Deferral deferral =
+        Planner.mayDefer(facts) ? deferral(facts, input, runsUserSql) : Deferral.NONE;
     facts =
         facts
             .with(Fact.DEFERS, !deferral.isNothing())
@@ -83,17 +84,18 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
                 Fact.JOINT_COMMIT_DENIED,
                 Planner.commitsJointly(facts) && !JointCommit.isAllowed(lead)));
 
-    Stage stage = plan.isStaged() && !glance ? Stage.temporary(staging(known)) : null;
-    boolean hasInstants =
-        table.columns().stream()
-            .anyMatch(column -> column.type().names().base().contains("with time zone"));
-    var wire =
-        new WireFormat(
-            glance ? Method.INSERT : plan.method(),
-            time.offsets(lead, hasInstants && input.large() && !glance),
-            time.zoneKnown(),
-            stage == null ? null : stage.staging(),
-            byCopy == null || glance ? new Lineage(bound.transform().places()) : byCopy.added());
+    Stage stage = plan.isStaged() && plan.sendsRows() ? Stage.temporary(staging(known)) : null;
+    var places = new Lineage(bound.transform().places());
+    WireFormat wire =
+        plan.sendsRows()
+            ? new WireFormat(
+                plan.method(),
+                time.offsets(lead, hasInstants(table) && input.large()),
+                time.zoneKnown(),
+                stage == null ? null : stage.staging(),
+                byCopy == null ? places : byCopy.added())
+            : new WireFormat(
+                Method.INSERT, time.offsets(lead, false), time.zoneKnown(), null, places);
     Batching batching =
         job.records.batching(
             Batchings.choose(
@@ -127,6 +129,11 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
   }
 
+  private static boolean hasInstants(TableInfo table) {
+    return table.columns().stream()
+        .anyMatch(column -> column.type().names().base().contains("with time zone"));
+  }
+
   private @Nullable KeySplit split(Constraint key) {
     return job.table.mode == Mode.SYNC
         ? KeySplit.byInteger(target.info(), key)
@@ -151,7 +158,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         : CopyTransform.of(lead, target.info(), bound.transform(), bound.slots());
   }
 
-  private Deferral deferral(InputFacts input, boolean runsUserSql) {
+  private Deferral deferral(Facts facts, InputFacts input, boolean runsUserSql) {
     return Deferral.choose(
         lead,
         target.site(),
@@ -159,7 +166,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         target.settings(),
         new Deferral.Size(input.large(), input.bytes()),
         runsUserSql,
-        glance ? null : job.waitingForLock(),
+        facts.has(Fact.GLANCE) ? null : job.waitingForLock(),
         job::notice);
   }
 

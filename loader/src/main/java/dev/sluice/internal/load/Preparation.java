@@ -42,7 +42,6 @@ final class Preparation {
   private final Session lead;
   private final Set<Precaution> precautions;
   private final Purpose purpose;
-  private final boolean dryRun;
   private @Nullable TableName hidden;
 
   Preparation(Job job, Session lead, Set<Precaution> precautions, Purpose purpose) {
@@ -50,7 +49,6 @@ final class Preparation {
     this.lead = lead;
     this.precautions = precautions;
     this.purpose = purpose;
-    dryRun = purpose.isDryRun();
   }
 
   /** Returns the hidden table that this attempt has committed, if any. */
@@ -64,7 +62,7 @@ final class Preparation {
         Message.of("--commit batch cannot run inside the caller's transaction."));
     TableContext site = job.table.companions.site(() -> TableContext.find(lead, job.table.name));
     TimeSettings time = applySettings(site);
-    if (!dryRun && !job.sessions.isSingle()) {
+    if (Planner.sweepsScratch(facts(site))) {
       Scratch.sweep(lead, site);
     }
     if (job.table.create
@@ -75,10 +73,10 @@ final class Preparation {
       lead.betweenTransactions(() -> design(job.table, hasVectors));
     }
     Facts facts = facts(site);
-    if (!dryRun && Planner.needsLedger(facts) && LedgerSchema.require(lead, site, job::notice)) {
+    if (madeLedger(site, facts, Planner.needsLedger(facts))) {
       return prepare();
     }
-    AttemptLedger journal = job.resumption.open(lead, site, facts, dryRun);
+    AttemptLedger journal = job.resumption.open(lead, site, facts);
     facts =
         facts
             .with(Fact.BEGUN, !journal.history().isEmpty())
@@ -96,10 +94,8 @@ final class Preparation {
           Message.of("--where or --set"), () -> TransformCheck.run(lead, target.info(), bound));
     }
     target.requireZone(lead, time, bound.certain(), bound.transform());
-    PreparedLoad prepared =
-        new LoadAssembly(job, lead, target, bound, purpose == Purpose.GLANCE).assemble(facts, time);
-    if (!dryRun && prepared.plan().usesLedger() && LedgerSchema.require(lead, site, job::notice)) {
-      // Creating the ledger has ended the transaction, and with it the lock on the table.
+    PreparedLoad prepared = new LoadAssembly(job, lead, target, bound).assemble(facts, time);
+    if (madeLedger(site, facts, prepared.plan().usesLedger())) {
       return prepare();
     }
     return new Attempt(job, lead, prepared, journal);
@@ -113,14 +109,19 @@ final class Preparation {
         job,
         lead,
         prepared,
-        job.resumption.open(lead, prepared.target().site(), prepared.plan().facts(), false));
+        job.resumption.open(lead, prepared.target().site(), prepared.plan().facts()));
+  }
+
+  /** Making it ends the transaction, and with it the lock on the table. */
+  private boolean madeLedger(TableContext site, Facts facts, boolean used) {
+    return Planner.createsLedger(facts, used) && LedgerSchema.require(lead, site, job::notice);
   }
 
   private Facts facts(TableContext site) {
-    return Facts.of(job.run, job.table, precautions)
+    return purpose
+        .addTo(Facts.of(job.run, job.table, precautions))
         .with(site)
         .with(job.records.facts())
-        .with(Fact.FORECAST, purpose == Purpose.FORECAST)
         .with(Fact.CALLERS_CONNECTION, job.sessions.isSingle())
         .with(Fact.CALLERS_TRANSACTION, lead.isNested());
   }
@@ -176,7 +177,7 @@ final class Preparation {
           settings.mode.usesKey() && settings.key.isEmpty(),
           Message.of("--create with this --mode needs --key, which becomes the primary key."));
       NewTable design = design(job.table, hasVectors());
-      boolean hides = !dryRun && Planner.hidesNewTable(facts.with(job.records.facts()));
+      boolean hides = Planner.commitsHiddenTable(facts.with(job.records.facts()));
       TargetTable created = TargetTable.create(lead, site, settings, design, hides);
       hidden = hides ? created.info().name() : null;
       return created;
@@ -187,7 +188,7 @@ final class Preparation {
   }
 
   private TargetTable open(TableContext site, Facts facts) {
-    return facts.has(Fact.REPLACES) && !facts.has(Fact.BEGUN) && !dryRun
+    return Planner.locksExclusively(facts)
         ? TargetTable.openToReplace(lead, site, job.table, job.waitingForLock(), job::notice)
         : TargetTable.open(lead, site, job.table);
   }

@@ -1,5 +1,8 @@
 package dev.sluice.internal.load;
 
+import dev.sluice.internal.plan.Fact;
+import dev.sluice.internal.plan.Facts;
+
 /** What an attempt is for. */
 enum Purpose {
   LOAD,
@@ -8,7 +11,10 @@ enum Purpose {
   /** To stage the whole input, and count what it would do. */
   FORECAST;
 
-  boolean isDryRun() {
-    return this != LOAD;
+  Facts addTo(Facts facts) {
+    return facts
+        .with(Fact.DRY_RUN, this != LOAD)
+        .with(Fact.GLANCE, this == GLANCE)
+        .with(Fact.FORECAST, this == FORECAST);
   }
 }

@@ -21,6 +21,10 @@ public enum Fact {
   /** The table is a scratch copy, on which settings are measured. */
   REHEARSAL,
   REHEARSES_ONE_CONNECTION,
+  /** The transaction will be rolled back, and nothing outside it may change. */
+  DRY_RUN,
+  /** A dry run that sends no row, and only shows the first. */
+  GLANCE,
   /** The rows are staged and counted, and the table is not written to. */
   FORECAST,
 

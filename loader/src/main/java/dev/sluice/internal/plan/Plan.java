@@ -93,6 +93,11 @@ public record Plan(
     return landing == Landing.STAGED;
   }
 
+  /** A glance has the plan of the real load, but makes and locks nothing for it. */
+  public boolean sendsRows() {
+    return !facts.has(Fact.GLANCE);
+  }
+
   public boolean commitsEachBatch() {
     return facts.has(Fact.COMMITS_EACH_BATCH);
   }

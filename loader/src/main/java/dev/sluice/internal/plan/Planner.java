@@ -60,6 +60,26 @@ public final class Planner {
     return facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HAS_LOAD_ID, Fact.RECORDS_FILES);
   }
 
+  /** Says whether to make the ledger, if there is none. */
+  public static boolean createsLedger(Facts facts, boolean used) {
+    return used && !facts.has(Fact.DRY_RUN);
+  }
+
+  /** Says whether to drop the scratch tables that dead loads have left. */
+  public static boolean sweepsScratch(Facts facts) {
+    return !facts.hasAny(Fact.DRY_RUN, Fact.CALLERS_CONNECTION);
+  }
+
+  /** Says whether to take the table from every other session before reading its description. */
+  public static boolean locksExclusively(Facts facts) {
+    return facts.has(Fact.REPLACES) && !facts.hasAny(Fact.BEGUN, Fact.DRY_RUN);
+  }
+
+  /** A dry run shows the plan of a hidden table, but commits none. */
+  public static boolean commitsHiddenTable(Facts facts) {
+    return hidesNewTable(facts) && !facts.has(Fact.DRY_RUN);
+  }
+
   /** Says whether to create the table under another name, for several connections to fill. */
   public static boolean hidesNewTable(Facts facts) {
     return !needsLedger(facts)

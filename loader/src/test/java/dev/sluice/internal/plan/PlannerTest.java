@@ -125,6 +125,21 @@ class PlannerTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"LARGE, true", "DRY_RUN, false"})
+  void aDryRunHasTheLoadsPlanAndLeavesNoTrace(String changes, boolean acts) {
+    Facts facts = facts(changes);
+
+    assertThat(Planner.plan(facts).distribution()).isEqualTo(Plan.Distribution.ANY);
+    assertThat(
+            List.of(
+                Planner.createsLedger(facts, true),
+                Planner.sweepsScratch(facts),
+                Planner.commitsHiddenTable(facts),
+                Planner.locksExclusively(facts("REPLACES " + changes))))
+        .containsOnly(acts);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "LARGE, true",
     "REPLACES, true",
