@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.columnar.FileRecords;
 import dev.sluice.internal.input.AddressFinder;
 import dev.sluice.internal.input.Addresses;
@@ -31,6 +32,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -44,9 +46,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Source {
   private static final int LARGEST_RECORD = 1 << 30;
-
-  /** The scanner needs some byte to look for, and this one is in no UTF-8 text. */
-  private static final char NO_QUOTE = 0xFF;
+  private static final int LONGEST_DELIMITER = 32;
+  private static final int LONGEST_FOOTER = 10_000;
 
   private final List<Origin> parts;
   private final @Nullable RecordSource records;
@@ -193,17 +194,43 @@ public final class Source {
 
   /** Sets the character between fields. */
   public Source delimiter(char delimiter) {
-    return with(read -> read.delimiter = syntax(Setting.DELIMITER, delimiter));
+    return delimiter(String.valueOf(delimiter));
   }
 
-  /** Sets the character around fields; {@code "} by default. */
+  /**
+   * Sets the characters between fields, such as {@code ~|~}. The word {@code spaces} stands for any
+   * run of spaces and tabs.
+   */
+  public Source delimiter(String delimiter) {
+    Compatibility.refuse(
+        delimiter.isEmpty()
+            || delimiter.length() > LONGEST_DELIMITER
+            || !Utf8.canEncode(delimiter)
+            || delimiter.chars().anyMatch(c -> c == 0 || c == '\n' || c == '\r'),
+        Message.of(
+            "--delimiter must be 1 to %s characters, and no line break.", LONGEST_DELIMITER));
+    return with(read -> read.delimiter = delimiter);
+  }
+
+  /**
+   * Reads lines that have no delimiter, and whose fields have these widths in characters. The
+   * spaces around a value are dropped, and a field of spaces is empty.
+   */
+  public Source widths(int... characters) {
+    Compatibility.refuse(characters.length == 0, Message.of("--widths needs at least one width."));
+    List<Integer> widths = Arrays.stream(characters).boxed().toList();
+    widths.forEach(width -> Ranges.check(Setting.WIDTHS, width, 1, LARGEST_RECORD / widths.size()));
+    return with(read -> read.widths = widths);
+  }
+
+  /** Sets the character around fields; in CSV, {@code "} unless another is detected. */
   public Source quote(char quote) {
     return with(read -> read.quote = syntax(Setting.QUOTE, quote));
   }
 
   /** Makes no character a quote, as in TSV that is written without quoting. */
   public Source unquoted() {
-    return with(read -> read.quote = NO_QUOTE);
+    return with(read -> read.quote = ReadSettings.NO_QUOTE);
   }
 
   /** Sets the character before a quote inside quotes; by default the quote itself. */
@@ -236,6 +263,21 @@ public final class Source {
   public Source skipLines(long lines) {
     return with(
         read -> read.skipLines = Ranges.check(Setting.SKIP_LINES, lines, 0, Long.MAX_VALUE / 2));
+  }
+
+  /**
+   * Leaves out this many lines at the end of each input. Empty lines at its very end do not count.
+   */
+  public Source skipLast(long lines) {
+    return with(
+        read -> read.skipLast = (int) Ranges.check(Setting.SKIP_LAST, lines, 0, LONGEST_FOOTER));
+  }
+
+  /**
+   * Drops NUL bytes, which PostgreSQL cannot store. A field of nothing else is the empty string.
+   */
+  public Source stripNul() {
+    return with(read -> read.stripNul = true);
   }
 
   /** Stops after this many records that are not blank. */
@@ -340,15 +382,7 @@ public final class Source {
     if (settings.format != null) {
       requireHonoured(InputKind.of(settings.format), settings);
     }
-    Compatibility.refuse(
-        settings.escape != null && settings.quote == NO_QUOTE,
-        Message.of("--escape comes before a quote, so it cannot go with --quote none."));
-    Compatibility.refuse(
-        settings.delimiter != null && settings.delimiter == settings.quote,
-        Message.of("--delimiter and --quote must differ."));
-    Compatibility.refuse(
-        settings.format == Format.TEXT && settings.delimiter != null && settings.delimiter == '\\',
-        Message.of("--delimiter cannot be a backslash in the text format."));
+    settings.conflict().ifPresent(conflict -> Compatibility.refuse(true, conflict));
   }
 
   Records records(RunSettings run, Addresses addresses) {

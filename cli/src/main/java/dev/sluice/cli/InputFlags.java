@@ -7,8 +7,11 @@ import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.TypeConversionException;
 
 /** How the input is written. */
 final class InputFlags extends FlagGroup {
@@ -19,22 +22,33 @@ final class InputFlags extends FlagGroup {
           Format.class,
           "csv (also for TSV), text (PostgreSQL's own), jsonl (also for a JSON array) or lines. Default: csv or jsonl, detected.");
 
-  private final Flag<Character> delimiter =
-      converted(
+  private final Flag<String> delimiter =
+      value(
           "--delimiter",
-          "CHAR",
-          new Units.Symbol(),
-          "The character between fields, or tab. Default: detected.");
+          "TEXT",
+          String.class,
+          "The characters between fields, or tab, or spaces for any run of spaces and tabs. Default: detected.");
+
+  private final Flag<int[]> widths =
+      converted(
+          "--widths",
+          "N,N,...",
+          InputFlags::widthsOf,
+          "The width of each field in characters, for lines with no delimiter.");
 
   private final Flag<String> quote =
-      value("--quote", "CHAR", String.class, "The character around fields, or none. Default: \".");
+      value(
+          "--quote",
+          "CHAR",
+          String.class,
+          "The character around fields, or none. Default: \", or ' if detected; none in the text format.");
 
   private final Flag<Character> escape =
       converted(
           "--escape",
           "CHAR",
           new Units.Symbol(),
-          "The character before a quote inside quotes. Default: the quote.");
+          "The character before a quote inside quotes. Default: the quote, or a backslash if detected.");
 
   private final Flag<String> sheet =
       value(
@@ -52,6 +66,16 @@ final class InputFlags extends FlagGroup {
           "N",
           new Units.Count(),
           "Pass over N lines at the start of each input, before any header.");
+
+  private final Flag<Long> skipLast =
+      converted(
+          "--skip-last",
+          "N",
+          new Units.Count(),
+          "Leave out the last N lines of each input. Empty lines at its very end do not count.");
+
+  private final Flag<Boolean> stripNul =
+      toggle("--strip-nul", "Drop NUL bytes, which PostgreSQL cannot store.");
 
   private final Flag<Long> limit =
       converted("--limit", "N", new Units.Count(), "Stop after N records.");
@@ -110,12 +134,15 @@ final class InputFlags extends FlagGroup {
     Source source =
         files.stream().map(InputFlags::sourceOf).reduce(Source::and).orElseGet(() -> sourceOf("-"));
     source = format.apply(source, Source::format);
-    source = delimiter.apply(source, Source::delimiter);
+    source = delimiter.apply(source, InputFlags::withDelimiter);
+    source = widths.apply(source, Source::widths);
     source = quote.apply(source, InputFlags::withQuote);
     source = escape.apply(source, Source::escape);
     source = sheet.apply(source, Source::sheet);
     source = header.apply(source, Source::header);
     source = skipLines.apply(source, Source::skipLines);
+    source = skipLast.apply(source, Source::skipLast);
+    source = stripNul.isGiven() ? source.stripNul() : source;
     source = limit.apply(source, Source::limit);
     source = encoding.apply(source, Source::encoding);
     source = decimal.apply(source, Source::decimal);
@@ -124,6 +151,26 @@ final class InputFlags extends FlagGroup {
     source = maxRecordBytes.apply(source, Source::maxRecordBytes);
     return (strict.isGiven() ? source.strict() : source)
         .nulls(nulls.values().toArray(String[]::new));
+  }
+
+  private static Source withDelimiter(Source source, String delimiter) {
+    return source.delimiter(
+        switch (delimiter.toLowerCase(Locale.ROOT)) {
+          case "tab" -> "\t";
+          case "spaces" -> "spaces";
+          default -> delimiter.replace("\\t", "\t");
+        });
+  }
+
+  private static int[] widthsOf(String list) {
+    try {
+      return Arrays.stream(list.split(",", -1))
+          .map(String::strip)
+          .mapToInt(Integer::parseInt)
+          .toArray();
+    } catch (NumberFormatException _) {
+      throw new TypeConversionException("expected numbers such as 3,10,8, not '" + list + "'");
+    }
   }
 
   private static Source withQuote(Source source, String quote) {

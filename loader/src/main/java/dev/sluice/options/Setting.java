@@ -15,7 +15,7 @@ public enum Setting {
   DATE_FORMAT("--date-format", "Source.dateFormat", Operand.STRING),
   DECIMAL("--decimal", "Source.decimal", Operand.CHARACTER),
   DEFER("--defer", "Table.defer", "Defer.%S"),
-  DELIMITER("--delimiter", "Source.delimiter", Operand.CHARACTER),
+  DELIMITER("--delimiter", "Source.delimiter", Operand.STRING),
   ENCODING("--encoding", "Source.encoding", "Charset.forName(\"%s\")"),
   ESCAPE("--escape", "Source.escape", Operand.CHARACTER),
   EXPECT_ROWS("--expect-rows", "expectRows", Operand.PLAIN),
@@ -49,13 +49,16 @@ public enum Setting {
   SET("--set", "Table.set", Operand.STRING),
   SHEET("--sheet", "Source.sheet", Operand.STRING),
   SILENCE_TIMEOUT("--silence-timeout", "silenceTimeout", Operand.PLAIN),
+  SKIP_LAST("--skip-last", "Source.skipLast", Operand.PLAIN),
   SKIP_LINES("--skip-lines", "Source.skipLines", Operand.PLAIN),
   STRICT("--strict", "Source.strict", ""),
+  STRIP_NUL("--strip-nul", "Source.stripNul", ""),
   TABLE("--table", "Table.named", Operand.STRING),
   TIME_ZONE("--timezone", "timeZone", Operand.STRING),
   TYPE("--type", "Table.type", Operand.STRING),
   UNQUOTED("--quote none", "Source.unquoted", ""),
   WHERE("--where", "Table.where", Operand.STRING),
+  WIDTHS("--widths", "Source.widths", Operand.PLAIN),
   WORKERS("--workers", "workers", Operand.PLAIN);
 
   /** Formats of a value in Java. */

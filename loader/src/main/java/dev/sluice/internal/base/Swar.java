@@ -15,6 +15,7 @@ public final class Swar {
   public static final long ZEROS = repeat('0');
   public static final long LF = repeat('\n');
   public static final long CR = repeat('\r');
+  private static final long SPACES = repeat(' ');
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -93,6 +94,45 @@ public final class Swar {
       }
     }
     return to;
+  }
+
+  /** Returns the index of the first byte that is not a space, or {@code to}. */
+  public static int skipSpaces(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at += 8) {
+      long others = word(bytes, at) ^ SPACES;
+      if (others != 0) {
+        return first(at, others, to);
+      }
+    }
+    return to;
+  }
+
+  /** Returns the index after the last byte that is not a space, or {@code from}. */
+  public static int dropSpaces(byte[] bytes, int from, int to) {
+    int at = to;
+    for (; at > from && at >= 8; at -= 8) {
+      long others = word(bytes, at - 8) ^ SPACES;
+      if (others != 0) {
+        return Math.max(at - (Long.numberOfLeadingZeros(others) >>> 3), from);
+      }
+    }
+    while (at > from && bytes[at - 1] == ' ') {
+      at--;
+    }
+    return Math.max(at, from);
+  }
+
+  /**
+   * Says whether any byte is the repeated one. With no early exit, the JVM compiles the loop to
+   * vector instructions.
+   */
+  public static boolean contains(byte[] bytes, int from, int to, long a) {
+    int words = (to - from) / Long.BYTES;
+    long hits = 0;
+    for (int index = 0; index < words; index++) {
+      hits |= matches(word(bytes, from + Long.BYTES * index), a);
+    }
+    return (hits & HIGHS) != 0 || find(bytes, from + Long.BYTES * words, to, a) < to;
   }
 
   /** Returns a bit for each of the next 64 bytes, up to {@code to}, that is the repeated byte. */

@@ -50,7 +50,7 @@ public final class Survey {
     this.notices = notices;
     for (Document document : documents) {
       document.makeRereadable();
-      document.sniff(null);
+      document.sniffForNewTable(settings.columns.size());
       if (document.dialect().width() > MOST_COLUMNS) {
         throw tooWide();
       }
@@ -156,7 +156,7 @@ public final class Survey {
     boolean json =
         documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
     boolean commaDoubted =
-        documents.get(0).dialect().syntax().delimiter() == ','
+        documents.get(0).dialect().syntax().delimiter().equals(",")
             || own.stream().anyMatch(field -> field.profile().provesPoint());
     boolean commaExpected =
         read.decimal != null

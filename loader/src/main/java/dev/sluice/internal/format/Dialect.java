@@ -54,7 +54,10 @@ public record Dialect(
     } else if (framing != Framing.LINES) {
       return new JsonValueScanner(framing == Framing.ARRAY);
     }
-    return format == Format.CSV ? new CsvScanner(syntax) : new LineScanner(format == Format.TEXT);
+    boolean text = format == Format.TEXT;
+    return (format == Format.CSV || text) && syntax.hasQuote()
+        ? new CsvScanner(syntax, text)
+        : new LineScanner(text);
   }
 
   /** Returns a splitter; for JSON, one that fills the fields that {@code keys} names. */
@@ -62,21 +65,30 @@ public record Dialect(
     if (isSheet()) {
       return new SheetSplitter(width, settings);
     }
-    boolean wide = width > 1;
-    return switch (format) {
-      case CSV ->
-          new CsvSplitter(
-              syntax,
-              new NullMarkers(settings.nulls, ""),
-              settings.strict
-                  ? CsvSplitter.Blanks.NONE
-                  : wide ? CsvSplitter.Blanks.VALUELESS : CsvSplitter.Blanks.EMPTY);
-      case TEXT ->
-          new TextSplitter(
-              syntax.delimiter(), new NullMarkers(settings.nulls, "\\N"), wide && !settings.strict);
-      case JSONL -> new JsonSplitter(keys, settings.nulls);
-      case LINES -> new WholeSplitter(!settings.strict);
-    };
+    Splitter own =
+        switch (format) {
+          case CSV -> csvSplitter(settings);
+          case TEXT ->
+              new TextSplitter(
+                  syntax, new NullMarkers(settings.nulls, "\\N"), width > 1 && !settings.strict);
+          case JSONL -> new JsonSplitter(keys, settings.nulls);
+          case LINES -> new WholeSplitter(!settings.strict);
+        };
+    return NulStripper.around(own, this, settings);
+  }
+
+  private Splitter csvSplitter(ReadSettings settings) {
+    var nulls = new NullMarkers(settings.nulls, "");
+    Blanks blanks = settings.strict ? Blanks.NONE : width > 1 ? Blanks.VALUELESS : Blanks.EMPTY;
+    FixedWidths widths = syntax.widths();
+    if (widths != null) {
+      return new FixedWidthSplitter(widths, nulls, blanks);
+    } else if (syntax.isPlain()) {
+      return new CsvSplitter(syntax, nulls, blanks);
+    }
+    return syntax.spacing() == CsvSyntax.Spacing.NONE
+        ? new LongDelimiterSplitter(syntax, nulls, blanks)
+        : new SpacedSplitter(syntax, nulls, blanks);
   }
 
   /** Returns the fault of a record that has the wrong number of fields. */
@@ -91,10 +103,16 @@ public record Dialect(
         found > width ? "Put quotes around a value that holds the delimiter" : "");
   }
 
-  /** The header gives the records their meaning, so each checksum of them starts with it. */
+  /**
+   * The header gives the records their meaning, so each checksum of them starts with it. So does a
+   * syntax that is not plain, such as other widths, under which the same bytes would load as well.
+   */
   public CRC32C newChecksum() {
     var checksum = new CRC32C();
     checksum.update(preamble().headerText().getBytes(UTF_8));
+    if (!syntax.isPlain() || (format == Format.TEXT && syntax.hasQuote())) {
+      checksum.update(syntax.signature().getBytes(UTF_8));
+    }
     return checksum;
   }
 }

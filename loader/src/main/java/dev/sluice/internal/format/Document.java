@@ -144,6 +144,11 @@ public final class Document implements Closeable {
     return replay.parquetBytes();
   }
 
+  /** Returns the last lines, which are left out. Known once the input has been read to its end. */
+  public List<String> footer() {
+    return replay.footer();
+  }
+
   public Encoding encoding() {
     return replay.encoding();
   }
@@ -165,7 +170,17 @@ public final class Document implements Closeable {
   }
 
   /** {@code likely} is an earlier input's dialect, which is quicker to confirm than to find. */
-  public synchronized Block sniff(@Nullable Expectation table, @Nullable Dialect likely) {
+  public Block sniff(@Nullable Expectation table, @Nullable Dialect likely) {
+    return sniff(table, likely, 0);
+  }
+
+  /** Settles the dialect with no table to go by, but for the number of columns that were listed. */
+  public void sniffForNewTable(int listed) {
+    sniff(null, null, listed);
+  }
+
+  private synchronized Block sniff(
+      @Nullable Expectation table, @Nullable Dialect likely, int listed) {
     return replay.peek(
         this::fillHead,
         head -> {
@@ -173,7 +188,7 @@ public final class Document implements Closeable {
           if (dialect == null) {
             dialect =
                 sheet == null
-                    ? new Sniffer(head, name(), settings, table).sniff(likely)
+                    ? new Sniffer(head, name(), settings, table).sniff(likely, listed)
                     : new SheetSniffer(head, this, sheet, table).sniff(head);
           }
           if (sheet != null && index > 0) {

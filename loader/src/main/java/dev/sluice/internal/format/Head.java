@@ -1,7 +1,5 @@
 package dev.sluice.internal.format;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.ReadSettings;
@@ -44,11 +42,8 @@ final class Head {
 
   /** An array on one line needs no whole line to be recognised. */
   private static boolean hasRecord(Window head, ReadSettings settings) {
-    byte quote = (byte) settings.quote;
-    var syntax =
-        new CsvSyntax(
-            (byte) (char) requireNonNullElse(settings.delimiter, ','), quote, quote, false);
-    return !Sample.of(head, 0, Format.CSV, syntax, 1).rows().isEmpty()
+    CsvSyntax syntax = CsvSyntax.of(settings, Format.CSV, ",");
+    return !Sample.of(head, 0, Format.CSV, syntax, settings, 1).rows().isEmpty()
         || (head.available() >= BYTES && head.bytes()[head.start()] == '[');
   }
 

@@ -40,18 +40,27 @@ record Sample(Dialect dialect, List<Row> rows) {
   }
 
   /** Reads the window's rows after its first {@code skippedBytes}. */
-  static Sample of(Window head, int skippedBytes, Format format, CsvSyntax syntax) {
-    return of(head, skippedBytes, format, syntax, MOST_ROWS);
+  static Sample of(
+      Window head, int skippedBytes, Format format, CsvSyntax syntax, ReadSettings settings) {
+    return of(head, skippedBytes, format, syntax, settings, MOST_ROWS);
   }
 
-  static Sample of(Window head, int skippedBytes, Format format, CsvSyntax syntax, int mostRows) {
+  static Sample of(
+      Window head,
+      int skippedBytes,
+      Format format,
+      CsvSyntax syntax,
+      ReadSettings settings,
+      int mostRows) {
     var dialect =
         new Dialect(format, Dialect.Framing.LINES, syntax, null, 2, Dialect.Preamble.NONE);
     var block = new Block();
     block.setBytes(head.bytes());
     int base = head.start();
     block.extendTo(skippedBytes, Lines.count(head.bytes(), base, base + skippedBytes));
-    Splitter splitter = dialect.splitter(new ReadSettings(), new OpenKeys());
+    var plain = new ReadSettings();
+    plain.stripNul = settings.stripNul;
+    Splitter splitter = dialect.splitter(plain, new OpenKeys());
     RecordScanner scanner = dialect.scanner();
     List<Row> rows = new ArrayList<>();
     var fields = new Fields();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the header of a workbook's sheet, and how many of its columns are fields. */
 final class SheetSniffer {
   private static final int MOST_ROWS = 60;
-  private static final CsvSyntax SYNTAX = new CsvSyntax((byte) '\t', (byte) -1, (byte) -1, false);
+  private static final CsvSyntax SYNTAX = CsvSyntax.unquoted("\t", CsvSyntax.Spacing.NONE);
 
   private final Document document;
   private final ReadSettings settings;

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,6 +28,7 @@ public final class Replay implements Closeable {
   private final Window.Checkpoint checkpoint;
   private volatile @Nullable Input copy;
   private volatile @Nullable SheetText sheet;
+  private volatile List<String> footer = List.of();
   private @Nullable Spool spool;
   private @Nullable Window unread;
 
@@ -55,6 +57,11 @@ public final class Replay implements Closeable {
 
   public boolean isRereadable() {
     return copy != null || sheet != null || original.rereadable();
+  }
+
+  /** Returns the last lines, which are left out. Known once the input has been read to its end. */
+  public List<String> footer() {
+    return footer;
   }
 
   /** Known after a {@link #peek}. */
@@ -87,7 +94,7 @@ public final class Replay implements Closeable {
     }
   }
 
-  /** Opens the input after the lines that are to be skipped. The caller closes the window. */
+  /** Opens the input without the lines that are to be skipped. The caller closes the window. */
   public synchronized Window open() {
     Window early = glimpsed;
     if (early != null) {
@@ -107,8 +114,11 @@ public final class Replay implements Closeable {
     SheetText known = sheet;
     Window window = known == null ? openOriginal() : Window.open(original, known, checkpoint);
     try {
-      if (settings.skipLines > 0 && !ParquetSignature.matches(window)) {
+      if ((settings.skipLines > 0 || settings.skipLast > 0) && !ParquetSignature.matches(window)) {
         window.skipLines(settings.skipLines);
+        if (settings.skipLast > 0) {
+          window.skipLast(settings.skipLast, lines -> footer = lines);
+        }
       }
     } catch (RuntimeException e) {
       window.close();

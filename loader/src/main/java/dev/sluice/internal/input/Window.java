@@ -11,6 +11,8 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ public final class Window implements Closeable {
     void check();
   }
 
-  private final ByteSource source;
+  private ByteSource source;
   private final AtomicLong consumed;
   private final String name;
   private final Input.Version version;
@@ -194,6 +196,13 @@ public final class Window implements Closeable {
         fill(SKIP_BYTES);
       }
     }
+  }
+
+  /** Ends this many lines before the input does, and shows them once they are known. */
+  void skipLast(int lines, Consumer<List<String>> footer) {
+    source = new FooterCutter(source, Arrays.copyOfRange(bytes, start, end), lines, footer);
+    end = start;
+    ended = false;
   }
 
   public void transferTo(OutputStream out) throws IOException {

@@ -43,13 +43,16 @@ final class FolderRejects {
     settings = document.settings();
     this.edges = edges;
     this.matcher = matcher;
-    delimiter = (char) dialect.syntax().delimiter() + (dialect.syntax().padded() ? " " : "");
+    delimiter =
+        dialect.syntax().delimiter()
+            + (dialect.syntax().spacing() == CsvSyntax.Spacing.AFTER ? " " : "");
   }
 
   /** Returns null if the records cannot hold the values so that they are read the same again. */
   static @Nullable FolderRejects of(Layout layout, ColumnMatcher matcher) {
     Edges edges = layout.folders().edges();
-    if (edges == null) {
+    if (edges == null
+        || (!layout.document().dialect().syntax().isPlain() && !edges.equals(Edges.NONE))) {
       return null;
     }
     var rejects = new FolderRejects(layout.document(), edges, matcher);
@@ -71,7 +74,7 @@ final class FolderRejects {
           ? !LIKE_THOUSANDS.matcher(text).matches()
           : settings.decimal == '.';
     }
-    return dialect.format() == Format.TEXT || dialect.syntax().quote() > 0 || !needsQuotes(text);
+    return dialect.format() == Format.TEXT || dialect.syntax().hasQuote() || !needsQuotes(text);
   }
 
   /** Adds the names to the header, which may follow a {@code sep=} line. */
@@ -121,13 +124,17 @@ final class FolderRejects {
       char next = text.charAt(at);
       if (csv && (next == syntax.quote() || next == syntax.escape())) {
         out.append((char) syntax.escape()).append(next);
-      } else if (!csv && (next == '\\' || next < ' ' || next == syntax.delimiter())) {
+      } else if (!csv
+          && (next == '\\'
+              || next < ' '
+              || next == syntax.quote()
+              || next == syntax.delimiter().charAt(0))) {
         out.append("\\%03o".formatted((int) next));
       } else {
         out.append(next);
       }
     }
-    return csv ? settings.quote + out.toString() + settings.quote : out.toString();
+    return csv ? (char) syntax.quote() + out.toString() + (char) syntax.quote() : out.toString();
   }
 
   private boolean needsQuotes(String text) {
@@ -135,8 +142,8 @@ final class FolderRejects {
     return text.isEmpty()
         || text.startsWith(" ")
         || text.chars()
-            .anyMatch(
-                c -> c == syntax.delimiter() || c == syntax.quote() || c == '\n' || c == '\r');
+            .anyMatch(c ->
+                c == syntax.delimiter().charAt(0) || c == syntax.quote() || c == '\n' || c == '\r');
   }
 
   /** Adds the keys that an object lacks. What is no object has no place for them. */

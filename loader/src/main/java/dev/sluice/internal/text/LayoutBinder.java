@@ -13,6 +13,7 @@ import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.FolderSplitter;
 import dev.sluice.internal.format.JsonSplitter;
+import dev.sluice.internal.format.NulStripper;
 import dev.sluice.internal.format.OpenKeys;
 import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.format.Splitter;
@@ -186,7 +187,13 @@ final class LayoutBinder {
       List<Folders.Sent> sent = folders.after(List.of(), List.of(only), 1);
       Folders added = sent.isEmpty() ? Folders.NONE : new Folders(sent, null, false);
       List<SentField> slots = Stream.concat(Stream.of(only), added.slots().stream()).toList();
-      Supplier<Splitter> splitters = appending(() -> new WholeSplitter(true), 1, added);
+      Supplier<Splitter> splitters =
+          appending(
+              () ->
+                  NulStripper.around(
+                      new WholeSplitter(true), document.dialect(), document.settings()),
+              1,
+              added);
       return layout(document, slots, List.of(), splitters, fields.providedBy(slots), false, added);
     }
     List<SentField> slots = new ArrayList<>();
@@ -204,8 +211,11 @@ final class LayoutBinder {
         .map(sampled::fieldOf)
         .filter(field -> field >= 0)
         .forEach(field -> provided.add(slots.get(field).name()));
-    List<String> nulls = document.settings().nulls;
-    Supplier<Splitter> own = () -> new JsonSplitter(new KeyTable(slots, matcher, transform), nulls);
+    Supplier<Splitter> own =
+        () ->
+            document
+                .dialect()
+                .splitter(document.settings(), new KeyTable(slots, matcher, transform));
     if (sent.isEmpty()) {
       return layout(document, slots, List.of(), own, provided, true, Folders.NONE);
     }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.text;
 
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
@@ -24,6 +25,8 @@ record TextReader(
     IntConsumer binding,
     Consumer<String> notices)
     implements BatchReader {
+  private static final int MOST_NOTES = 10;
+
   @Override
   public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
     for (Document document : documents) {
@@ -38,7 +41,18 @@ record TextReader(
         }
       }
       noteMergedCells(document);
+      noteFooter(document);
     }
+  }
+
+  private void noteFooter(Document document) {
+    document.footer().stream()
+        .filter(line -> !line.isBlank())
+        .limit(MOST_NOTES)
+        .map(line -> document.sheet() == null ? line : line.replaceAll("(^|\t+).", " "))
+        .forEach(line ->
+            notices.accept(
+                document.name() + ": skipped as a footer: " + Words.quoted(line.strip())));
   }
 
   /** A sheet lists its merged cells after its rows. Those in its titles and header do no harm. */

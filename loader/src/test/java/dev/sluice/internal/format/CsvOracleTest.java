@@ -137,7 +137,7 @@ class CsvOracleTest {
     var settings = new ReadSettings();
     settings.strict = true;
     settings.header = false;
-    settings.delimiter = delimiter;
+    settings.delimiter = String.valueOf(delimiter);
     settings.escape = escape;
     List<String> found = new ArrayList<>();
     var fields = new Fields();
