@@ -1,10 +1,7 @@
 -- The ledger: which parts of which input a load has committed. Each entry is written in the same
 -- transaction as its rows. Sluice runs this file itself when it first needs the ledger and the role
 -- may create a schema. Running it again adds what an older ledger lacks. To share the ledger with
--- another role:
---
---   GRANT USAGE ON SCHEMA sluice_state TO loader;
---   GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA sluice_state TO loader;
+-- another role, give it the two grants at the end: "sluice ledger --grant ROLE" prints them.
 
 -- Not "sluice": that would become the default schema of a role by that name.
 CREATE SCHEMA IF NOT EXISTS sluice_state;

@@ -44,9 +44,9 @@ public final class Loader {
   /** For {@link #maxErrors}: set aside every bad row. */
   public static final long UNLIMITED = Long.MAX_VALUE;
 
-  private static final int MOST_WORKERS = 256;
-  private static final int MOST_QUEUED = 100_000;
-  private static final int LARGEST_BATCH_BYTES = 256 << 20;
+  static final int MOST_WORKERS = 256;
+  static final int MOST_QUEUED = 100_000;
+  static final int LARGEST_BATCH_BYTES = 256 << 20;
 
   private final Connector connector;
   private final @Nullable Source source;
@@ -284,8 +284,16 @@ public final class Loader {
    * scratch twin of the table, for about as long as the budget. The database is left as it was.
    */
   public Tuning tune(Duration budget) {
+    return tune(budget, TuningGrid.empty());
+  }
+
+  /**
+   * As {@link #tune(Duration)}, with values of your own. Each combination is measured at least
+   * once, however short the budget.
+   */
+  public Tuning tune(Duration budget, TuningGrid grid) {
     return FailureReport.guarded(
-        settings.wording, new Tuner(this, Ranges.check(Setting.BUDGET, budget))::run);
+        settings.wording, new Tuner(this, Ranges.check(Setting.BUDGET, budget), grid)::run);
   }
 
   Connector connector() {

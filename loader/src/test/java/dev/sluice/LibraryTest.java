@@ -9,13 +9,11 @@ import dev.sluice.options.Mode;
 import dev.sluice.options.OptionException;
 import dev.sluice.report.LoadReport;
 import dev.sluice.report.Reject;
-import dev.sluice.report.Tuning;
 import dev.sluice.sink.BufferedDataSink;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -121,20 +119,5 @@ class LibraryTest extends LoadFixture {
     LoadReport report = loader(NUMBERS).maxRowsPerSecond(10_000).run();
     assertThat(report.plan().orElseThrow().batching().batchSize()).isEqualTo(500);
     assertThat(report.timing().throttled()).isPositive();
-  }
-
-  @Test
-  void tuningLeavesTheDatabaseAsItWas() {
-    db.execute("ALTER TABLE t ADD n serial; INSERT INTO t VALUES (1)");
-    String objects =
-        "SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace) || ' ' || last_value FROM t_n_seq";
-    String before = db.value(objects);
-    Tuning tuning = loader(NUMBERS).tune(Duration.ofSeconds(2));
-    assertThat(tuning.trials())
-        .contains(tuning.best())
-        .allMatch(trial -> trial.rowsPerSecond() > 0);
-    assertThat(tuning.best().flags()).contains("--workers", "--batch-size", "--queue-limit");
-    assertThat(db.value(objects)).isEqualTo(before);
-    assertThat(rows()).containsExactly("1|1");
   }
 }

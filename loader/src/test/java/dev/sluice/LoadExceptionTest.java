@@ -237,13 +237,6 @@ class LoadExceptionTest extends LoadFixture {
   }
 
   @Test
-  void tuningWithoutTheRightToAScratchTableIsTheServersRefusal() {
-    Loader loader = Loader.using(role("GRANT ALL ON t TO %1$s")).from(text("id\n1\n")).into(T);
-
-    fails(() -> loader.tune(Duration.ofMillis(100)), FailureKind.SERVER, "42501", NOTHING);
-  }
-
-  @Test
   void anInputThatHasChangedIsIo() {
     Loader loader = library(Source.of(file("a.csv", "id\n1\n2\nx\n")));
     Loader batches = loader.commit(Commit.BATCH).batchSize(1);

@@ -50,7 +50,7 @@ class ReleasedLedgerTest extends LoadFixture {
     Source file = text("id\n20\n");
 
     assertThat(failure(loader(role(grants), file).newFiles()))
-        .hasMessageContaining("sql/ledger.sql");
+        .hasMessageContaining("sluice ledger --grant ROLE");
     db.execute(Files.readString(Path.of("../sql/ledger.sql")));
 
     assertThat(loader(role(grants), file).newFiles().run().loaded()).isEqualTo(1);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.internal.db.Connector;
-import dev.sluice.internal.table.ScratchCopy;
+import dev.sluice.internal.table.Twin;
 import dev.sluice.testing.PgBouncer;
 import dev.sluice.testing.PrivateServer;
 import dev.sluice.testing.TestDatabase;
@@ -76,7 +76,7 @@ final class ScratchTablesTest extends LoadFixture {
         """
             .formatted(owner, reader, outsider));
     try (var stage = StagedLoad.open(db.dataSource(), T, List.of("id"));
-        var twin = new ScratchCopy(new Connector(db.dataSource(), null), "t")) {
+        var twin = Twin.of(new Connector(db.dataSource(), null), "t")) {
       assertThat(stage.stageTable()).isNotEqualTo(twin.name());
       assertThat(List.of(readsScratch(owner), readsScratch(reader), readsScratch(outsider)))
           .containsExactly("t|t", "t|t", "f|f");

@@ -1,7 +1,6 @@
 package dev.sluice.cli;
 
 import java.util.List;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -28,7 +27,7 @@ final class CompletionCommand implements Subcommand {
 
   @Override
   public Integer call() {
-    root.getOut().append(AutoComplete.bash(root.getCommandName(), root)).append('\n').flush();
+    root.getOut().append(CompletionScript.of(root)).flush();
     return CommandLine.ExitCode.OK;
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -20,6 +21,12 @@ abstract class FlagGroup {
 
   final List<OptionSpec> options() {
     return options;
+  }
+
+  /** Changes how the help shows a flag, if it is in this group. Its {@link Flag} still reads it. */
+  final void revise(String name, UnaryOperator<OptionSpec.Builder> change) {
+    options.replaceAll(option ->
+        option.longestName().equals(name) ? change.apply(option.toBuilder()).build() : option);
   }
 
   final Flag<Boolean> toggle(String names, String description) {

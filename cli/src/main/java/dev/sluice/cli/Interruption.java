@@ -19,6 +19,7 @@ final class Interruption {
   private volatile @Nullable SignalWitness witness;
   private volatile boolean requested;
   private volatile boolean working;
+  private volatile long graceSeconds = GRACE_SECONDS;
   private volatile int status = Main.FAILED;
 
   Interruption(Terminal terminal) {
@@ -40,6 +41,12 @@ final class Interruption {
       throw new CommandFailure.BeforeLoad(
           FailureKind.CANCELLED, "The load was cancelled.\nNothing was loaded.", null);
     }
+  }
+
+  /** From here on there is a server to stop, whose last checkpoint may take any time. */
+  void beginServing() {
+    graceSeconds = Long.MAX_VALUE;
+    working = true;
   }
 
   /** To be called as early as can be: the witness sees only the signals that come after it. */
@@ -65,7 +72,7 @@ final class Interruption {
         terminal.error("The load was cancelled.\nNothing was loaded.");
         // An ordinary exit lets the password prompt restore the terminal.
         return;
-      } else if (!finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+      } else if (!finished.await(graceSeconds, TimeUnit.SECONDS)) {
         terminal.error(
             "Stopped while waiting for the server. If it was committing, the rows may be in: check the table.");
       }

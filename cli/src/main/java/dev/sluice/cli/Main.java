@@ -65,13 +65,16 @@ public final class Main {
             "Example:",
             "  sluice load trips.csv --table trips",
             "",
-            "See sluice load --help for more.");
+            "See sluice help load for more.");
     var command = new CommandLine(root);
     // Describing a command takes start-up time, and a load needs only its own.
     add(command, new LoadCommand(terminal, interruption));
     if (args.length == 0 || !args[0].equals("load")) {
       add(command, new TuneCommand(terminal, interruption));
+      add(command, new ServeCommand(terminal, interruption));
+      add(command, new LedgerCommand(terminal));
       add(command, new CompletionCommand(command));
+      add(command, new HelpCommand(command));
     }
     return command
         .setExpandAtFiles(false)
@@ -114,8 +117,8 @@ public final class Main {
                 .build());
   }
 
-  /** The parser quotes an argument that is out of place, which may be an address. */
-  private static String withoutSecrets(String message) {
+  /** Cuts the password and the query from any address that the text quotes. */
+  static String withoutSecrets(String message) {
     return message.replaceAll("(://)(?:[^/\\s']*@)?([^?\\s']*)(?:\\?[^\\s']*)?", "$1$2");
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,20 +56,28 @@ final class Server implements AutoCloseable {
     interruption.beginWork();
     EmbeddedPostgres embedded;
     try {
+      Optional<String> served = EmbeddedPostgres.servedIn(folder);
+      if (served.isPresent()) {
+        return new Server(null, resolveEmbedded(served.get()));
+      }
       embedded = EmbeddedPostgres.start(folder);
     } catch (IOException e) {
       throw new CommandFailure.BeforeLoad(
           FailureKind.CONNECTION, String.valueOf(e.getMessage()), e);
     }
     try {
-      // The other variables are about some other server.
-      Map<String, String> environment = new HashMap<>(System.getenv());
-      environment.keySet().retainAll(Set.of("PGTZ", "PGDATESTYLE"));
-      return new Server(embedded, resolve(embedded.uri(), environment));
+      return new Server(embedded, resolveEmbedded(embedded.uri()));
     } catch (RuntimeException e) {
       embedded.close();
       throw e;
     }
+  }
+
+  private static ConnectionSettings resolveEmbedded(String uri) {
+    // The other variables are about some other server.
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.keySet().retainAll(Set.of("PGTZ", "PGDATESTYLE"));
+    return resolve(uri, environment);
   }
 
   private static ConnectionSettings resolve(@Nullable String db, Map<String, String> environment) {

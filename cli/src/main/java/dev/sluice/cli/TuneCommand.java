@@ -3,16 +3,14 @@ package dev.sluice.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.options.OptionException;
-import dev.sluice.report.Trial;
 import dev.sluice.report.Tuning;
 import dev.sluice.sink.SluiceException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
+import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +20,22 @@ import picocli.CommandLine.Model.CommandSpec;
 final class TuneCommand implements Subcommand {
   private static final Duration BUDGET = Duration.ofSeconds(30);
 
+  /** A load's flags that tuning refuses. They are known, so that the refusal can say why. */
+  private static final List<String> REFUSED =
+      List.of("--schema", "--before", "--create", "--new-files");
+
+  /** Those that a sample has no use for. They pass, so that one argument file serves both. */
+  private static final List<String> UNUSED =
+      List.of(
+          "--after",
+          "--max-deletes",
+          "--rejects",
+          "--expect-rows",
+          "--commit",
+          "--load-id",
+          "--restart");
+
+  private final TuneGridFlags values = new TuneGridFlags();
   private final TuneFlags flags = new TuneFlags();
   private final Request request = new Request();
   private final Repeated files = Repeated.files(true, "The file to take a sample of.");
@@ -31,11 +45,20 @@ final class TuneCommand implements Subcommand {
   TuneCommand(Terminal terminal, Interruption interruption) {
     this.terminal = terminal;
     this.interruption = interruption;
+    for (FlagGroup group : request.groups()) {
+      REFUSED.forEach(name -> group.revise(name, flag -> flag.hidden(true)));
+      UNUSED.forEach(name -> group.revise(name, flag -> flag.hidden(true)));
+      group.revise("--table", flag -> flag.description("The table to tune for. Required."));
+      group.revise("--extra-fields", flag -> flag.paramLabel("fail|ignore"));
+      group.revise(
+          "--type",
+          flag -> flag.description("The type of a field that only SQL reads; repeatable."));
+    }
   }
 
   @Override
   public List<FlagGroup> groups() {
-    return Stream.concat(Stream.of(flags), request.groups().stream()).toList();
+    return Stream.concat(Stream.of(values, flags), request.groups().stream()).toList();
   }
 
   @Override
@@ -46,37 +69,30 @@ final class TuneCommand implements Subcommand {
         .header("Find the fastest flow settings for a file and a table.")
         .customSynopsis("sluice tune FILE --table NAME [--report FILE.html] [--json] [flags]")
         .description(
-            "%nLoads a sample of the file into a scratch twin of the table, again and again, and leaves the database as it was.%n")
-        .footerHeading("%nExample:%n")
-        .footer("  sluice tune trips.csv -t trips --report tune.html");
+            "%nLoads a sample of the file into a scratch twin of the table, again and again, and leaves the database as it was. It tries every combination of the values that you list, or else a few around the defaults.%n")
+        .footerHeading("%nExamples:%n")
+        .footer(
+            "  sluice tune trips.csv -t trips --report tune.html",
+            "  sluice tune trips.csv -t trips \\",
+            "      --batch-size 1000,10000,100000 --queue-limit 1,4,16");
   }
 
   @Override
   public Integer call() {
-    Duration budget = requireNonNullElse(flags.budget.value(), BUDGET);
-    Path report = flags.report.value();
+    Path page = flags.report.value();
     boolean json = flags.json.isGiven();
     try {
-      if (report != null && Files.exists(report) && !report.toString().matches("(?i).*\\.html?")) {
-        throw new OptionException("--report would overwrite " + report + ", which is not a page.");
+      if (page != null) {
+        checkPlaceFor(page);
       }
-      Tuning tuning =
-          request.run(
-              files.values(),
-              loader -> loader,
-              interruption,
-              loader ->
-                  loader
-                      .onNotice(terminal::note)
-                      .onProgress(new ProgressDisplay(terminal))
-                      .tune(budget));
-      terminal.result(json ? asJson(tuning) : asText(tuning));
-      if (report != null) {
-        Files.writeString(report, TunePage.of(tuning));
+      var results = new TuneResults(tune(), files.values(), Instant.now());
+      terminal.result(json ? results.asJson() : results.asText());
+      if (page != null) {
+        Files.writeString(page, new TunePage(results).html());
       }
       return Main.LOADED;
     } catch (IOException e) {
-      terminal.error("Cannot write " + report + ": " + e);
+      terminal.error("Cannot write " + page + ": " + e);
       return Main.FAILED;
     } catch (SluiceException e) {
       CommandFailure failure = CommandFailure.of(e);
@@ -90,66 +106,27 @@ final class TuneCommand implements Subcommand {
     }
   }
 
-  static String verdict(Tuning tuning) {
-    return tuning.best().equals(tuning.defaults())
-        ? "No setting beat the defaults by more than the noise."
-        : "The best setting is " + change(tuning.best(), tuning) + " against the defaults.";
+  private Tuning tune() {
+    Duration budget = requireNonNullElse(flags.budget.value(), BUDGET);
+    var grid = values.grid();
+    return request.run(
+        files.values(),
+        loader -> loader,
+        interruption,
+        loader ->
+            loader
+                .onNotice(terminal::note)
+                .onProgress(new ProgressDisplay(terminal))
+                .tune(budget, grid));
   }
 
-  static String change(Trial trial, Tuning tuning) {
-    return String.format(Locale.ROOT, "%+d%%", Math.round(100 * (tuning.gain(trial) - 1)));
-  }
-
-  private static String asText(Tuning tuning) {
-    List<List<String>> rows =
-        tuning.trials().stream()
-            .map(trial ->
-                List.of(
-                    trial.label(),
-                    Units.number(trial.rowsPerSecond()),
-                    change(trial, tuning),
-                    Units.brief(Collections.min(trial.rates()))
-                        + " to "
-                        + Units.brief(Collections.max(trial.rates())),
-                    Integer.toString(trial.rates().size()),
-                    Units.size((double) trial.batching().bufferedBytes())))
-            .toList();
-    return Grid.of(List.of("setting", "rows/s", "change", "range", "runs", "memory"), rows)
-        + "\n\nEach run loaded "
-        + Units.rows(tuning.sampleRows())
-        + ". "
-        + verdict(tuning)
-        + " Use:\n  "
-        + tuning.best().flags();
-  }
-
-  private static String asJson(Tuning tuning) {
-    return Json.text(
-        Json.object(
-            "status", "tuned",
-            "flags", tuning.best().flags(),
-            "table", tuning.table(),
-            "sample_rows", tuning.sampleRows(),
-            "gain", tuning.gain(tuning.best()),
-            "trials", tuning.trials().stream().map(TuneCommand::asJson).toList()));
-  }
-
-  private static Object asJson(Trial trial) {
-    Map<String, @Nullable Object> json =
-        Json.object(
-            "label",
-            trial.label(),
-            "flags",
-            trial.flags(),
-            "method",
-            trial.method(),
-            "rows_per_second",
-            Math.round(trial.rowsPerSecond()),
-            "runs",
-            trial.rates().stream().map(Math::round).toList(),
-            "memory_bytes",
-            trial.batching().bufferedBytes());
-    json.putAll(LoadJson.batching(trial.batching()));
-    return json;
+  /** It is better to learn this before the measuring than after. */
+  private static void checkPlaceFor(Path page) {
+    Path folder = page.toAbsolutePath().getParent();
+    if (Files.exists(page) && !page.toString().matches("(?i).*\\.html?")) {
+      throw new OptionException("--report would overwrite " + page + ", which is not a page.");
+    } else if (folder != null && !Files.isDirectory(folder)) {
+      throw new OptionException("--report cannot be written: there is no folder " + folder + ".");
+    }
   }
 }

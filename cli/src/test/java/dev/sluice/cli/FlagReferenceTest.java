@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
@@ -24,16 +22,16 @@ class FlagReferenceTest {
   @Test
   void theReferenceIsCurrent() throws IOException {
     CommandLine sluice = Main.commandLine(Terminal.system(), new Interruption(Terminal.system()));
-    List<OptionSpec> load = sluice.getSubcommands().get("load").getCommandSpec().options();
-    Set<String> names = load.stream().map(OptionSpec::longestName).collect(Collectors.toSet());
     Map<String, List<OptionSpec>> sections = new LinkedHashMap<>();
-    Subcommand command = sluice.getSubcommands().get("load").getCommand();
-    command.groups().forEach(group -> sections.put(group.heading(), group.options()));
-    sections.put(
-        "Only for `tune`",
-        sluice.getSubcommands().get("tune").getCommandSpec().options().stream()
-            .filter(option -> !names.contains(option.longestName()))
-            .toList());
+    groups(sluice, "load").forEach(group -> sections.put(group.heading(), group.options()));
+    for (String command : List.of("tune", "serve", "ledger")) {
+      sections.put(
+          "Only for `" + command + "`",
+          groups(sluice, command).stream()
+              .filter(group -> !command.equals("tune") || !sections.containsKey(group.heading()))
+              .flatMap(group -> group.options().stream())
+              .toList());
+    }
 
     var page =
         new StringBuilder(
@@ -43,11 +41,16 @@ class FlagReferenceTest {
 
                 sluice load [FILE... | -] --table [SCHEMA.]NAME [flags]
                 sluice load FOLDER --schema NAME [flags]
-                sluice tune FILE --table NAME [--report FILE.html] [--json]
+                sluice tune FILE --table NAME [--report FILE.html] [--json] [flags]
+                sluice serve DIR [--port N]
+                sluice ledger [--grant ROLE]
                 sluice completion
+                sluice help [COMMAND]
 
             Sizes count in powers of 1,024. The exit status is 0 if all is loaded, 1 if the load failed, 2 for wrong flags,
             and 3 if it finished with rejected rows.
+
+            For completion in bash or zsh, put `source <(sluice completion)` in `~/.bashrc` or `~/.zshrc`.
 
             ## Argument files
 
@@ -72,6 +75,10 @@ class FlagReferenceTest {
       Files.writeString(PAGE, page);
     }
     assertThat(Files.readString(PAGE)).isEqualToNormalizingNewlines(page.toString());
+  }
+
+  private static List<FlagGroup> groups(CommandLine sluice, String name) {
+    return sluice.getSubcommands().get(name).<Subcommand>getCommand().groups();
   }
 
   private static String row(OptionSpec option) {

@@ -165,34 +165,9 @@ class LoadCommandTest extends CommandFixture {
   }
 
   @Test
-  void tuneGivesFlagsThatLoadAndAPageThatKeepsNamesAsText() throws Exception {
-    db.execute("CREATE TABLE \"<b>\" (id int)");
-    write("in.csv", "id", 5000, Integer::toString);
-    String json =
-        sluice
-            .run(
-                "tune",
-                "in.csv",
-                "--table",
-                "<b>",
-                "--budget",
-                "2s",
-                "--json",
-                "--report",
-                "tune.html")
-            .out();
-    String flags = json.replaceFirst("(?s).*?\"flags\":\"([^\"]*)\".*", "$1");
-    assertThat(sluice.run(("load in.csv --table <b> " + flags).split(" ", -1)).status()).isZero();
-    assertThat(Files.readString(folder.resolve("tune.html")))
-        .contains("&lt;b&gt;", "<svg", flags)
-        .doesNotContain("<b>", "http");
-  }
-
-  @Test
-  void printsHelpVersionAndCompletion() throws Exception {
+  void printsHelpAndVersion() throws Exception {
     var bare = new Command(folder, "");
     assertThat(bare.run("load", "--help").out()).contains("Flow:", "--queue-limit", "Examples:");
     assertThat(bare.run("--version").out()).startsWith("sluice ");
-    assertThat(bare.run("completion").out()).contains("complete -F", "--batch-size");
   }
 }

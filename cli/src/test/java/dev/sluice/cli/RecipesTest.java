@@ -34,7 +34,7 @@ class RecipesTest extends CommandFixture {
     List<String> sql = blocks("A nightly feed", "sql");
     String nightly = blocks("A nightly feed", "sh").getFirst();
     String uri = db.uri().replaceFirst("//[^@]*@", "//" + role + ":" + role + "@");
-    db.execute(Files.readString(Path.of("../sql/ledger.sql")));
+    db.execute(InProcess.sluice("ledger", "--grant", role).out());
     db.execute(sql.getFirst().replace("feeder", role));
     Files.createDirectory(folder.resolve("inbox"));
     write("inbox/02.csv", "id,amount\n2,2.50\n");

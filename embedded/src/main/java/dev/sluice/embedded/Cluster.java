@@ -3,6 +3,7 @@ package dev.sluice.embedded;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -73,6 +74,14 @@ final class Cluster {
   void stop() throws IOException {
     if (Files.exists(pidFile)) {
       programs.run("pg_ctl", "stop", "--pgdata=" + data, "--mode=fast", TIMEOUT);
+    }
+  }
+
+  boolean isRunning() throws IOException {
+    try {
+      return programNamedByPidFile().isPresent();
+    } catch (NoSuchFileException justStopped) {
+      return false;
     }
   }
 

@@ -1,10 +1,15 @@
 package dev.sluice.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * A PostgreSQL 18 server whose programs, data and password live in one folder. It listens on a free
@@ -21,13 +26,13 @@ public final class EmbeddedPostgres implements AutoCloseable {
   private final int port;
   private boolean closed;
 
-  private EmbeddedPostgres(ServerFolder folder) throws IOException {
+  private EmbeddedPostgres(ServerFolder folder, int wantedPort) throws IOException {
     this.folder = folder;
     password = folder.password();
     cluster = new Cluster(folder, Programs.installIn(folder));
     cluster.createIfAbsent();
     cluster.stopLeftoverServer();
-    port = freePort();
+    port = freePort(wantedPort);
     cluster.start(port);
   }
 
@@ -38,17 +43,58 @@ public final class EmbeddedPostgres implements AutoCloseable {
    *     the server does not start
    */
   public static EmbeddedPostgres start(Path dir) throws IOException {
+    return start(dir, 0);
+  }
+
+  /** As {@link #start(Path)}, on this port, or on any free one if it is 0. */
+  public static EmbeddedPostgres start(Path dir, int port) throws IOException {
     ServerFolder folder = ServerFolder.claim(dir);
     try {
-      return new EmbeddedPostgres(folder);
+      return new EmbeddedPostgres(folder, port);
     } catch (IOException | RuntimeException e) {
       folder.close();
       throw e;
     }
   }
 
+  /**
+   * Returns the {@link #uri} of the server in {@code dir}, if its owner has called {@link #share}.
+   */
+  public static Optional<String> servedIn(Path dir) throws IOException {
+    return ServerFolder.findShared(dir).map(shared -> uri(shared.password(), shared.port()));
+  }
+
+  /**
+   * Lets other programs use the server until it is closed.
+   *
+   * @return a URI for psql, which names a file in place of the password
+   */
+  public String share() throws IOException {
+    String passFile =
+        URLEncoder.encode(folder.passFile(Cluster.SUPERUSER).toString(), UTF_8)
+            .replace("+", "%20")
+            .replace("%2F", "/");
+    folder.share(port);
+    return "postgres://%s@%s:%s/postgres?passfile=%s"
+        .formatted(Cluster.SUPERUSER, Cluster.ADDRESS, port, passFile);
+  }
+
+  /** The file that holds the superuser's password. */
+  public Path passwordFile() throws IOException {
+    return folder.passwordFile();
+  }
+
+  /** Says whether the server's process is still there. */
+  public boolean isRunning() throws IOException {
+    return cluster.isRunning();
+  }
+
   /** The superuser's {@code postgres://} URI. It contains the password. */
   public String uri() {
+    return uri(password, port);
+  }
+
+  private static String uri(String password, int port) {
     return "postgres://%s:%s@%s:%s/postgres?sslmode=disable"
         .formatted(Cluster.SUPERUSER, password, Cluster.ADDRESS, port);
   }
@@ -79,15 +125,18 @@ public final class EmbeddedPostgres implements AutoCloseable {
     }
     closed = true;
     try (folder) {
+      folder.stopSharing();
       cluster.stop();
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+  private static int freePort(int wanted) throws IOException {
+    try (var socket = new ServerSocket(wanted, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
+    } catch (BindException e) {
+      throw new IOException("Cannot listen on port " + wanted + ": " + e.getMessage() + ".", e);
     }
   }
 }

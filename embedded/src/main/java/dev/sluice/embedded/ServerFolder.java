@@ -8,12 +8,14 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -23,6 +25,10 @@ final class ServerFolder implements Closeable {
   private static final String FORMAT = "1";
   private static final String FORMAT_FILE = "sluice-format";
   private static final String LOCK_FILE = "sluice-lock";
+  private static final String PASSWORD_FILE = "password";
+
+  /** Has the port, for as long as the folder's holder shares the server. */
+  private static final String PORT_FILE = "port";
 
   // Closing any channel on a file drops all of the process's locks on it, so a second claim from
   // this JVM has to be turned away before it opens the lock file.
@@ -32,6 +38,18 @@ final class ServerFolder implements Closeable {
   interface Maker {
     void make(Path target) throws IOException;
   }
+
+  /** Another run holds the folder. */
+  static final class InUseException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    InUseException(Path root) {
+      super(root + " is in use by another run. Wait for it to end, or name another folder.");
+    }
+  }
+
+  /** How to reach a server that another run shares. */
+  record Shared(int port, String password) {}
 
   private final Path root;
   private final FileChannel lock;
@@ -45,6 +63,7 @@ final class ServerFolder implements Closeable {
     try {
       ServerFolder folder = lock(usableRoot(dir));
       try {
+        folder.stopSharing();
         restrictToOwner(folder.root, "rwx------");
         folder.makeOnce(FORMAT_FILE, file -> Files.writeString(file, FORMAT + "\n"));
         return folder;
@@ -56,6 +75,35 @@ final class ServerFolder implements Closeable {
       throw new IOException(
           "Cannot use " + dir + " for the embedded server: permission denied.", e);
     }
+  }
+
+  /** Returns the server in {@code dir}, if the folder's holder is alive and shares it. */
+  static Optional<Shared> findShared(Path dir) throws IOException {
+    if (!Files.exists(dir.resolve(FORMAT_FILE)) || !Files.exists(dir.resolve(PORT_FILE))) {
+      return Optional.empty();
+    }
+    try {
+      // This succeeds only if the holder was killed, and then deletes the port that it left.
+      claim(dir).close();
+      return Optional.empty();
+    } catch (InUseException held) {
+      try {
+        return Optional.of(
+            new Shared(
+                Integer.parseInt(Files.readString(dir.resolve(PORT_FILE)).strip()),
+                Files.readString(dir.resolve(PASSWORD_FILE)).strip()));
+      } catch (NoSuchFileException stopping) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  void share(int port) throws IOException {
+    makeOnce(PORT_FILE, file -> Files.writeString(file, port + "\n"));
+  }
+
+  void stopSharing() throws IOException {
+    Files.deleteIfExists(resolve(PORT_FILE));
   }
 
   Path resolve(String name) {
@@ -76,13 +124,22 @@ final class ServerFolder implements Closeable {
 
   Path passwordFile() throws IOException {
     return makeOnce(
-        "password",
+        PASSWORD_FILE,
         file -> {
           byte[] secret = new byte[24];
           new SecureRandom().nextBytes(secret);
-          restrictToOwner(Files.createFile(file), "rw-------");
-          Files.writeString(file, HexFormat.of().formatHex(secret) + "\n");
+          writeSecret(file, HexFormat.of().formatHex(secret));
         });
+  }
+
+  /** Returns a file with the password in the form that libpq reads. */
+  Path passFile(String user) throws IOException {
+    return makeOnce("pgpass", file -> writeSecret(file, "*:*:*:" + user + ":" + password()));
+  }
+
+  private static void writeSecret(Path file, String line) throws IOException {
+    restrictToOwner(Files.createFile(file), "rw-------");
+    Files.writeString(file, line + "\n");
   }
 
   String password() throws IOException {
@@ -145,8 +202,7 @@ final class ServerFolder implements Closeable {
         }
       }
     }
-    throw new IOException(
-        root + " is in use by another run. Wait for it to end, or name another folder.");
+    throw new InUseException(root);
   }
 
   private static void restrictToOwner(Path path, String permissions) throws IOException {

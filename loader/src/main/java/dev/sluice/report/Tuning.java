@@ -4,8 +4,11 @@ import java.util.List;
 
 /** What tuning found. */
 public interface Tuning {
-  /** Returns the table's qualified name. */
-  String table();
+  /** Returns the plan that the real load has with the defaults. */
+  LoadPlan plan();
+
+  /** Returns the server's version and address, and the database. */
+  String server();
 
   /** Returns the records in each run. */
   long sampleRows();
@@ -16,9 +19,17 @@ public interface Tuning {
   /** Returns the setting to use: the defaults, unless another beat them by more than the noise. */
   Trial best();
 
+  /** Returns what was left out, and where the runs differed from the real load. */
+  List<String> notes();
+
+  /** Returns the table's qualified name. */
+  default String table() {
+    return plan().table();
+  }
+
   /** Returns the trial of the defaults. */
   default Trial defaults() {
-    return trials().get(0);
+    return trials().getFirst();
   }
 
   /**
@@ -26,10 +37,11 @@ public interface Tuning {
    * server's speed drifts from one series to the next.
    */
   default double gain(Trial trial) {
-    int usual = trials().indexOf(trial);
-    while (!trials().get(usual).label().startsWith(defaults().label())) {
-      usual--;
-    }
-    return trial.rowsPerSecond() / trials().get(usual).rowsPerSecond();
+    Trial usual =
+        trials().stream()
+            .filter(other -> other.isRecheck() == trial.isRecheck())
+            .findFirst()
+            .orElseThrow();
+    return trial.rowsPerSecond() / usual.rowsPerSecond();
   }
 }

@@ -27,11 +27,13 @@ public final class LedgerSchema {
       WHERE c.oid = 'sluice_state.ledger'::pg_catalog.regclass::pg_catalog.oid AND d.datname = pg_catalog.current_database()
       """;
 
+  private static final String SCRIPT_WITH_GRANTS =
+      "the SQL that \"sluice ledger --grant ROLE\" prints";
+
   private LedgerSchema() {}
 
   /** Makes sure that the ledger can be written, and says whether that took creating it. */
   public static boolean require(Session session, TableContext site, Consumer<String> notices) {
-    String ddl = "sql/ledger.sql has its DDL and grants.";
     if (site.has(TableContext.Fact.LEDGER_USABLE)) {
       return false;
     } else if (site.has(TableContext.Fact.LEDGER_EXISTS)
@@ -39,11 +41,11 @@ public final class LedgerSchema {
       throw new Failure(
           Message.of(
               "--commit batch, --load-id and --new-files need the ledger, sluice_state.ledger, which this role may not use or create."),
-          ddl);
+          "Have the database's owner run " + SCRIPT_WITH_GRANTS + ".");
     } else if (site.has(TableContext.Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(
           "A publication of all tables would pick up the ledger, and stop subscribers that lack it.",
-          "Create it on the subscribers and then here: " + ddl);
+          "Run the SQL that \"sluice ledger\" prints on the subscribers, and then here.");
     }
     runAlone(session, script());
     session.commitUnlessNested();
@@ -67,7 +69,7 @@ public final class LedgerSchema {
     if (usable.contains(false)) {
       throw new Failure(
           Message.of("--new-files needs the tables of sluice_state, which this role may not use."),
-          "sql/ledger.sql has the grants.");
+          "Have their owner run " + SCRIPT_WITH_GRANTS + ".");
     }
     return !usable.isEmpty();
   }
@@ -83,7 +85,8 @@ public final class LedgerSchema {
       throw new Failure(
           Message.of(
               "--new-files needs the table sluice_state.files, which this older ledger lacks."),
-          "Have its owner run sql/ledger.sql and its grants again"
+          "Have its owner run "
+              + SCRIPT_WITH_GRANTS
               + (published ? ", on the subscribers first." : "."));
     }
     session.commitUnlessNested();
@@ -107,7 +110,7 @@ public final class LedgerSchema {
             + sql);
   }
 
-  private static String script() {
+  public static String script() {
     try (InputStream ddl =
         requireNonNull(Ledger.class.getResourceAsStream("/dev/sluice/ledger.sql"))) {
       return new String(ddl.readAllBytes(), UTF_8);

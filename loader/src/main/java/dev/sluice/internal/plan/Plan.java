@@ -74,7 +74,8 @@ public record Plan(
     NO_JOINT_COMMIT("this role may not use the locks that commit several as one"),
     NOT_RESUMABLE(Message.of("without --load-id, a later run would not know this input")),
     LEDGER_PUBLISHED("a publication of all tables would pick up the ledger"),
-    LEDGER_DENIED("this role may not use or create the ledger, sluice_state.ledger"),
+    LEDGER_DENIED(
+        "this role may not use or create the ledger, which several need: see \"sluice ledger --grant ROLE\""),
     UNTRACKABLE("the ledger cannot track this table");
 
     @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a message.

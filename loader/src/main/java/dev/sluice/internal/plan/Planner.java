@@ -113,8 +113,7 @@ public final class Planner {
   public static boolean maySplitByKey(Facts facts) {
     return facts.has(Fact.MATCHES_BY_KEY)
         && !needsLedger(facts)
-        && !facts.hasAny(
-            Fact.BEGUN, Fact.ASKS_FOR_INSERT, Fact.TRANSFORMS, Fact.SETS_ROWS_ASIDE, Fact.REHEARSAL)
+        && !facts.hasAny(Fact.BEGUN, Fact.ASKS_FOR_INSERT, Fact.TRANSFORMS, Fact.SETS_ROWS_ASIDE)
         && limit(facts.with(Fact.SPLITS_BY_KEY, true)) == null;
   }
 

@@ -1,6 +1,7 @@
 package dev.sluice.internal.report;
 
 import dev.sluice.options.Method;
+import dev.sluice.options.Setting;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -236,13 +237,23 @@ public final class Reports {
       implements dev.sluice.report.ColumnType {}
 
   public record Trial(
-      String label, Method method, dev.sluice.report.Batching batching, List<Double> rates)
+      Map<Setting, String> settings,
+      boolean isRecheck,
+      Method method,
+      dev.sluice.report.Batching batching,
+      List<Double> rates,
+      long batches,
+      long bytesPerBatch,
+      Duration readerBlocked,
+      Duration elapsed)
       implements dev.sluice.report.Trial {}
 
   public record Tuning(
-      String table,
+      dev.sluice.report.LoadPlan plan,
+      String server,
       long sampleRows,
       List<dev.sluice.report.Trial> trials,
-      dev.sluice.report.Trial best)
+      dev.sluice.report.Trial best,
+      List<String> notes)
       implements dev.sluice.report.Tuning {}
 }
