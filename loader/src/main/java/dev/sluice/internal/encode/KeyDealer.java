@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class KeyDealer {
   private final List<String> keyColumns;
   private final List<String> hashed;
-  private final boolean byInteger;
+  private final @Nullable SeenIntegers seen;
   private final WireFormat wire;
   private final List<Payload> shares;
   private final Bytes encoded = new Bytes();
+  private long[] integers = {};
   private boolean unsure;
   private int lastShare;
 
@@ -26,18 +27,18 @@ public final class KeyDealer {
   private record Part(int index, @Nullable Encoder encoder, boolean isInteger) {}
 
   /**
-   * Each of the {@code hashed} key columns must have an encoder. With {@code byInteger} there is
-   * one, which goes by {@link IntegerShares}.
+   * Each of the {@code hashed} key columns must have an encoder. A key that is one integer is noted
+   * in {@code seen}, and for any other that is null.
    */
   public KeyDealer(
       List<String> keyColumns,
       List<String> hashed,
-      boolean byInteger,
+      @Nullable SeenIntegers seen,
       WireFormat wire,
       int shareCount,
       int batchBytes) {
     this.hashed = hashed;
-    this.byInteger = byInteger;
+    this.seen = seen;
     this.keyColumns = keyColumns;
     this.wire = wire;
     shares = Stream.generate(() -> Payload.forBatchesOf(batchBytes)).limit(shareCount).toList();
@@ -50,7 +51,11 @@ public final class KeyDealer {
   public @Nullable List<Payload> deal(Payload payload) {
     shares.forEach(share -> share.reset(payload.isBinary()));
     unsure = false;
+    integers = integers.length < payload.rows() ? new long[payload.rows()] : integers;
     payload.forEachRun(0, payload.rows(), (shape, from, to) -> deal(payload, shape, from, to));
+    if (seen != null && !unsure) {
+      seen.add(integers, payload.rows());
+    }
     if (unsure || payload.rows() != 1) {
       return unsure ? null : shares;
     }
@@ -69,7 +74,7 @@ public final class KeyDealer {
             .toArray(Part[]::new);
     unsure |= parts.length != keyColumns.size();
     for (int row = from; row < to && !unsure; row++) {
-      lastShare = shareOf(hashOf(payload, row, parts));
+      lastShare = KeyShares.of(hashOf(payload, row, parts), shares.size());
       if (payload.rows() > 1) {
         Payload share = shares.get(lastShare);
         share.bytes().put(payload.bytes().array(), payload.start(row), payload.start(row + 1));
@@ -78,22 +83,12 @@ public final class KeyDealer {
     }
   }
 
-  private int shareOf(long hash) {
-    if (byInteger) {
-      return IntegerShares.of(hash, shares.size());
-    }
-    // The top bits of a product depend on all the bits below them.
-    return (int)
-        ((((hash * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) * shares.size()) >>> Integer.SIZE);
-  }
-
   private Part partOf(int index, SentField slot) {
     Encoder encoder =
         hashed.contains(slot.name()) ? requireNonNull(wire.encoderFor(slot.type())) : null;
     return new Part(index, encoder, slot.type().isInteger());
   }
 
-  /** A sum, since inputs may have their columns in different orders. */
   private long hashOf(Payload payload, int row, Part[] parts) {
     Bytes bytes = payload.bytes();
     long sum = 0;
@@ -110,9 +105,9 @@ public final class KeyDealer {
       if (length < 0 || encoder == null) {
         unsure |= length < 0;
       } else if (payload.isBinary()) {
-        sum += hashOf(bytes, at, part);
+        sum += hashOf(bytes, at, part, row);
       } else if (encoder.encode(bytes.array(), start, start + length, encoded)) {
-        sum += hashOf(encoded, 0, part);
+        sum += hashOf(encoded, 0, part, row);
       } else {
         unsure = true;
       }
@@ -120,23 +115,17 @@ public final class KeyDealer {
     return sum;
   }
 
-  /**
-   * Integers go in runs of 256, so that neighbouring ids are not on pages that two sessions want.
-   */
-  private long hashOf(Bytes bytes, int field, Part part) {
+  private long hashOf(Bytes bytes, int field, Part part, int row) {
     int start = field + Integer.BYTES;
-    if (byInteger) {
-      long value = bytes.array()[start];
-      for (int at = 1; at < bytes.intAt(field); at++) {
-        value = value << Byte.SIZE | (bytes.array()[start + at] & 0xFF);
-      }
-      return value;
+    int length = bytes.intAt(field);
+    if (!part.isInteger()) {
+      return KeyShares.hash(bytes.array(), start, start + length);
     }
-    int end = start + bytes.intAt(field) - (part.isInteger() ? 1 : 0);
-    long hash = 0;
-    for (int at = start; at < end; at++) {
-      hash = hash * 257 + (bytes.array()[at] & 0xFF);
+    long value = bytes.array()[start];
+    for (int at = 1; at < length; at++) {
+      value = value << Byte.SIZE | (bytes.array()[start + at] & 0xFF);
     }
-    return hash;
+    integers[row] = value;
+    return KeyShares.hash(value);
   }
 }

@@ -13,8 +13,8 @@ public record DirectLanding(Deferral deferral, Consumer<String> phase) implement
   }
 
   @Override
-  public Counts finish(Session session, Counts sent, long room, LateRejects late) {
-    deferral.finish(session, phase);
+  public Counts finish(Lane lane, Counts sent, long room, LateRejects late) {
+    deferral.finish(lane.session(), phase);
     return sent;
   }
 }

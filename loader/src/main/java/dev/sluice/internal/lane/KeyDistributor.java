@@ -1,11 +1,14 @@
 package dev.sluice.internal.lane;
 
 import dev.sluice.internal.base.Reusables;
+import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.KeyDealer;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.SeenIntegers;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.merge.KeySplit;
+import dev.sluice.internal.merge.Share;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.report.Counts;
 import java.util.List;
@@ -21,10 +24,15 @@ public final class KeyDistributor {
 
   public KeyDistributor(KeySplit split, WireFormat wire, List<Lane> lanes, int batchBytes) {
     this.lanes = lanes;
+    SeenIntegers seen = split.isOneInteger() ? new SeenIntegers() : null;
+    List<String> hashed = split.exact().stream().map(Column::name).toList();
     dealers =
-        new Reusables<>(() ->
-            new KeyDealer(
-                split.key(), split.exact(), split.byInteger(), wire, lanes.size(), batchBytes));
+        new Reusables<>(
+            () -> new KeyDealer(split.key(), hashed, seen, wire, lanes.size(), batchBytes));
+    for (int index = 0; index < lanes.size(); index++) {
+      String condition = split.isInShare(index, lanes.size());
+      lanes.get(index).assign(new Share(condition, () -> seen != null && seen.areDistinct()));
+    }
   }
 
   /** Returns false, having sent nothing, if it cannot tell the lane of some row. */

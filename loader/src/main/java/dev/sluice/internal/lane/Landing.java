@@ -34,5 +34,5 @@ public interface Landing {
    * @param sent the counts so far
    * @param room how many more may be refused before there is no point in going on
    */
-  Counts finish(Session session, Counts sent, long room, LateRejects late);
+  Counts finish(Lane lane, Counts sent, long room, LateRejects late);
 }

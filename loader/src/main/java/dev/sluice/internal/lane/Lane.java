@@ -3,6 +3,7 @@ package dev.sluice.internal.lane;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.ledger.SpanSet;
+import dev.sluice.internal.merge.Share;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.write.RowWriter;
@@ -23,6 +24,7 @@ public final class Lane {
   private final SpanSet spans;
   private final SequenceCatchUp sequences;
   private Counts counts = Counts.NONE;
+  private Share share = Share.WHOLE;
   private volatile long firstUnconfirmed = Long.MAX_VALUE;
   private long statementBytes;
 
@@ -56,6 +58,15 @@ public final class Lane {
   public void rollback() {
     writer.reset();
     session.rollback();
+  }
+
+  /** Returns the keys that it takes. */
+  Share share() {
+    return share;
+  }
+
+  void assign(Share keys) {
+    share = keys;
   }
 
   public SpanSet spans() {

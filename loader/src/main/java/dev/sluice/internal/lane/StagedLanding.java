@@ -33,13 +33,15 @@ public record StagedLanding(
     stage.create(session, "TEMPORARY");
   }
 
-  Merge mergeOn(Session session) {
+  Merge mergeOn(Lane lane) {
+    Session session = lane.session();
     return new Merge(
             session,
             stage,
             stage.mergeInto(session, target.info(), target.settings().mode, target.key()),
             plan.connections(),
             phase)
+        .of(lane.share())
         .onNotice(notices)
         .readOnce(!plan.facts().has(Fact.REREADABLE));
   }
@@ -49,8 +51,11 @@ public record StagedLanding(
   }
 
   @Override
-  public Counts finish(Session session, Counts sent, long room, LateRejects late) {
-    Merge merge = mergeOn(session);
+  public Counts finish(Lane lane, Counts sent, long room, LateRejects late) {
+    return finish(mergeOn(lane), sent, room, late);
+  }
+
+  Counts finish(Merge merge, Counts sent, long room, LateRejects late) {
     boolean troubled =
         plan.facts().takes(Precaution.STAGE) || plan.facts().takes(Precaution.SAVEPOINTS);
     Counts merged = merge.run(sent.loaded(), room, deferral, troubled);

@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
-import dev.sluice.internal.base.Words;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.merge.KeySplit;
+import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Pruning;
 import dev.sluice.internal.merge.SparedKeys;
 import dev.sluice.internal.plan.Fact;
@@ -17,32 +16,28 @@ import dev.sluice.report.Counts;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A staged landing that also deletes the rows that the input lacks, or only counts what it would
  * do.
  */
 public final class SyncLanding implements Landing {
-  /** The table's rows that one lane answers for, and how many of them are to go. */
-  private record Share(String condition, long unwanted) {}
+  /** What a lane has left to do once it is reviewed. */
+  private record Pending(Merge merge, Pruning.Marked unwanted) {}
 
   private final StagedLanding staged;
   private final Pruning pruning;
-  private final @Nullable KeySplit split;
   private final SparedKeys spared;
   private final boolean lenient;
   private final boolean forecasts;
   private final Wording wording;
-  private final Map<Session, Share> shares = new ConcurrentHashMap<>();
+  private final Map<Lane, Pending> pending = new ConcurrentHashMap<>();
 
-  public SyncLanding(
-      Session lead, StagedLanding staged, @Nullable KeySplit split, Wording wording) {
+  public SyncLanding(Session lead, StagedLanding staged, Wording wording) {
     this.staged = staged;
-    this.split = split;
     this.wording = wording;
     TargetTable target = staged.target();
-    pruning = new Pruning(lead, target, staged.stage());
+    pruning = new Pruning(lead, target, staged.stage(), staged.notices());
     spared = new SparedKeys(staged.stage(), target.info(), requireNonNull(target.key()));
     lenient = staged.plan().facts().has(Fact.SETS_ROWS_ASIDE);
     forecasts = staged.plan().facts().has(Fact.FORECAST);
@@ -73,17 +68,13 @@ public final class SyncLanding implements Landing {
     lanes.onEach(
         all,
         lane -> {
-          Session session = lane.session();
-          String share =
-              all.size() == 1
-                  ? "true"
-                  : requireNonNull(split).isInShare(all.indexOf(lane), all.size());
-          staged.mergeOn(session).prepare(lane.counts().loaded());
-          shares.put(session, new Share(share, pruning.mark(session, share, lenient)));
+          Merge merge = staged.mergeOn(lane);
+          long rows = lane.counts().loaded();
+          pending.put(lane, new Pending(merge, pruning.mark(lane.session(), merge, rows, lenient)));
         });
-    long unwanted = shares.values().stream().mapToLong(Share::unwanted).sum();
-    Failure refusal =
-        pruning.review(all.getFirst().session(), unwanted, staged.notices()).orElse(null);
+    long unwanted =
+        all.stream().mapToLong(lane -> requireNonNull(pending.get(lane)).unwanted().rows()).sum();
+    Failure refusal = pruning.review(all.getFirst().session(), unwanted).orElse(null);
     if (refusal != null && forecasts) {
       staged
           .notices()
@@ -96,53 +87,31 @@ public final class SyncLanding implements Landing {
   }
 
   @Override
-  public Counts finish(Session session, Counts sent, long room, LateRejects late) {
-    Share share = requireNonNull(shares.remove(session));
+  public Counts finish(Lane lane, Counts sent, long room, LateRejects late) {
+    Pending work = requireNonNull(pending.remove(lane));
     if (forecasts) {
-      return staged
-          .mergeOn(session)
+      return work.merge()
           .forecast(sent.loaded())
           .plus(StagedLanding.unsent(sent))
-          .plus(Reports.Counts.ofDeleted(share.unwanted()));
+          .plus(Reports.Counts.ofDeleted(work.unwanted().rows()));
     }
-
-    long early = pruning.beforeMerge(session, share.condition());
-    Counts merged =
-        staged.finish(
-            session,
-            sent,
-            room,
-            inOrder ->
-                late.merge(next ->
-                    inOrder.accept(record -> {
-                      if (lenient) {
-                        spared.requireKey(record.reject());
-                      }
-                      next.accept(record);
-                    })));
-
+    Counts counts =
+        work.unwanted()
+            .deleteAround(() -> staged.finish(work.merge(), sent, room, requiringKeys(late)));
     if (lenient) {
-      spared.drop(session);
+      spared.drop(lane.session());
     }
-    long last =
-        staged
-            .target()
-            .settings()
-            .companions
-            .deleteLast(session, open -> deleteRest(open, share.unwanted() - early));
-    return merged.plus(Reports.Counts.ofDeleted(early + last));
+    return counts;
   }
 
-  private long deleteRest(Session session, long left) {
-    long deleted = pruning.afterMerge(session, left);
-    if (deleted < left) {
-      staged
-          .notices()
-          .accept(
-              "A trigger kept, or another session took, "
-                  + Words.count(left - deleted, "row")
-                  + " that the input lacks.");
-    }
-    return deleted;
+  private LateRejects requiringKeys(LateRejects late) {
+    return inOrder ->
+        late.merge(next ->
+            inOrder.accept(record -> {
+              if (lenient) {
+                spared.requireKey(record.reject());
+              }
+              next.accept(record);
+            }));
   }
 }

@@ -288,7 +288,7 @@ final class AtomicDriver implements AutoCloseable {
                 inOrder.accept(record -> {
                   throw new Abandoned(Setback.CONFLICT);
                 });
-    lane.recount(landing.finish(lane.session(), lane.counts(), job.rejects.tally().room(), late));
+    lane.recount(landing.finish(lane, lane.counts(), job.rejects.tally().room(), late));
     TableInfo table = attempt.table();
     // Nothing may be left that could make a COMMIT fail.
     if (shared

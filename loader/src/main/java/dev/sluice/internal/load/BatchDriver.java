@@ -263,8 +263,7 @@ final class BatchDriver implements AutoCloseable {
       EncodingStep.Written sent = encoded.writeAroundBadRows(held, room);
       List<BadRecord> rejects = new ArrayList<>(sent.rejects());
       Counts counts =
-          landing.finish(
-              held.session(), sent.counts(), room, inOrder -> inOrder.accept(rejects::add));
+          landing.finish(held, sent.counts(), room, inOrder -> inOrder.accept(rejects::add));
       rejects.sort(Comparator.comparingLong(BadRecord::ordinal));
       job.meters.phase(Progress.LOADING);
       return new EncodingStep.Written(counts, rejects);

@@ -123,7 +123,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             stage == null && table.maySuppressRows()),
         stage == null
             ? new DirectLanding(deferral, job.meters::phase)
-            : stagedLanding(stage, deferral, plan, split),
+            : stagedLanding(stage, deferral, plan),
         split,
         SequenceCatchUp.of(lead, table, bound.possible()),
         new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
@@ -135,19 +135,15 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
   }
 
   private @Nullable KeySplit split(Constraint key) {
-    return job.table.mode == Mode.SYNC
-        ? KeySplit.byInteger(target.info(), key)
-        : KeySplit.of(lead, target.info(), key);
+    KeySplit split = KeySplit.of(lead, target.info(), key);
+    return split != null && job.table.mode == Mode.SYNC ? split.knownToServer() : split;
   }
 
-  private Landing stagedLanding(
-      Stage stage, Deferral deferral, Plan plan, @Nullable KeySplit split) {
+  private Landing stagedLanding(Stage stage, Deferral deferral, Plan plan) {
     var staged =
         new StagedLanding(
             stage, target, deferral, plan, job.records.names(), job.meters::phase, job::notice);
-    return job.table.mode == Mode.SYNC
-        ? new SyncLanding(lead, staged, split, job.run.wording)
-        : staged;
+    return job.table.mode == Mode.SYNC ? new SyncLanding(lead, staged, job.run.wording) : staged;
   }
 
   private @Nullable CopyTransform copyTransform(Facts facts) {

@@ -6,8 +6,7 @@ import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.Constraint;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.db.Sql;
-import dev.sluice.internal.encode.IntegerShares;
+import dev.sluice.internal.encode.KeyShares;
 import dev.sluice.internal.value.PgType;
 import java.util.List;
 import java.util.Set;
@@ -17,9 +16,8 @@ import org.jspecify.annotations.Nullable;
  * How rows can be dealt out so that equal keys always meet.
  *
  * @param exact the key's columns whose values are equal only if their binary forms are
- * @param byInteger whether that is one integer, dealt so that the server can tell a row's share too
  */
-public record KeySplit(List<String> key, List<String> exact, boolean byInteger) {
+public record KeySplit(List<String> key, List<Column> exact) {
   private static final Set<String> EXACT =
       Set.of("int2recv", "int4recv", "int8recv", "uuid_recv", "date_recv", "bytearecv");
   private static final Set<String> EXACT_UNLESS_ROUNDED =
@@ -40,31 +38,35 @@ public record KeySplit(List<String> key, List<String> exact, boolean byInteger) 
                   WHERE NOT collisdeterministic AND indrelid {=} %s::pg_catalog.oid)
                 """,
                 table.oid()));
-    List<String> columns =
+    List<Column> columns =
         table.columns().stream()
             .filter(column ->
                 key.columns().contains(column.name()) && isExact(column.type(), textIsExact))
-            .map(Column::name)
             .toList();
-    return columns.isEmpty() ? null : new KeySplit(key.columns(), columns, false);
+    return columns.isEmpty() ? null : new KeySplit(key.columns(), columns);
   }
 
-  /** Returns a split that {@link #isInShare} can repeat on the server, or null if there is none. */
-  public static @Nullable KeySplit byInteger(TableInfo table, Constraint key) {
-    return key.columns().reversed().stream()
-        .filter(name ->
-            table.column(name).orElseThrow().type().isInteger()
-                && key.keys().stream().allMatch(Constraint.KeyPart::usual))
-        .findFirst()
-        .map(name -> new KeySplit(key.columns(), List.of(name), true))
-        .orElse(null);
+  /** Returns the split by those columns that let the server tell a row's share too, if any do. */
+  public @Nullable KeySplit knownToServer() {
+    List<Column> integers = exact.stream().filter(column -> column.type().isInteger()).toList();
+    return integers.isEmpty() ? null : new KeySplit(key, integers);
   }
 
-  /** Returns the condition for a row "t" to be in a share. The first takes those with a NULL. */
+  public boolean isOneInteger() {
+    return key.size() == 1 && exact.getFirst().type().isInteger();
+  }
+
+  /**
+   * Returns the condition for a row "t" to be in a share, or true if the server cannot tell. The
+   * first takes those with a NULL.
+   */
   public String isInShare(int share, int shares) {
-    return sql(
-        "(coalesce(%s, 0) {=} %s)",
-        IntegerShares.sqlOf("t." + Sql.name(exact.getFirst()), shares), share);
+    if (shares == 1 || !equals(knownToServer())) {
+      return Share.WHOLE.condition();
+    }
+    List<String> values = exact.stream().map(column -> MergeSql.stored("t", column)).toList();
+    // The planner takes an equality to hold for few rows, and a coalesce for half of them.
+    return sql("coalesce(%s {=} %s, %s)", KeyShares.sqlOf(values, shares), share, share == 0);
   }
 
   private static boolean isExact(PgType type, boolean textIsExact) {

@@ -59,6 +59,10 @@ public final class Merge {
   private Consumer<String> notices = LOG::info;
   private @Nullable OnConflictSql onConflict;
   private @Nullable RowByRowMerge sifter;
+  private @Nullable Changes changes;
+  private Share share = Share.WHOLE;
+  private boolean prepared;
+  private boolean compared;
   private boolean keysRepeat;
   private boolean readOnce;
   private Counts counts = Counts.NONE;
@@ -85,6 +89,16 @@ public final class Merge {
   public Merge readOnce(boolean only) {
     readOnce = only;
     return this;
+  }
+
+  /** Says which of the table's keys the stage takes. */
+  public Merge of(Share keys) {
+    share = keys;
+    return this;
+  }
+
+  Share share() {
+    return share;
   }
 
   /** Merges all the rows, and throws if any is bad. */
@@ -117,7 +131,10 @@ public final class Merge {
       return Counts.NONE;
     }
     prepare(rows);
-    keysRepeat = key != null && repeats().exist();
+    keysRepeat = key != null && !share.distinct().getAsBoolean() && repeats().exist();
+    if (!keysRepeat) {
+      compare(rows, false);
+    }
     Way shortcut = new Way(mayJoin(), deferral);
     boolean merged =
         (!shortcut.isPlain() && tryAsSet(shortcut, rows, room, troubled))
@@ -126,7 +143,36 @@ public final class Merge {
       sift(room);
     }
     retryOrphans(room);
+    if (changes != null) {
+      changes.drop();
+    }
     return counts;
+  }
+
+  /**
+   * Finds the changed rows of an upsert ahead of it, where that pays. Nothing of this load may
+   * change a row of the table between this and the merge.
+   *
+   * @return null if it has not
+   */
+  @Nullable Changes compare(long rows, boolean withAbsent) {
+    if (compared || sql.mode() != Mode.UPSERT || key == null) {
+      return changes;
+    }
+    compared = true;
+    var found = new Changes(session, stage, sql, key);
+    if (found.mayPay(rows) && new JoinSql(sql, key).isSafe()) {
+      // A role may lack the right to read xmax, for one.
+      session.attempt(
+          DbError::isSurvivable,
+          () -> {
+            if (found.areFew(rows)) {
+              found.find(share, withAbsent);
+              changes = found;
+            }
+          });
+    }
+    return changes;
   }
 
   /** Counts what an upsert would do, and writes nothing to the table. No constraint is checked. */
@@ -140,8 +186,15 @@ public final class Merge {
         .plus(new Reports.Counts(0, 0, 0, 0, superseded, 0, 0));
   }
 
-  /** Readies the session and the stage for joins of so many rows. Merging does this by itself. */
-  public void prepare(long rows) {
+  /** Readies the session and the stage for joins of so many rows, once. */
+  void prepare(long rows) {
+    if (!prepared) {
+      analyze(rows);
+      prepared = true;
+    }
+  }
+
+  private void analyze(long rows) {
     phase.accept("merging");
     if (rows >= FEWEST_ROWS_TO_PLAN_FOR) {
       session.raiseMemory("work_mem", workMemoryKb);
@@ -263,9 +316,10 @@ public final class Merge {
 
   private Counts applyAsSet(Way way, long rows) {
     long superseded = way.joins() && keysRepeat ? repeats().supersede() : 0;
+    String changed = changes == null || keysRepeat ? stage.rows() : changes.rows();
     MergeStatement statement =
         way.joins()
-            ? new JoinSql(sql, requireNonNull(key)).shortcut(stage.rows(), session.majorVersion())
+            ? new JoinSql(sql, requireNonNull(key)).shortcut(changed, session.majorVersion())
             : plain(stage.rows());
     Deferral deferral =
         way.deferral()
@@ -318,7 +372,7 @@ public final class Merge {
         return;
       }
       loaded = counts.loaded();
-      prepare(orphans);
+      analyze(orphans);
       if (!trySorted(Way.PLAIN, orphans, room)) {
         sift(room);
       }

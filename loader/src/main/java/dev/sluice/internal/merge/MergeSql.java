@@ -183,7 +183,7 @@ public final class MergeSql {
         .collect(joining(", ", "ROW(", ")"));
   }
 
-  private static String cast(String value, Column column) {
+  static String cast(String value, Column column) {
     return "CAST(" + value + " AS " + column.type().names().bare() + ")";
   }
 

@@ -14,22 +14,34 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.db.SystemPath;
 import dev.sluice.internal.mapping.DeleteLimit;
+import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.report.Counts;
 import dev.sluice.report.FailureKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /**
  * Deletes the table's rows whose key the input lacks.
  *
- * <p>They go before the merge, which frees their unique values. Only rows that others depend on
+ * <p>Each session's share is {@link #mark marked}, the total is {@link #review reviewed}, and then
+ * each share is {@link Marked#deleteAround deleted around its merge}.
+ *
+ * <p>The rows go before the merge, which frees their unique values. Only rows that others depend on
  * wait until the load's tables have changed, since their children may be getting another parent.
  */
 public final class Pruning {
+  private static final String DELETE_TRIGGERS =
+      """
+      EXISTS (SELECT FROM pg_trigger WHERE NOT tgisinternal AND tgtype & 8 <> 0
+        AND tgrelid IN (SELECT '%1$s'::oid UNION SELECT relid::oid FROM pg_partition_tree('%1$s'::oid)))
+      """;
+
   private final TargetTable target;
   private final TableInfo table;
   private final Constraint key;
@@ -38,8 +50,11 @@ public final class Pruning {
   private final CascadeGuard guard;
   private final List<Referrer> loaded;
   private final String unwanted;
+  private final boolean deletesAlone;
+  private final Consumer<String> notices;
 
-  public Pruning(Session session, TargetTable target, Stage stage) {
+  public Pruning(Session session, TargetTable target, Stage stage, Consumer<String> notices) {
+    this.notices = notices;
     this.target = target;
     this.stage = stage;
     table = target.info();
@@ -58,28 +73,68 @@ public final class Pruning {
                 .distinct()
                 .toList());
     unwanted = "pg_temp.sluice_unwanted_" + table.oid();
+    deletesAlone =
+        cascades.isEmpty() && !SystemPath.holds(session, DELETE_TRIGGERS.formatted(table.oid()));
+  }
+
+  /** One session's rows to delete. */
+  public final class Marked {
+    private final Session session;
+    private final Share share;
+    private final long rows;
+
+    private Marked(Session session, Share share, long rows) {
+      this.session = session;
+      this.share = share;
+      this.rows = rows;
+    }
+
+    public long rows() {
+      return rows;
+    }
+
+    /** Deletes them, some before the merge and some after, and returns the counts of both. */
+    public Counts deleteAround(Supplier<Counts> merge) {
+      long early = beforeMerge(session, share.condition());
+      Counts merged = merge.get();
+      long last =
+          target.settings().companions.deleteLast(session, open -> afterMerge(open, rows - early));
+      return merged.plus(Reports.Counts.ofDeleted(early + last));
+    }
   }
 
   /**
-   * Notes the rows to delete, and returns how many they are.
+   * Notes the rows to delete from the share of a merge that is yet to run.
    *
-   * @param share the condition for a row "t" to be one whose key would be in this session's stage
+   * @param staged how many rows the session's stage has
    * @param spares whether there are {@link SparedKeys}
    */
-  public long mark(Session session, String share, boolean spares) {
+  public Marked mark(Session session, Merge merge, long staged, boolean spares) {
+    merge.prepare(staged);
+    // One join finds the changed rows too, unless a delete could go on to change others.
+    Changes changes = deletesAlone ? merge.compare(staged, true) : null;
     String absent =
-        Stream.concat(
-                Stream.of(stage.rows()), spares ? Stream.of(SparedKeys.TABLE) : Stream.empty())
-            .map(rows ->
-                "NOT EXISTS (SELECT FROM %s AS s WHERE %s)".formatted(rows, Keys.same(key, "t")))
-            .collect(joining(" AND "));
-    return session.execute(
-        "CREATE TABLE %s AS SELECT %s FROM %s AS t WHERE %s AND %s"
-            .formatted(unwanted, Sql.names(key.columns()), table.only(), share, absent));
+        changes != null
+            ? changes.absentKeys() + " AS t WHERE true"
+            : "%s AS t WHERE %s AND %s"
+                .formatted(table.only(), merge.share().condition(), isNotIn(stage.rows()));
+    long rows =
+        session.execute(
+            "CREATE TABLE %s AS SELECT %s FROM %s AND %s"
+                .formatted(
+                    unwanted,
+                    Sql.names(key.columns()),
+                    absent,
+                    spares ? isNotIn(SparedKeys.TABLE) : "true"));
+    return new Marked(session, merge.share(), rows);
+  }
+
+  private String isNotIn(String rows) {
+    return "NOT EXISTS (SELECT FROM %s AS s WHERE %s)".formatted(rows, Keys.same(key, "t"));
   }
 
   /** Says what else so many deletes would do, and returns the refusal if they are too many. */
-  public Optional<Failure> review(Session session, long deletes, Consumer<String> notices) {
+  public Optional<Failure> review(Session session, long deletes) {
     if (deletes == 0) {
       return Optional.empty();
     }
@@ -109,7 +164,7 @@ public final class Pruning {
   }
 
   /** Deletes the rows that need not wait, and returns how many. */
-  public long beforeMerge(Session session, String share) {
+  private long beforeMerge(Session session, String share) {
     session.execute("ANALYZE " + unwanted);
     String free =
         loaded.stream()
@@ -130,9 +185,15 @@ public final class Pruning {
   }
 
   /** Deletes the rest, if the caller has counted any, and returns how many. */
-  public long afterMerge(Session session, long left) {
+  private long afterMerge(Session session, long left) {
     long deleted = left > 0 ? deleteOrFail(session, ofUnwanted()) : 0;
     session.execute("DROP TABLE " + unwanted);
+    if (deleted < left) {
+      notices.accept(
+          "A trigger kept, or another session took, "
+              + Words.count(left - deleted, "row")
+              + " that the input lacks.");
+    }
     return deleted;
   }
 

@@ -14,6 +14,14 @@ import java.util.stream.Stream;
 /** The staged rows whose key another staged row has. */
 record Repeats(Session session, Stage stage, MergeSql merge, Constraint key) {
   boolean exist() {
+    if (key.keys().size() == 1 && key.nullsDistinct()) {
+      // Sorting bare values takes a third of the time.
+      Constraint.KeyPart part = key.keys().getFirst();
+      return session.holds(
+          sql(
+              "(SELECT pg_catalog.count(*) {>} pg_catalog.count(DISTINCT %s) FROM %s AS s WHERE %s)",
+              part.cast(part.sql()), stage.rows(), Keys.isIndexed(key)));
+    }
     return session.number("SELECT pg_catalog.count(*) FROM (" + losers() + ") AS repeats") > 0;
   }
 

@@ -172,18 +172,14 @@ record StagePublication(
   }
 
   private Counts sync(Session session, TargetTable target, Merge merge) {
-    var pruning = new Pruning(session, target, stage);
-    merge.prepare(rows());
-    long unwanted = pruning.mark(session, "true", false);
+    var pruning = new Pruning(session, target, stage, LOG::warn);
+    Pruning.Marked unwanted = pruning.mark(session, merge, rows(), false);
     pruning
-        .review(session, unwanted, LOG::warn)
+        .review(session, unwanted.rows())
         .ifPresent(refusal -> {
           throw refusal;
         });
-    long deleted = pruning.beforeMerge(session, "true");
-    Counts merged = merge.runWhole(rows(), Deferral.NONE);
-    return merged.plus(
-        Reports.Counts.ofDeleted(deleted + pruning.afterMerge(session, unwanted - deleted)));
+    return unwanted.deleteAround(() -> merge.runWhole(rows(), Deferral.NONE));
   }
 
   private void requireAll(long found) {
