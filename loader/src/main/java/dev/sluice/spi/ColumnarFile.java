@@ -52,13 +52,16 @@ public interface ColumnarFile {
     /** Makes the rows ready to be written. It may be called again. */
     void decode() throws IOException;
 
-    /** Adds a row's value of the scan's field at this index. It may be called more than once. */
-    void write(int row, int field, ValueSink value) throws IOException;
+    /**
+     * Adds the value of the scan's field at this index for each row from {@code from} up to {@code
+     * to}. It may be called more than once.
+     */
+    void write(int field, int from, int to, ValueSink values) throws IOException;
 
     /** Returns all of a field's values, if they have so plain a form. */
     Optional<FlatColumn> flat(int field);
 
-    /** Gives up the batch's memory. */
+    /** Gives up the batch's memory, with that of its flat columns and dictionaries. */
     void release();
   }
 }

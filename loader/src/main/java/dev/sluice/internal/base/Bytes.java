@@ -128,20 +128,24 @@ public final class Bytes {
   public void putPaddedField(byte[] source, int from, int to) {
     int at = claim(4 + to - from);
     INT.set(array, at, to - from);
-    copyPadded(source, from, to, at + 4);
+    setPadded(at + 4, source, from, to);
   }
 
   /** As {@link #put}, but quicker, from an array that has {@link Swar#SLACK} spare bytes. */
   public void putPadded(byte[] source, int from, int to) {
-    copyPadded(source, from, to, claim(to - from));
+    setPadded(claim(to - from), source, from, to);
   }
 
-  private void copyPadded(byte[] source, int from, int to, int at) {
+  /** As {@link #putPadded}, over bytes that are claimed, and over a few after them. */
+  public void setPadded(int at, byte[] source, int from, int to) {
     if (to - from > SHORT_COPY) {
       System.arraycopy(source, from, array, at, to - from);
     } else {
-      Swar.setWord(array, at, Swar.word(source, from));
-      Swar.setWord(array, at + Long.BYTES, Swar.word(source, from + Long.BYTES));
+      byte[] target = array;
+      long first = Swar.word(source, from);
+      long second = Swar.word(source, from + Long.BYTES);
+      Swar.setWord(target, at, first);
+      Swar.setWord(target, at + Long.BYTES, second);
     }
   }
 
@@ -180,13 +184,6 @@ public final class Bytes {
     LONG.set(array, at + 4, value);
   }
 
-  /** Appends the number's lowest {@code width} bytes as a field. */
-  public void putField(long value, int width) {
-    int at = claim(4 + width);
-    INT.set(array, at, width);
-    LONG.set(array, at + 4, value << -(Byte.SIZE * width));
-  }
-
   public void putByteField(int value) {
     int at = claim(5);
     LONG.set(array, at, 1L << 32 | (value & 0xFFL) << 24);
@@ -194,6 +191,13 @@ public final class Bytes {
 
   public void setInt(int at, int value) {
     INT.set(array, at, value);
+  }
+
+  /** Sets a field's length, and the eight bytes after it whatever that is. */
+  public void setField(int at, int length, long bits) {
+    byte[] target = array;
+    INT.set(target, at, length);
+    LONG.set(target, at + 4, bits);
   }
 
   /** Appends the first {@code count} bytes of two words. */

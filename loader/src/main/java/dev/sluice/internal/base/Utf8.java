@@ -5,14 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the bytes that the server would refuse in any text. */
 public final class Utf8 {
-  private final CharsetDecoder decoder = UTF_8.newDecoder();
-  private final CharBuffer discarded = CharBuffer.allocate(1024);
-
   /** Encoding would turn half of a surrogate pair into a question mark. */
   public static boolean canEncode(String text) {
     for (int at = 0; at < text.length(); at++) {
@@ -24,11 +20,17 @@ public final class Utf8 {
     return true;
   }
 
+  /** Says whether the bytes are UTF-8, and none is NUL. */
+  public static boolean isText(byte[] bytes, int from, int to) {
+    return Swar.isPlainAscii(bytes, from, to) || Utf8Automaton.accepts(bytes, from, to);
+  }
+
   /** Returns what is wrong with the bytes, or null if they are text. */
   public @Nullable RecordError check(byte[] bytes, int from, int to) {
-    if (Swar.isPlainAscii(bytes, from, to)) {
-      return null;
-    }
+    return isText(bytes, from, to) ? null : explain(bytes, from, to);
+  }
+
+  private static RecordError explain(byte[] bytes, int from, int to) {
     if (Swar.find(bytes, from, to, 0) < to) {
       return new RecordError(
           RecordError.BAD_BYTES,
@@ -37,13 +39,10 @@ public final class Utf8 {
           "");
     }
     ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
-    decoder.reset();
-    CoderResult result;
-    do {
-      result = decoder.decode(input, discarded.clear(), true);
-    } while (result.isOverflow());
-    if (!result.isError()) {
-      return null;
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    CharBuffer discarded = CharBuffer.allocate(1024);
+    while (decoder.decode(input, discarded, true).isOverflow()) {
+      discarded.clear();
     }
     return new RecordError(
         RecordError.BAD_BYTES,

@@ -60,17 +60,19 @@ record ColumnarBatch(
   @Override
   public void write(int record, ValueSink row) {
     for (int field = 0; field < ownFields + constants.size(); field++) {
-      write(record, field, row);
+      write(field, record, record + 1, row);
     }
   }
 
   @Override
-  public void write(int record, int field, ValueSink row) {
+  public void write(int field, int from, int to, ValueSink values) {
     try {
       if (field < ownFields) {
-        rows.write(record, field, row);
+        rows.write(field, from, to, values);
       } else {
-        row.addEntry(constants, field - ownFields);
+        for (int record = from; record < to; record++) {
+          values.addEntry(constants, field - ownFields);
+        }
       }
     } catch (IOException e) {
       throw ColumnarInput.failure(document, e);

@@ -4,10 +4,10 @@ import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.util.Optional;
 
-/** A batch whose fields can be read one by one. */
+/** A batch of a file, whose fields can be read one by one. */
 public interface ColumnBatch extends TypedBatch {
-  /** Adds one value. */
-  void write(int record, int field, ValueSink row);
+  /** Adds a field's value for each record from {@code from} up to {@code to}. */
+  void write(int field, int from, int to, ValueSink values);
 
   /** Returns a field's values, if they have so plain a form. */
   Optional<FlatColumn> flat(int field);

@@ -16,16 +16,12 @@ import dev.sluice.internal.value.Fidelity;
 import dev.sluice.internal.value.FixedForm;
 import dev.sluice.internal.value.PgType;
 import dev.sluice.internal.value.TextEncoder;
+import dev.sluice.spi.BoxingSink;
 import dev.sluice.spi.FlatColumn;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +61,6 @@ final class ColumnWriter {
 
   private boolean encodes;
   private boolean roundedNanos;
-  private @Nullable FlatColumn flat;
-  private @Nullable FixedForm form;
 
   ColumnWriter(
       SentField slot,
@@ -106,28 +100,15 @@ final class ColumnWriter {
     return encodes;
   }
 
-  /** Takes the next batch's values, to be copied if the column stores them as they are. */
-  void follow(Optional<FlatColumn> values) {
-    flat = values.orElse(null);
-    form =
-        flat == null || binary == null || !fidelity.roundsNothing()
-            ? null
-            : binary.fixedForm(flat.kind());
-  }
-
-  /** Returns false, and writes nothing, if the value needs a call of its own. */
-  boolean copy(int record) {
-    FlatColumn values = flat;
-    FixedForm fixed = form;
-    if (values == null || fixed == null || !encodes) {
-      return false;
+  /** Returns some rows' fields if the column stores those values as they are, or else null. */
+  @Nullable TileColumn asStored(FlatColumn values, int first, int rows) {
+    if (values.kind() == FlatColumn.Kind.TEXT && encodes && encoder instanceof TextEncoder text) {
+      var column = new TileColumn.Text(values, first);
+      return column.isSound(rows, text.mostCharacters()) ? column : null;
     }
-    int[] levels = values.levels();
-    if (levels != null && levels[record] < values.presentLevel()) {
-      out.putNullField();
-      return true;
-    }
-    return fixed.put(values.values()[record], out);
+    FixedForm form = fidelity.roundsNothing() ? encoder.fixedForm(values.kind()) : null;
+    var column = form == null ? null : new TileColumn.Fixed(values, form, first);
+    return column != null && column.isInRange(rows) ? column : null;
   }
 
   void putLong(long value) {
@@ -175,16 +156,8 @@ final class ColumnWriter {
   void putTimestamp(long epochMicros, boolean zoned) {
     int mark = out.size();
     if (!(fidelity.keepsMicros(epochMicros) && encoder.encodeTimestamp(epochMicros, zoned, out))) {
-      putInstead(mark, zoned ? instant(epochMicros) : clock(epochMicros));
+      putInstead(mark, zoned ? BoxingSink.instant(epochMicros) : BoxingSink.clock(epochMicros));
     }
-  }
-
-  static Instant instant(long epochMicros) {
-    return Instant.EPOCH.plus(epochMicros, ChronoUnit.MICROS);
-  }
-
-  static LocalDateTime clock(long epochMicros) {
-    return LocalDateTime.ofInstant(instant(epochMicros), ZoneOffset.UTC);
   }
 
   private void putInstead(int mark, Object value) {

@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.rows.Field;
 import dev.sluice.rows.RowBuilder;
-import dev.sluice.spi.ValueSink;
-import java.math.BigDecimal;
-import java.time.LocalDate;
+import dev.sluice.spi.BoxingSink;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a record as a line of JSON that loads again. One thread at a time. */
-final class JsonRow implements ValueSink {
+final class JsonRow implements BoxingSink {
   private final List<Field> fields;
   private final @Nullable SentField[] slots;
   private final boolean sorted;
@@ -53,7 +51,7 @@ final class JsonRow implements ValueSink {
       String name = fields.get(next++).name();
       values.put(name, slot == null ? value : asReadBack(value, slot));
       try {
-        if (!(value instanceof String || value instanceof Float || value instanceof Temporal)) {
+        if (!isAlwaysSpelled(value)) {
           JavaJson.of(Collections.singletonList(value));
         }
       } catch (JavaSpelling.Unspellable e) {
@@ -62,6 +60,14 @@ final class JsonRow implements ValueSink {
       }
     }
     return this;
+  }
+
+  private static boolean isAlwaysSpelled(@Nullable Object value) {
+    return switch (value) {
+      case null -> true;
+      case String _, Long _, Double _, Float _, Boolean _, Temporal _ -> true;
+      default -> false;
+    };
   }
 
   /** Returns what gives the slot the same value when it is read as JSON. */
@@ -92,58 +98,6 @@ final class JsonRow implements ValueSink {
   private static Object textOrBytes(byte[] bytes) {
     String text = new String(bytes, UTF_8);
     return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : bytes;
-  }
-
-  private RowBuilder plain(@Nullable Object value) {
-    if (next < fields.size()) {
-      values.put(fields.get(next++).name(), value);
-    }
-    return this;
-  }
-
-  @Override
-  public RowBuilder addNull() {
-    return plain(null);
-  }
-
-  @Override
-  public RowBuilder addLong(long value) {
-    return plain(value);
-  }
-
-  @Override
-  public RowBuilder addDouble(double value) {
-    return plain(value);
-  }
-
-  @Override
-  public RowBuilder addFloat(float value) {
-    return add(value);
-  }
-
-  @Override
-  public RowBuilder addBoolean(boolean value) {
-    return plain(value);
-  }
-
-  @Override
-  public RowBuilder addDecimal(long unscaled, int scale) {
-    return plain(BigDecimal.valueOf(unscaled, scale));
-  }
-
-  @Override
-  public RowBuilder addDate(long epochDay) {
-    return add(LocalDate.ofEpochDay(epochDay));
-  }
-
-  @Override
-  public RowBuilder addInstant(long epochMicros) {
-    return add(ColumnWriter.instant(epochMicros));
-  }
-
-  @Override
-  public RowBuilder addLocalDateTime(long epochMicros) {
-    return add(ColumnWriter.clock(epochMicros));
   }
 
   @Override

@@ -42,6 +42,7 @@ final class TypedEncoder implements RecordEncoder {
     final TypedLayout layout;
     final RowShape shape;
     final ValueWriter values;
+    final @Nullable RowTile tile;
     final JsonRow json;
     final byte[] absentFlags;
     final boolean canBeBinary;
@@ -54,6 +55,7 @@ final class TypedEncoder implements RecordEncoder {
       sent.addAll(wire.trailing());
       shape = new RowShape(sent, Set.of());
       values = new ValueWriter(layout, wire, payload.bytes(), notices);
+      tile = layout.isFile() ? new RowTile(layout, wire, notices) : null;
       json = JsonRow.forRejects(layout);
       absentFlags =
           staging == null
@@ -95,7 +97,9 @@ final class TypedEncoder implements RecordEncoder {
     if (layout != writers.layout) {
       writers = new Writers(layout);
     }
-    writers.values.open(current);
+    if (writers.tile != null) {
+      writers.tile.clear();
+    }
     return payload;
   }
 
@@ -112,12 +116,17 @@ final class TypedEncoder implements RecordEncoder {
   @Override
   public void start(boolean binary) {
     writers.values.start(binary);
+    if (writers.tile != null) {
+      writers.tile.start(binary);
+    }
   }
 
   @Override
   public Outcome encode(int record) {
     payload.bytes().putShort(writers.shape.slots().size());
-    if (!writers.values.write(batch(), record)) {
+    RowTile tile = writers.tile;
+    boolean copied = tile != null && tile.write((ColumnBatch) batch(), record, payload.bytes());
+    if (!copied && !writers.values.write(batch(), record)) {
       return Outcome.ABSTAINED;
     }
     wire.lineage().put(file, batch().first() + record + 1, payload.isBinary(), payload.bytes());

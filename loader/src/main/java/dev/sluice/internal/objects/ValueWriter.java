@@ -10,6 +10,7 @@ import dev.sluice.internal.encode.UncheckedValue;
 import dev.sluice.internal.encode.WireFormat;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.rows.RowBuilder;
+import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the values of one record at a time, and writes those that have a slot. */
+/** Takes the values of one record or one column at a time, and writes those that have a slot. */
 final class ValueWriter implements ValueSink {
   /** The room that all columns together have for their dictionaries' encoded entries. */
   private static final int ENTRY_BYTES = 4 << 20;
@@ -28,7 +29,9 @@ final class ValueWriter implements ValueSink {
   private final WireFormat wire;
   private final ColumnWriter.Row row;
   private int field;
-  private @Nullable ColumnBatch byColumn;
+
+  /** How far each value moves the field: 1 along a record, and 0 down a column. */
+  private int step;
 
   ValueWriter(TypedLayout layout, WireFormat wire, Bytes out, Consumer<String> notices) {
     this.wire = wire;
@@ -50,13 +53,6 @@ final class ValueWriter implements ValueSink {
     }
   }
 
-  void open(TypedBatch batch) {
-    byColumn = batch instanceof ColumnBatch own ? own : null;
-    for (int index = 0; byColumn != null && index < columns.length; index++) {
-      requireNonNull(columns[index]).follow(byColumn.flat(index));
-    }
-  }
-
   void start(boolean binary) {
     useEncoders(_ -> binary);
   }
@@ -71,27 +67,32 @@ final class ValueWriter implements ValueSink {
 
   /** Returns false if an encoder abstained. */
   boolean write(TypedBatch batch, int record) {
-    field = 0;
-    row.abstained = false;
-    if (byColumn != null) {
-      writeColumns(byColumn, record);
-    } else {
-      batch.write(record, this);
-      if (field != columns.length) {
-        throw wrongCount();
-      }
+    begin(0, 1);
+    batch.write(record, this);
+    if (field != columns.length) {
+      throw wrongCount();
     }
     return !row.abstained;
   }
 
-  private void writeColumns(ColumnBatch batch, int record) {
-    for (int index = 0; index < columns.length; index++) {
-      ColumnWriter column = columns[index];
-      if (column == null || !column.copy(record)) {
-        field = index;
-        batch.write(record, index, this);
-      }
+  /** Returns one field of several records, or null if its encoder abstained. */
+  @Nullable TileColumn column(ColumnBatch batch, int index, int first, int rows) {
+    FlatColumn flat = batch.flat(index).orElse(null);
+    TileColumn stored =
+        flat == null ? null : requireNonNull(columns[index]).asStored(flat, first, rows);
+    if (stored != null) {
+      return stored;
     }
+    var written = new TileColumn.Encoded(row.out, row.out.size());
+    begin(index, 0);
+    batch.write(index, first, first + rows, this);
+    return row.abstained ? null : written;
+  }
+
+  private void begin(int firstField, int fieldStep) {
+    field = firstField;
+    step = fieldStep;
+    row.abstained = false;
   }
 
   /**
@@ -127,7 +128,9 @@ final class ValueWriter implements ValueSink {
     if (field == columns.length) {
       throw wrongCount();
     }
-    return columns[field++];
+    ColumnWriter column = columns[field];
+    field += step;
+    return column;
   }
 
   @Override
@@ -232,7 +235,7 @@ final class ValueWriter implements ValueSink {
       return;
     }
     int mark = row.out.size();
-    field--;
+    field -= step;
     dictionary.write(entry, this);
     if (row.doubted == null && !row.abstained) {
       column.entries.keep(entry, row.out, mark);

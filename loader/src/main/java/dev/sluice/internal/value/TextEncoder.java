@@ -13,6 +13,10 @@ public final class TextEncoder extends Encoder {
     this.mostCharacters = mostCharacters;
   }
 
+  public int mostCharacters() {
+    return mostCharacters;
+  }
+
   @Override
   public boolean encode(byte[] bytes, int from, int to, Bytes out) {
     out.putPaddedField(bytes, from, to);

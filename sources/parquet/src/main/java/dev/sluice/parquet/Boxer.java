@@ -3,18 +3,12 @@ package dev.sluice.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.rows.RowBuilder;
-import dev.sluice.spi.ValueSink;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
+import dev.sluice.spi.BoxingSink;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an entry into an object, for a list or a map to hold. */
-final class Boxer implements ValueSink {
+final class Boxer implements BoxingSink {
   private static final char REPLACEMENT = 0xFFFD;
 
   /** Why the value that is being put together cannot be loaded. */
@@ -27,10 +21,6 @@ final class Boxer implements ValueSink {
     return vector.column.type().kind() == ValueType.Kind.JSON && boxed instanceof String text
         ? new JsonText(text)
         : boxed;
-  }
-
-  private static Instant instant(long epochMicros) {
-    return Instant.EPOCH.plus(epochMicros, ChronoUnit.MICROS);
   }
 
   @Override
@@ -61,50 +51,5 @@ final class Boxer implements ValueSink {
   public RowBuilder addUtf8(byte[] text) {
     addUtf8(text, 0, text.length);
     return this;
-  }
-
-  @Override
-  public RowBuilder addNull() {
-    return add(null);
-  }
-
-  @Override
-  public RowBuilder addLong(long value) {
-    return add(value);
-  }
-
-  @Override
-  public RowBuilder addDouble(double value) {
-    return add(value);
-  }
-
-  @Override
-  public RowBuilder addFloat(float value) {
-    return add(value);
-  }
-
-  @Override
-  public RowBuilder addBoolean(boolean value) {
-    return add(value);
-  }
-
-  @Override
-  public RowBuilder addDecimal(long unscaled, int scale) {
-    return add(BigDecimal.valueOf(unscaled, scale));
-  }
-
-  @Override
-  public RowBuilder addDate(long epochDay) {
-    return add(LocalDate.ofEpochDay(epochDay));
-  }
-
-  @Override
-  public RowBuilder addInstant(long epochMicros) {
-    return add(instant(epochMicros));
-  }
-
-  @Override
-  public RowBuilder addLocalDateTime(long epochMicros) {
-    return add(LocalDateTime.ofInstant(instant(epochMicros), ZoneOffset.UTC));
   }
 }

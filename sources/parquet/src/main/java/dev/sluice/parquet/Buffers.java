@@ -1,30 +1,13 @@
 package dev.sluice.parquet;
 
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-/** One column's vectors, which go from batch to batch. */
+/**
+ * The arrays of a load's pages and vectors. They live just long enough to reach the heap's old
+ * generation, so new ones would each be cleared, copied, and then pile up there.
+ */
 final class Buffers {
-  private final Column column;
-  private final Queue<Vector> idle = new ConcurrentLinkedQueue<>();
+  private static final long MOST_KEPT_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-  Buffers(Column column) {
-    this.column = column;
-  }
-
-  Column column() {
-    return column;
-  }
-
-  Vector take() {
-    Vector used = idle.poll();
-    return used == null ? new Vector(column) : used;
-  }
-
-  void give(Vector vector) {
-    vector.clear();
-    if (!vector.isOutsize()) {
-      idle.add(vector);
-    }
-  }
+  final ArrayPool<byte[]> bytes = new ArrayPool<>(byte[]::new, MOST_KEPT_BYTES);
+  final ArrayPool<int[]> ints = new ArrayPool<>(int[]::new, MOST_KEPT_BYTES / Integer.BYTES);
+  final ArrayPool<long[]> longs = new ArrayPool<>(long[]::new, MOST_KEPT_BYTES / Long.BYTES);
 }

@@ -12,15 +12,24 @@ import org.jspecify.annotations.Nullable;
  * by side on different columns, and none waits for a batch that might never be taken up.
  */
 final class ChunkDecoder {
+  private final Column column;
   private final Buffers buffers;
   private final PageDecoder decoder;
   private final Queue<Slice> waiting = new ConcurrentLinkedQueue<>();
+
+  /**
+   * Held by the reader up to the last row, and by each slice, which may refer to the dictionary.
+   */
+  private final Lease lease = new Lease(this::giveBack);
+
+  private @Nullable Vector dictionary;
   private @Nullable Page current;
   private @Nullable IOException failure;
 
-  ChunkDecoder(Buffers buffers) {
+  ChunkDecoder(Column column, Buffers buffers) {
+    this.column = column;
     this.buffers = buffers;
-    decoder = new PageDecoder(buffers.column());
+    decoder = new PageDecoder(column, buffers);
   }
 
   /** Slices are added in the order of their rows. The first row begins in the first page. */
@@ -30,6 +39,19 @@ final class ChunkDecoder {
     return slice;
   }
 
+  /** No more slices come. The dictionary is given back when the last is released. */
+  void finish(@Nullable Vector entries) {
+    dictionary = entries;
+    lease.release();
+  }
+
+  private synchronized void giveBack() {
+    decoder.close();
+    if (dictionary != null) {
+      dictionary.release();
+    }
+  }
+
   /** A batch's share of the column. */
   final class Slice {
     private final long from;
@@ -37,13 +59,16 @@ final class ChunkDecoder {
     private final long checksum;
     private List<Page> pages;
     private @Nullable Vector vector;
+    private boolean released;
 
     private Slice(List<Page> pages, long from, long to) {
       this.pages = pages;
       this.from = from;
       this.to = to;
+      lease.retain();
       long sum = 0;
       for (Page page : pages) {
+        page.body().lease.retain();
         sum += page.checksum() * (Math.min(page.endRow(), to) - Math.max(page.firstRow(), from));
       }
       checksum = sum;
@@ -67,20 +92,33 @@ final class ChunkDecoder {
 
     void release() {
       synchronized (ChunkDecoder.this) {
-        if (vector == null) {
+        if (released) {
+          return;
+        } else if (vector == null) {
           waiting.remove(this);
         } else {
-          buffers.give(vector);
+          vector.release();
           vector = null;
         }
+        released = true;
+        releasePages();
+        lease.release();
       }
+    }
+
+    private void releasePages() {
+      for (Page page : pages) {
+        page.body().lease.release();
+      }
+      pages = List.of();
     }
   }
 
   @SuppressWarnings("ReferenceEquality") // A page is known by its identity.
   private void decodeNext(Slice slice) {
-    Vector vector = buffers.take();
+    Vector vector = new Vector(column, buffers);
     try {
+      vector.reserve((int) (slice.to - slice.from));
       for (Page page : slice.pages) {
         if (page != current) {
           current = page;
@@ -93,9 +131,9 @@ final class ChunkDecoder {
       }
       vector.findRows((int) (slice.to - slice.from));
       slice.vector = vector;
-      slice.pages = List.of();
+      slice.releasePages();
     } catch (RuntimeException e) {
-      failure = Damage.in(ChunkReader.place(buffers.column(), slice.from), e);
+      failure = Damage.in(ChunkReader.place(column, slice.from), e);
     }
   }
 }

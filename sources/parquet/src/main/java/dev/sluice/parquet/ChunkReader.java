@@ -24,6 +24,7 @@ final class ChunkReader {
   private static final int SMALL_PAGE = 1 << 24;
 
   private final Column column;
+  private final Buffers buffers;
   private final ColumnMetaData chunk;
   private final ChunkStream stream;
   private final ChunkDecoder decoder;
@@ -39,12 +40,18 @@ final class ChunkReader {
   private long entriesLeft;
 
   ChunkReader(
-      Buffers buffers, ColumnMetaData chunk, ChunkStream stream, long firstRow, long endRow) {
+      Column column,
+      Buffers buffers,
+      ColumnMetaData chunk,
+      ChunkStream stream,
+      long firstRow,
+      long endRow) {
     this.chunk = chunk;
     this.stream = stream;
     this.endRow = endRow;
-    column = buffers.column();
-    decoder = new ChunkDecoder(buffers);
+    this.column = column;
+    this.buffers = buffers;
+    decoder = new ChunkDecoder(column, buffers);
     seed = column.path().hashCode();
     nextRow = firstRow;
     entriesLeft = chunk.num_values;
@@ -74,23 +81,29 @@ final class ChunkReader {
     }
     boolean readTooFar = !column.isRepeated() && held.getLast().firstRow() == to;
     List<Page> pages = List.copyOf(readTooFar ? held.subList(0, held.size() - 1) : held);
+    ChunkDecoder.Slice slice = decoder.enqueue(pages, from, to);
     while (!held.isEmpty() && held.getFirst().endRow() <= to) {
-      held.removeFirst();
+      held.removeFirst().body().lease.release();
     }
-    return decoder.enqueue(pages, from, to);
+    if (to == endRow) {
+      decoder.finish(dictionary);
+    }
+    return slice;
   }
 
   private void readPage() throws IOException {
     try {
       Damage.check(entriesLeft > 0, "it has fewer values than rows");
       PageHeader header = stream.readHeader();
-      byte[] stored = stream.readBody(header.compressed_page_size);
+      byte[] stored = stream.readBody(header.compressed_page_size, buffers);
       var crc = new CRC32();
       crc.update(stored, 0, header.compressed_page_size);
       Damage.check(
           !header.isSetCrc() || header.crc == (int) crc.getValue(),
           "a page does not match its checksum");
-      accept(new PageBody(header, chunk.codec, stored), crc.getValue());
+      var body = new PageBody(header, chunk.codec, stored, buffers);
+      accept(body, crc.getValue());
+      body.lease.release();
     } catch (Damage e) {
       throw Damage.in(place(column, nextRow), e);
     }
@@ -123,10 +136,10 @@ final class ChunkReader {
     Damage.check(
         dictionary == null && size >= 0 && size <= (long) body.length() * Byte.SIZE,
         "its dictionary is impossible");
-    var entries = new Vector(column);
-    entries.reserve(size);
-    new PlainValues(column, body.content(), 0, body.length()).read(entries, 0, size);
-    entries.size = size;
+    PageBody plain = body.decompressed();
+    var entries = new Vector(column, buffers);
+    entries.readEntries(new PlainValues(column, plain.content(), 0, plain.length()), size);
+    plain.lease.release();
     for (int entry = 0; entry < size && column.isBinary(); entry++) {
       longestEntry = Math.max(longestEntry, entries.lengthOf(entry));
     }
@@ -138,18 +151,19 @@ final class ChunkReader {
     boolean shortEntries = stored.usesDictionary() && longestEntry <= SHORT_ENTRY;
     boolean expands =
         stored.usesDictionary() ? !shortEntries : stored.encoding() == Encoding.DELTA_BYTE_ARRAY;
-    PageBody body = expands || column.isRepeated() ? stored.decompressed() : stored;
+    PageBody body = expands || column.isRepeated() ? stored.decompressed() : stored.retained();
     long rows = body.entries();
     long bytes =
         (long) body.entries()
             * (ENTRY_BYTES + Math.max(column.length(), shortEntries ? longestEntry : 0));
     if (expands || column.isRepeated()) {
-      var probe = new PageDecoder(column);
-      probe.open(body, dictionary, 0);
-      Damage.check(
-          entriesLeft < chunk.num_values || !probe.beginsInsideRow(), "it begins inside a list");
-      rows = probe.countRows();
-      bytes += expands ? probe.countBytes(rows) : 0;
+      try (var probe = new PageDecoder(column, buffers)) {
+        probe.open(body, dictionary, 0);
+        Damage.check(
+            entriesLeft < chunk.num_values || !probe.beginsInsideRow(), "it begins inside a list");
+        rows = probe.countRows();
+        bytes += expands ? probe.countBytes(rows) : 0;
+      }
     }
     if (column.length() == 0 && !body.usesDictionary() && !expands) {
       bytes += body.length();

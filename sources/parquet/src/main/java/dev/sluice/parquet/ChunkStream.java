@@ -45,11 +45,11 @@ final class ChunkStream extends InputStream {
   }
 
   /** Returns the next bytes, with spare ones after them. */
-  byte[] readBody(int length) throws IOException {
+  byte[] readBody(int length, Buffers buffers) throws IOException {
     int buffered = Math.min(length, filled - next);
     Damage.check(
         length >= 0 && length - buffered <= end - filePosition, "a page lies outside its column");
-    byte[] body = new byte[length + ValueSink.SPARE_BYTES];
+    byte[] body = buffers.bytes.take(Math.addExact(length, ValueSink.SPARE_BYTES));
     System.arraycopy(buffer, next, body, 0, buffered);
     next += buffered;
     if (length > buffered) {

@@ -8,17 +8,29 @@ import org.apache.parquet.format.PageHeader;
 
 /** A page's bytes. Each array of them has spare bytes at its end. */
 final class PageBody {
-  private static final byte[] NO_BUFFER = {};
-
   final PageHeader header;
+
+  /** Keeps the stored bytes from going back to their pool. */
+  final Lease lease;
+
   private final CompressionCodec codec;
   private final byte[] stored;
+  private final int length;
+  private final Buffers buffers;
 
-  PageBody(PageHeader header, CompressionCodec codec, byte[] stored) {
+  PageBody(PageHeader header, CompressionCodec codec, byte[] stored, Buffers buffers) {
+    this(header, codec, stored, header.compressed_page_size, buffers);
+  }
+
+  private PageBody(
+      PageHeader header, CompressionCodec codec, byte[] stored, int storedLength, Buffers buffers) {
     this.header = header;
     this.stored = stored;
+    this.buffers = buffers;
     boolean plain = header.isSetData_page_header_v2() && !header.data_page_header_v2.is_compressed;
     this.codec = plain ? CompressionCodec.UNCOMPRESSED : codec;
+    length = isCompressed() ? header.uncompressed_page_size : storedLength;
+    lease = new Lease(() -> buffers.bytes.give(stored));
   }
 
   /** Returns the number of values, nulls and empty lists. */
@@ -38,40 +50,42 @@ final class PageBody {
     return encoding() == Encoding.RLE_DICTIONARY || encoding() == Encoding.PLAIN_DICTIONARY;
   }
 
-  boolean isCompressed() {
+  private boolean isCompressed() {
     return codec != CompressionCodec.UNCOMPRESSED;
   }
 
   /** Returns the length of its content. */
   int length() {
-    return isCompressed() ? header.uncompressed_page_size : stored.length - ValueSink.SPARE_BYTES;
+    return length;
   }
 
-  /** Returns the content, for which it uses the buffer if that is large enough. */
-  byte[] content(byte[] buffer) {
+  /** Returns the content of a page that is {@link #decompressed}. */
+  byte[] content() {
+    return stored;
+  }
+
+  PageBody retained() {
+    lease.retain();
+    return this;
+  }
+
+  /** Returns the page without compression, which the caller releases as well as this one. */
+  PageBody decompressed() {
     if (!isCompressed()) {
-      return stored;
+      return retained();
     }
-    int needed = Math.addExact(length(), ValueSink.SPARE_BYTES);
-    byte[] content = buffer.length >= needed ? buffer : new byte[needed];
     DataPageHeaderV2 second = header.data_page_header_v2;
     // The second version leaves its levels uncompressed.
     int levels =
         second == null
             ? 0
             : second.repetition_levels_byte_length + second.definition_levels_byte_length;
+    Damage.check(levels <= header.compressed_page_size, "a page is shorter than its levels");
+    byte[] content = buffers.bytes.take(Math.addExact(length, ValueSink.SPARE_BYTES));
     System.arraycopy(stored, 0, content, 0, levels);
-    if (length() > levels) {
-      Codecs.decompress(codec, stored, levels, header.compressed_page_size, content, length());
+    if (length > levels) {
+      Codecs.decompress(codec, stored, levels, header.compressed_page_size, content, length);
     }
-    return content;
-  }
-
-  byte[] content() {
-    return content(NO_BUFFER);
-  }
-
-  PageBody decompressed() {
-    return new PageBody(header, CompressionCodec.UNCOMPRESSED, content());
+    return new PageBody(header, CompressionCodec.UNCOMPRESSED, content, length, buffers);
   }
 }

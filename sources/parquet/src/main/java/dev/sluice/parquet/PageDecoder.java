@@ -8,11 +8,12 @@ import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column's pages into vectors, some rows at a time. */
-final class PageDecoder {
+final class PageDecoder implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 256;
 
   private final Column column;
-  private byte[] buffer = {};
+  private final Buffers buffers;
+  private @Nullable PageBody opened;
   private int[] repetitions = {};
   private @Nullable Integers definitions;
   private @Nullable Values values;
@@ -23,13 +24,16 @@ final class PageDecoder {
   /** Where the levels that were last opened end. */
   private int offset;
 
-  PageDecoder(Column column) {
+  PageDecoder(Column column, Buffers buffers) {
+    this.buffers = buffers;
     this.column = column;
   }
 
-  void open(PageBody page, @Nullable Vector dictionary, long firstRow) {
-    byte[] content = page.content(buffer);
-    buffer = page.isCompressed() ? content : buffer;
+  void open(PageBody stored, @Nullable Vector dictionary, long firstRow) {
+    close();
+    PageBody page = stored.decompressed();
+    byte[] content = page.content();
+    opened = page;
     entries = page.entries();
     nextEntry = 0;
     nextRow = firstRow;
@@ -46,7 +50,7 @@ final class PageDecoder {
             : oldLevels(content, column.presentLevel(), first.definition_level_encoding);
     Damage.check(offset <= page.length(), "a page is shorter than its levels");
     if (column.isRepeated()) {
-      repetitions = repetitions.length < entries ? new int[entries] : repetitions;
+      repetitions = buffers.ints.take(entries);
       repeats.read(repetitions, 0, entries);
     }
     values =
@@ -93,7 +97,7 @@ final class PageDecoder {
 
   /** Reads a page that was opened at row 0, and returns the length of all its values. */
   long countBytes(long rows) {
-    var scratch = new Vector(column);
+    var scratch = new Vector(column, buffers);
     long bytes = 0;
     while (nextEntry < entries) {
       readUpTo(Math.min(nextRow + ROWS_AT_ONCE, rows), scratch);
@@ -102,6 +106,7 @@ final class PageDecoder {
       }
       scratch.clear();
     }
+    scratch.release();
     return bytes;
   }
 
@@ -148,8 +153,12 @@ final class PageDecoder {
   /** Returns how many of the entries have a value. */
   private int readDefinitions(Vector into, int at, int count) {
     int[] levels = into.definitions;
-    requireNonNull(definitions).read(levels, at, count);
     int highest = column.presentLevel();
+    boolean complete = requireNonNull(definitions).repeats(highest, count);
+    definitions.read(levels, at, count);
+    if (complete) {
+      return count;
+    }
     int absent = 0;
     int excess = 0;
     for (int entry = at; entry < at + count; entry++) {
@@ -158,5 +167,16 @@ final class PageDecoder {
     }
     Damage.check(excess >= 0, "a definition level is impossible");
     return count - absent;
+  }
+
+  /** Lets go of the open page. Another may be opened afterwards. */
+  @Override
+  public void close() {
+    if (opened != null) {
+      opened.lease.release();
+      opened = null;
+      buffers.ints.give(repetitions);
+      repetitions = new int[0];
+    }
   }
 }

@@ -14,9 +14,11 @@ import org.apache.parquet.format.RowGroup;
 final class ParquetFile implements ColumnarFile {
   private final FileBytes content;
   private final Footer footer;
+  private final Buffers buffers;
   private final List<Field> fields = new ArrayList<>();
 
-  ParquetFile(FileBytes content, Footer footer) {
+  ParquetFile(FileBytes content, Footer footer, Buffers buffers) {
+    this.buffers = buffers;
     this.content = content;
     this.footer = footer;
     for (Schema.Member member : footer.schema().fields()) {
@@ -73,6 +75,7 @@ final class ParquetFile implements ColumnarFile {
     return new ParquetScan(
         content,
         footer,
+        buffers,
         wanted.stream().map(field -> footer.schema().fields().get(field).shape()).toList());
   }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 
 /** The service by which the loader finds this module. */
 public final class ParquetFormat implements ColumnarFormat {
+  private final Buffers buffers = new Buffers();
+
   @Override
   public String name() {
     return "Parquet";
@@ -14,6 +16,6 @@ public final class ParquetFormat implements ColumnarFormat {
 
   @Override
   public ColumnarFile open(FileBytes bytes) throws IOException {
-    return new ParquetFile(bytes, Footer.read(bytes));
+    return new ParquetFile(bytes, Footer.read(bytes), buffers);
   }
 }

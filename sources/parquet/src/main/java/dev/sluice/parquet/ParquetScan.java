@@ -22,7 +22,7 @@ final class ParquetScan implements ColumnarFile.Scan {
   private final Footer footer;
   private final List<Shape> fields;
   private final List<Column> columns;
-  private final List<Buffers> buffers;
+  private final Buffers buffers;
 
   /** The row group that is being read, and the one after it. */
   private final Deque<FileBytes.Part> fetched = new ArrayDeque<>();
@@ -32,12 +32,13 @@ final class ParquetScan implements ColumnarFile.Scan {
   private long row;
   private long groupEnd;
 
-  ParquetScan(FileBytes content, Footer footer, List<Shape> fields) throws IOException {
+  ParquetScan(FileBytes content, Footer footer, Buffers buffers, List<Shape> fields)
+      throws IOException {
     this.content = content;
     this.footer = footer;
     this.fields = fields;
     columns = fields.stream().flatMap(field -> field.columns().stream()).toList();
-    buffers = columns.stream().map(Buffers::new).toList();
+    this.buffers = buffers;
     fetch(0);
   }
 
@@ -64,10 +65,10 @@ final class ParquetScan implements ColumnarFile.Scan {
     RowGroup group = footer.groups().get(nextGroup);
     groupEnd += group.num_rows;
     chunks = new ArrayList<>();
-    for (Buffers own : buffers) {
-      ColumnMetaData chunk = chunkOf(nextGroup, own.column());
+    for (Column column : columns) {
+      ColumnMetaData chunk = chunkOf(nextGroup, column);
       var pages = new ChunkStream(fetched.getFirst(), footer.rangeOf(chunk));
-      chunks.add(new ChunkReader(own, chunk, pages, row, groupEnd));
+      chunks.add(new ChunkReader(column, buffers, chunk, pages, row, groupEnd));
     }
     fetch(++nextGroup);
   }

@@ -4,6 +4,7 @@ import dev.sluice.spi.ColumnarFile;
 import dev.sluice.spi.FlatColumn;
 import dev.sluice.spi.ValueSink;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ final class RowBatch implements ColumnarFile.Batch {
   private Vector[] scalars = {};
 
   private @Nullable Assembler[] nested = {};
+  private List<Optional<FlatColumn>> flat = List.of();
 
   RowBatch(
       List<Shape> fields, List<ChunkDecoder.Slice> slices, long firstRow, int size, int bytes) {
@@ -52,12 +54,16 @@ final class RowBatch implements ColumnarFile.Batch {
 
   @Override
   public void decode() throws IOException {
+    if (scalars.length > 0) {
+      return;
+    }
     var vectors = new Vector[slices.size()];
     for (int column = 0; column < vectors.length; column++) {
       vectors[column] = slices.get(column).decode();
     }
     scalars = new Vector[fields.size()];
     nested = new Assembler[fields.size()];
+    flat = new ArrayList<>();
     for (int field = 0, column = 0; field < scalars.length; field++) {
       Shape shape = fields.get(field);
       int end = column + shape.columns().size();
@@ -65,23 +71,26 @@ final class RowBatch implements ColumnarFile.Batch {
       if (!(shape instanceof Shape.Scalar)) {
         nested[field] = new Assembler(shape, Arrays.copyOfRange(vectors, column, end));
       }
+      flat.add(nested[field] == null ? scalars[field].flat() : Optional.empty());
       column = end;
     }
   }
 
   @Override
-  public void write(int row, int field, ValueSink value) throws IOException {
+  public void write(int field, int from, int to, ValueSink values) throws IOException {
     Assembler assembler = nested[field];
     if (assembler == null) {
-      scalars[field].write(row, value);
+      scalars[field].write(from, to, values);
     } else {
-      writeNested(assembler, field, row, value);
+      for (int row = from; row < to; row++) {
+        writeNested(assembler, field, row, values);
+      }
     }
   }
 
   @Override
   public Optional<FlatColumn> flat(int field) {
-    return nested[field] == null ? scalars[field].flat() : Optional.empty();
+    return flat.get(field);
   }
 
   private void writeNested(Assembler assembler, int field, int row, ValueSink values)
@@ -98,5 +107,6 @@ final class RowBatch implements ColumnarFile.Batch {
     slices.forEach(ChunkDecoder.Slice::release);
     scalars = new Vector[0];
     nested = new Assembler[0];
+    flat = List.of();
   }
 }

@@ -41,6 +41,14 @@ final class RunLengths implements Integers {
     }
   }
 
+  @Override
+  public boolean repeats(int value, int count) {
+    if (left == 0 && count > 0) {
+      beginRun();
+    }
+    return !packed && repeated == value && left >= count;
+  }
+
   private void beginRun() {
     long header = 0;
     for (int shift = 0, next = -1; next < 0; shift += 7) {

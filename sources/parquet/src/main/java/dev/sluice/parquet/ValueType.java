@@ -180,7 +180,7 @@ record ValueType(Kind kind, Optional<String> sql, int scale) {
     };
   }
 
-  /** Returns what the stored bits are, if they need no conversion. */
+  /** Returns what the values are, if they can be a flat column. */
   FlatColumn.@Nullable Kind flatKind() {
     return switch (kind) {
       case INTEGER -> FlatColumn.Kind.INTEGER;
@@ -188,8 +188,9 @@ record ValueType(Kind kind, Optional<String> sql, int scale) {
       case DOUBLE -> FlatColumn.Kind.DOUBLE;
       case BOOLEAN -> FlatColumn.Kind.BOOLEAN;
       case DATE -> FlatColumn.Kind.DATE;
-      case INSTANT -> scale == MICROS ? FlatColumn.Kind.INSTANT : null;
-      case CLOCK -> scale == MICROS ? FlatColumn.Kind.CLOCK : null;
+      case INSTANT -> FlatColumn.Kind.INSTANT;
+      case CLOCK -> FlatColumn.Kind.CLOCK;
+      case TEXT, JSON -> FlatColumn.Kind.TEXT;
       default -> null;
     };
   }
@@ -217,12 +218,23 @@ record ValueType(Kind kind, Optional<String> sql, int scale) {
     }
   }
 
+  /** Says whether these are timestamps in another unit than microseconds. */
+  boolean needsScaling() {
+    return (kind == Kind.INSTANT || kind == Kind.CLOCK) && scale != MICROS;
+  }
+
+  long toMicros(long ticks) {
+    return scale == MICROS ? ticks : scale == NANOS ? ticks / THOUSAND : ticks * THOUSAND;
+  }
+
+  boolean isExactly(long ticks, long micros) {
+    return scale == MICROS
+        || (scale == NANOS ? micros * THOUSAND == ticks : micros / THOUSAND == ticks);
+  }
+
   private void writeTimestamp(long ticks, ValueSink out) {
-    long micros = scale == MICROS ? ticks : scale == NANOS ? ticks / THOUSAND : ticks * THOUSAND;
-    boolean exact =
-        scale == MICROS
-            || (scale == NANOS ? micros * THOUSAND == ticks : micros / THOUSAND == ticks);
-    if (!exact) {
+    long micros = toMicros(ticks);
+    if (!isExactly(ticks, micros)) {
       Instant time = scale == NANOS ? Instant.ofEpochSecond(0, ticks) : Instant.ofEpochMilli(ticks);
       out.add(kind == Kind.INSTANT ? time : LocalDateTime.ofInstant(time, ZoneOffset.UTC));
     } else if (kind == Kind.INSTANT) {
@@ -266,15 +278,15 @@ record ValueType(Kind kind, Optional<String> sql, int scale) {
 
   /** The digits are big-endian, and most fit in a long however wide the type is. */
   private void writeDecimal(byte[] bytes, int from, int to, ValueSink out) {
-    long unscaled = to > from ? bytes[from] : 0;
-    for (int at = from + 1; at < to; at++) {
-      if (unscaled << Byte.SIZE >> Byte.SIZE != unscaled) {
+    int excess = to - from - Long.BYTES;
+    long last = Long.reverseBytes(LittleEndian.longAt(bytes, from + Math.max(excess, 0)));
+    for (int at = from; at < from + excess; at++) {
+      if (bytes[at] != last >> (Long.SIZE - 1)) {
         out.add(new BigDecimal(new BigInteger(bytes, from, to - from), scale));
         return;
       }
-      unscaled = unscaled << Byte.SIZE | Byte.toUnsignedInt(bytes[at]);
     }
-    out.addDecimal(unscaled, scale);
+    out.addDecimal(to == from ? 0 : last >> (Byte.SIZE * Math.max(-excess, 0)), scale);
   }
 
   /** No Java class has months, days and time together, so this is ISO 8601. */

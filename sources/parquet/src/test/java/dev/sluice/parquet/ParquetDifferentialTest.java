@@ -171,8 +171,10 @@ class ParquetDifferentialTest extends ParquetFixture {
             db.rows(
                 """
                 SELECT id, key, got.value, wanted.value
-                FROM t JOIN expected USING (id),
-                  json_each_text(to_json(t)) got JOIN json_each_text(to_json(expected)) wanted USING (key)
+                FROM (SELECT id, to_json(t) AS ours, to_json(expected) AS theirs
+                      FROM t JOIN expected USING (id)
+                      WHERE t::text <> expected::text OFFSET 0) differing,
+                  json_each_text(ours) got JOIN json_each_text(theirs) wanted USING (key)
                 WHERE got.value IS DISTINCT FROM wanted.value LIMIT 5
                 """))
         .isEmpty();

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.FileSchema;
+import dev.hardwood.writer.ColumnEncoding;
+import dev.hardwood.writer.WriterConfig;
 import dev.sluice.Loader;
 import dev.sluice.Source;
 import dev.sluice.Table;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,6 +137,40 @@ class ParquetLoadTest extends ParquetFixture {
     loader(file).maxErrors(3).onReject(_ -> {}).run();
 
     assertThat(rows()).containsExactly("-32768", "32767");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"AUTO", "PLAIN"})
+  void aFewBadStringsAmongManyAreSetAsideAndTheRestKept(ColumnEncoding encoding)
+      throws IOException {
+    db.execute("CREATE TABLE t (id int, name varchar(20))");
+    Map<Integer, String> bad = Map.of(5, "a\0", 2500, "x".repeat(21), 4999, "x".repeat(20) + " ");
+    Path file =
+        write(
+            "a.parquet",
+            ID_AND_NAME,
+            WriterConfig.builder().columnEncoding("name", encoding),
+            9000,
+            (row, id) -> {
+              row.setInt("id", id);
+              if (id % 7 != 0) {
+                row.setString(
+                    "name", bad.getOrDefault(id, (id < 3000 ? "é" : "e").repeat(id % 21)));
+              }
+            });
+    List<Reject> heard = new CopyOnWriteArrayList<>();
+
+    assertThat(failure(loader(file))).contains("row 6, column name", "NUL");
+    loader(file).maxErrors(3).onReject(heard::add).run();
+
+    assertThat(heard).extracting(Reject::line).containsExactly(6L, 2501L, 5000L);
+    assertThat(
+            db.value(
+                """
+                SELECT count(DISTINCT id), bool_and(name IS NOT DISTINCT FROM CASE WHEN id % 7 <> 0
+                  THEN repeat(CASE WHEN id < 3000 THEN 'é' ELSE 'e' END, id % 21) END) FROM t
+                """))
+        .isEqualTo("8997|t");
   }
 
   @Test
