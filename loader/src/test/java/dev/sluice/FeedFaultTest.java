@@ -9,6 +9,7 @@ import dev.sluice.report.FailureKind;
 import dev.sluice.report.LoadException;
 import dev.sluice.testing.FaultProxy;
 import dev.sluice.testing.FaultProxy.Step;
+import dev.sluice.testing.PgBouncer;
 import dev.sluice.testing.PrivateServer;
 import dev.sluice.testing.TestDatabase;
 import java.io.IOException;
@@ -19,7 +20,10 @@ import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -33,7 +37,7 @@ class FeedFaultTest extends LoadFixture {
   private static PrivateServer crashable;
 
   /** Each with the state before it and after. */
-  private enum Work {
+  enum Work {
     NEW_FILES("0|0|∅|0", "2000|2000|1|0"),
     SYNC("2000|2000|-499|0", "2000|2000|1|0"),
     SCHEMA("0|0|∅|0", "2000|2000|1|500");
@@ -61,6 +65,28 @@ class FeedFaultTest extends LoadFixture {
     return LongStream.range(0, Long.getLong("sluice.rounds", 9));
   }
 
+  @BeforeEach
+  void writeInputs() throws IOException {
+    Files.createDirectories(folder.resolve("in/t"));
+    file("in/t/1.csv", "id\n" + lines(1, 1000, Integer::toString));
+    file("in/t/2.csv", "id\n" + lines(1001, 2000, Integer::toString));
+    file("in/u.csv", "t\n" + lines(1, 500, Integer::toString));
+  }
+
+  @Tag(PgBouncer.TAG)
+  @ParameterizedTest
+  @CsvSource({"NEW_FILES,1", "NEW_FILES,3", "SYNC,1", "SYNC,3", "SCHEMA,1"})
+  void worksThroughAPooler(Work work, int poolSize) throws IOException {
+    prepare(db, work);
+    try (var pooler = PgBouncer.start(db, poolSize)) {
+      Loader loader = loaderOf(work, db.dataSourceVia(pooler.port()));
+      for (int run = work == Work.SCHEMA ? 1 : 2; run > 0; run--) {
+        loader.run();
+        assertThat(db.rows(STATE)).containsExactly(work.after);
+      }
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void endsWithEachRowOnce(long seed) throws Exception {
@@ -68,10 +94,6 @@ class FeedFaultTest extends LoadFixture {
     Work work = Work.values()[(int) (seed % Work.values().length)];
     Step step = pick(random, Step.values());
     boolean crashes = random.nextInt(3) == 0;
-    Files.createDirectories(folder.resolve("in/t"));
-    file("in/t/1.csv", "id\n" + lines(1, 1000, Integer::toString));
-    file("in/t/2.csv", "id\n" + lines(1001, 2000, Integer::toString));
-    file("in/u.csv", "t\n" + lines(1, 500, Integer::toString));
     // How often a load takes a step depends on timing. A fault that comes too late is drawn again.
     for (long steps = 6; steps > 0; ) {
       try (TestDatabase own = TestDatabase.create(crashable);
