@@ -88,13 +88,25 @@ class StoppingTest extends LoadFixture {
   }
 
   @Test
-  void givesUpOnASilentServer() throws Exception {
+  void aSchemasLoadSaysWhoseLockItWaitedFor() throws Exception {
+    try (Connection blocker = holding("SET application_name = 'nightly report'; LOCK TABLE t")) {
+      Loader loader = loader(Source.of(file("t.csv", NUMBERS))).into(Table.inSchema("public"));
+      assertThat(failure(loader.lockTimeout(Duration.ofSeconds(3))))
+          .hasMessageContainingAll("nightly report", "--lock-timeout");
+      blocker.rollback();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void givesUpOnASilentServer(boolean wholeSchema) throws Exception {
     try (var proxy = new FaultProxy(db)) {
       CountDownLatch stalled = proxy.arm(FaultProxy.Step.MID_COPY, 1, FaultProxy.Action.STALL);
       var load =
           inBackground(() ->
               failure(
-                  loader(db.dataSourceVia(proxy.port()), text(NUMBERS))
+                  loader(db.dataSourceVia(proxy.port()), Source.of(file("t.csv", NUMBERS)))
+                      .into(wholeSchema ? Table.inSchema("public") : T)
                       .silenceTimeout(Duration.ofSeconds(1))));
       stalled.await();
       proxy.stallEverything();

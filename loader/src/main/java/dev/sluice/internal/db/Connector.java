@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * Where a load's connections come from: a data source, or the one connection of the caller.
  *
  * @param borrowed the caller's connection, which no session closes
+ * @param lender the load that lent that connection, and still keeps watch over it
  */
-public record Connector(@Nullable DataSource dataSource, @Nullable Connection borrowed) {
+public record Connector(
+    @Nullable DataSource dataSource, @Nullable Connection borrowed, @Nullable Sessions lender) {
+  public Connector(@Nullable DataSource dataSource, @Nullable Connection borrowed) {
+    this(dataSource, borrowed, null);
+  }
+
   public boolean isSingle() {
     return borrowed != null;
   }

@@ -348,7 +348,7 @@ public final class Session extends Channel implements AutoCloseable {
     sendHeld();
     boolean borrowed = BORROWED.remove(driver);
     try {
-      return work.apply(new Connector(null, connection));
+      return work.apply(new Connector(null, connection, registry));
     } finally {
       if (borrowed) {
         BORROWED.add(driver);

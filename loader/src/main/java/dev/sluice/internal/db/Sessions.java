@@ -1,5 +1,7 @@
 package dev.sluice.internal.db;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.base.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,14 +24,20 @@ public final class Sessions implements AutoCloseable {
   private final Consumer<String> notices;
   private final Map<String, String> settings;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
+
+  /** The load whose watchdog looks after these sessions. */
+  private final Sessions guardian;
+
   private final Set<Backend> lost = ConcurrentHashMap.newKeySet();
   private volatile Connector connector;
+  private volatile boolean settled;
   private volatile @Nullable Watchdog watchdog;
   private @Nullable Connection adopted;
 
   public Sessions(Connector connector, Timeouts patience, Consumer<String> notices) {
     JdbiQueries.startInBackground();
     this.connector = connector;
+    guardian = requireNonNullElse(connector.lender(), this);
     this.settings =
         Map.of(
             // The driver reads nothing while it writes, so notices for each row would fill the
@@ -62,11 +70,12 @@ public final class Sessions implements AutoCloseable {
   public Session connect() {
     try {
       Connection connection = connector.connect();
-      if (watchdog == null) {
+      if (!settled) {
         settle(connection);
       }
       var session = Session.open(connection, connector, this);
       open.add(session);
+      guardian.open.add(session);
       return session;
     } catch (SQLException e) {
       throw new DbError(e);
@@ -83,7 +92,9 @@ public final class Sessions implements AutoCloseable {
       throw e;
     }
     adopted = lent && connector.isSingle() ? first : null;
-    watchdog = new Watchdog(connector, open, patience, notices);
+    // With only the caller's connection there is no way to ask, and its own timeouts apply.
+    watchdog = connector.isSingle() ? null : new Watchdog(connector, open, patience, notices);
+    settled = true;
   }
 
   /** Returns a session in a new transaction. */
@@ -109,12 +120,13 @@ public final class Sessions implements AutoCloseable {
 
   /** Describes who last kept one of the sessions waiting for a lock, or is empty. */
   public String lockHolder() {
-    Watchdog watching = watchdog;
+    Watchdog watching = guardian.watchdog;
     return watching == null ? "" : watching.lockHolder();
   }
 
   void closed(Session session) {
     open.remove(session);
+    guardian.open.remove(session);
   }
 
   void lost(@Nullable Backend backend) {

@@ -65,8 +65,7 @@ final class Watchdog {
 
   private void watch() {
     try {
-      // With only the caller's connection there is no way to ask, and its own timeouts apply.
-      while (!connector.isSingle()) {
+      while (true) {
         Thread.sleep(TICK_MILLIS);
         tick();
       }

@@ -6,6 +6,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.DbError;
+import dev.sluice.internal.db.Sessions;
 import dev.sluice.options.Advice;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
@@ -69,7 +70,11 @@ public record FailureReport(
    * Reports the failure of several loads in one transaction, whose report counts what is committed.
    */
   public static LoadException ofSet(
-      Throwable thrown, CommitStatus status, LoadReport report, Wording wording) {
+      Throwable thrown,
+      Sessions sessions,
+      CommitStatus status,
+      LoadReport report,
+      Wording wording) {
     Message words =
         Message.of(
             switch (status) {
@@ -78,7 +83,7 @@ public record FailureReport(
               case PART, UNKNOWN -> "";
             });
     return exception(
-        asFailure(thrown, () -> ""),
+        asFailure(thrown, sessions::lockHolder),
         thrown,
         new Outcome(words, status, status == CommitStatus.NOTHING, report),
         wording);

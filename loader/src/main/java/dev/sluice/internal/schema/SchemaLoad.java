@@ -148,6 +148,7 @@ public final class SchemaLoad implements AutoCloseable {
       cancellation.absorbInterrupt();
       throw FailureReport.ofSet(
           cancellation.isAsked() ? Cancellation.failure() : e,
+          sessions,
           status,
           requireNonNullElse(committed, meters.idleReport()),
           run.wording);
