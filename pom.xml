@@ -1,16 +1,18 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0"
          xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.sluice</groupId>
   <artifactId>sluice-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Sluice parent</name>
   <description>Bulk-loads files into PostgreSQL.</description>
+  <url>${repository.url}</url>
 
   <licenses>
     <license>
@@ -18,6 +20,22 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The Sluice contributors</name>
+      <url>${repository.url}</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false"
+       child.scm.developerConnection.inherit.append.path="false"
+       child.scm.url.inherit.append.path="false">
+    <connection>${repository.scm}</connection>
+    <developerConnection>${repository.scm}</developerConnection>
+    <url>${repository.url}</url>
+    <tag>v${project.version}</tag>
+  </scm>
 
   <modules>
     <module>embedded</module>
@@ -38,6 +56,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Long SQL reads better as a named constant than inside a call. -->
     <errorprone.common>-Xep:InlineFormatString:OFF</errorprone.common>
+    <!-- The release workflow fills these in from the repository that it runs in. -->
+    <repository.url/>
+    <repository.scm/>
+    <!-- The library's modules set this to false. -->
+    <unpublished>true</unpublished>
     <junixsocket.version>2.11.1</junixsocket.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Tests with these tags need a program besides the JDK. -->
@@ -220,6 +243,17 @@
           </executions>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+          <configuration>
+            <skip>${unpublished}</skip>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -237,6 +271,13 @@
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
+          <configuration>
+            <skip>${unpublished}</skip>
+            <excludePackageNames>dev.sluice.internal:dev.sluice.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -245,6 +286,9 @@
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.5.0</version>
+          <configuration>
+            <skipSource>${unpublished}</skipSource>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -281,7 +325,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.8.0</version>
         <inherited>false</inherited>
         <executions>
           <execution>
@@ -419,6 +462,81 @@
       <properties>
         <test.forks>1</test.forks>
       </properties>
+    </profile>
+
+    <!-- With deploy, lays out the library's modules in target/repository as Maven Central takes them. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <altDeploymentRepository>release::file:${maven.multiModuleProjectDirectory}/target/repository</altDeploymentRepository>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <id>repository-is-named</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>repository.url</property>
+                      <regex>https://.+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>repository.scm</property>
+                      <regex>scm:.+</regex>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Each published POM stands alone, with the properties filled in and no test dependencies. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.10.2</version>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <skip>${unpublished}</skip>
+                  <flattenMode>ossrh</flattenMode>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

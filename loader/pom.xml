@@ -7,12 +7,16 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>sluice</artifactId>
   <name>Sluice</name>
   <description>The library that bulk-loads files and records into PostgreSQL.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -124,11 +128,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <excludePackageNames>dev.sluice.internal:dev.sluice.internal.*</excludePackageNames>
-              <doclint>all,-missing</doclint>
-              <quiet>true</quiet>
-            </configuration>
             <executions>
               <execution>
                 <goals>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>sluice-spark</artifactId>
@@ -15,6 +15,7 @@
   <description>Writes Spark DataFrames to PostgreSQL, each row exactly once.</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <spark.version>4.3.0</spark.version>
     <shaded.jar>${project.build.directory}/sluice-spark.jar</shaded.jar>
     <spark.classpath.file>${project.build.directory}/spark-classpath</spark.classpath.file>

@@ -7,13 +7,17 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>sluice-http</artifactId>
   <name>Sluice for HTTP</name>
   <description>Reads files over HTTP and HTTPS.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -16,6 +16,7 @@
   <description>Reads Parquet files.</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <parquet.version>1.18.2</parquet.version>
   </properties>
 

@@ -7,13 +7,17 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>sluice-s3</artifactId>
   <name>Sluice for S3</name>
   <description>Reads objects from S3.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencyManagement>
     <dependencies>

@@ -12,15 +12,24 @@
       <directory>src/dist/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/**</include>
+        <include>sql/**</include>
+        <include>examples/trips.csv</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>sluice-cli.jar</destName>
-    </file>
-    <file>
-      <source>${project.basedir}/../LICENSE</source>
     </file>
   </files>
   <dependencySets>
