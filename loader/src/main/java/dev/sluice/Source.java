@@ -14,6 +14,7 @@ import dev.sluice.internal.input.InputKind;
 import dev.sluice.internal.input.Inputs;
 import dev.sluice.internal.input.Origin;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.RecordsPath;
 import dev.sluice.internal.input.Resources;
 import dev.sluice.internal.input.SheetChoice;
 import dev.sluice.internal.input.StreamEnd;
@@ -22,7 +23,7 @@ import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.remote.Pace;
 import dev.sluice.internal.source.Records;
-import dev.sluice.internal.spelling.DateSpelling;
+import dev.sluice.internal.spelling.DateFormat;
 import dev.sluice.options.Format;
 import dev.sluice.options.Setting;
 import dev.sluice.rows.RecordSource;
@@ -254,6 +255,14 @@ public final class Source {
     return with(read -> read.sheet = new SheetChoice(null, number));
   }
 
+  /**
+   * Takes JSON records from the array at a path of keys, such as {@code features} or {@code
+   * result.items}. A lone dot says that each top-level value is itself a record.
+   */
+  public Source records(String path) {
+    return with(read -> read.records = RecordsPath.of(path));
+  }
+
   /** Says whether the input has a header. */
   public Source header(boolean present) {
     return with(read -> read.header = present);
@@ -309,9 +318,13 @@ public final class Source {
     return with(read -> read.decimal = mark);
   }
 
-  /** Sets the order of day, month and year: DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. */
+  /**
+   * Says how dates are written: an order (DMY, MDY or YMD), a pattern such as {@code DD/MM/YYYY
+   * HH24:MI}, or a count from 1970 ({@code epoch}, {@code epoch-ms}, {@code epoch-us} or {@code
+   * epoch-ns}). Typed records take only an order, or a pattern that says no more than one.
+   */
   public Source dateFormat(String format) {
-    return withAny(read -> read.dateOrder = DateSpelling.orderOf(format));
+    return withAny(read -> DateFormat.set(format, read));
   }
 
   /** Sets the zone of times that name none; by default, the one that psql would use. */
@@ -402,9 +415,6 @@ public final class Source {
 
   private Source with(Consumer<ReadSettings> change) {
     Source changed = withAny(change);
-    if (records != null) {
-      requireHonoured(InputKind.OBJECTS, changed.settings);
-    }
     requireText();
     return changed;
   }
@@ -416,6 +426,9 @@ public final class Source {
   private Source withAny(Consumer<ReadSettings> change) {
     ReadSettings changed = settings.clone();
     change.accept(changed);
+    if (records != null) {
+      requireHonoured(InputKind.OBJECTS, changed);
+    }
     return new Source(parts, records, changed);
   }
 

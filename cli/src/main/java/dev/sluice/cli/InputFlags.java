@@ -57,6 +57,13 @@ final class InputFlags extends FlagGroup {
           String.class,
           "A workbook's sheet, by name or from 1. Default: the only visible one with data.");
 
+  private final Flag<String> records =
+      value(
+          "--records",
+          "PATH",
+          String.class,
+          "The array that holds a JSON document's records, such as data or result.items.");
+
   private final Flag<Boolean> header =
       negatable("--header", "Whether the input has a header. Default: detected.");
 
@@ -103,9 +110,9 @@ final class InputFlags extends FlagGroup {
   private final Flag<String> dateFormat =
       value(
           "--date-format",
-          "ORDER",
+          "FORMAT",
           String.class,
-          "DMY, MDY, YMD, or a pattern such as DD/MM/YYYY. Default: by the column's evidence.");
+          "DMY, MDY, YMD, a pattern such as DD/MM/YYYY HH24:MI, epoch, epoch-ms, epoch-us or epoch-ns. Default: by the column's evidence.");
 
   private final Flag<String> timeZone =
       value(
@@ -139,6 +146,7 @@ final class InputFlags extends FlagGroup {
     source = quote.apply(source, InputFlags::withQuote);
     source = escape.apply(source, Source::escape);
     source = sheet.apply(source, Source::sheet);
+    source = records.apply(source, Source::records);
     source = header.apply(source, Source::header);
     source = skipLines.apply(source, Source::skipLines);
     source = skipLast.apply(source, Source::skipLast);

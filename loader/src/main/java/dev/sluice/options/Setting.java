@@ -43,6 +43,7 @@ public enum Setting {
   NULLS("--null", "Source.nulls", Operand.STRING),
   QUEUE_LIMIT("--queue-limit", "queueLimit", Operand.PLAIN),
   QUOTE("--quote", "Source.quote", Operand.CHARACTER),
+  RECORDS("--records", "Source.records", Operand.STRING),
   REJECTS("--rejects", "rejects", "Path.of(\"%s\")"),
   RESTART("--restart", "restart", ""),
   SCHEMA("--schema", "Table.inSchema", Operand.STRING),

@@ -1,24 +1,30 @@
 package dev.sluice.internal.create;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.spelling.DateFormat;
 import dev.sluice.internal.spelling.DateSpelling;
+import dev.sluice.internal.spelling.Epoch;
 import dev.sluice.internal.spelling.NumberSpelling;
 import dev.sluice.internal.value.Digits;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.TemporalEncoder;
 import dev.sluice.internal.value.ZoneOffsets;
+import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the kind of a value, such that a column of that kind would store it unchanged. */
 final class Classifier {
   private static final int LONGEST_NUMBER = 1000;
-  private static final int LONGEST_DATE = 48;
+  private static final int LONGEST_DATE = 64;
   private static final int BIGINT_DIGITS = 18;
   private static final int DATE_LENGTH = 10;
   private static final int SECONDS_END = 19;
@@ -29,7 +35,9 @@ final class Classifier {
 
   private final ReadSettings settings;
   private final NumberSpelling numbers = new NumberSpelling();
-  private final DateSpelling dates = new DateSpelling();
+  private final DateSpelling dates;
+  private final @Nullable DateFormat format;
+  private final int thisYear = Year.now(ZoneOffset.UTC).getValue();
   private final Encoder timestamps =
       new TemporalEncoder(TemporalEncoder.Kind.TIMESTAMP, ZoneOffsets.NONE);
   private final Encoder times = new TemporalEncoder(TemporalEncoder.Kind.TIME, ZoneOffsets.NONE);
@@ -40,11 +48,38 @@ final class Classifier {
 
   Classifier(ReadSettings settings) {
     this.settings = settings;
+    dates = new DateSpelling(settings.dateOrder);
+    format = DateFormat.of(settings);
   }
 
   /** Returns the kind, and narrows the profile's conventions to those that can read the value. */
   int kindOf(byte[] bytes, int from, int to, int origin, Profile profile) {
-    if ((origin & (Fields.NESTED | Fields.BOOLEAN)) != 0) {
+    int formatted = format == null ? 0 : formattedDate(bytes, from, to);
+    if (formatted == 0) {
+      int kind = ownKind(bytes, from, to, origin, profile);
+      profile.kindsByFormat |= kind;
+      return kind;
+    }
+    // A number is a date only if the rest of its column is too.
+    profile.kindsByFormat |= formatted;
+    int number = (origin & Fields.STRING) != 0 ? 0 : plainNumber(bytes, from, to, unheeded);
+    return number != 0 ? number : formatted;
+  }
+
+  private int formattedDate(byte[] bytes, int from, int to) {
+    if (format instanceof Epoch unit) {
+      return unit.isRecent(bytes, from, to) ? Profile.TIMESTAMPTZ : 0;
+    }
+    rewritten.truncate(0);
+    return to - from <= LONGEST_DATE && requireNonNull(format).rewrite(bytes, from, to, rewritten)
+        ? isoDate(rewritten.array(), 0, rewritten.size())
+        : 0;
+  }
+
+  private int ownKind(byte[] bytes, int from, int to, int origin, Profile profile) {
+    if ((origin & Fields.BINARY) != 0) {
+      return Profile.BYTES;
+    } else if ((origin & (Fields.NESTED | Fields.BOOLEAN)) != 0) {
       return (origin & Fields.NESTED) != 0 ? Profile.NESTED : Profile.BOOLEAN;
     } else if ((origin & Fields.DURATION) != 0) {
       return Profile.INTERVAL;
@@ -151,11 +186,11 @@ final class Classifier {
     return end < to ? Profile.TIMESTAMPTZ : Profile.TIMESTAMP;
   }
 
-  /** A year of two digits has no century, and "1.2.10" may be a version: both stay text unasked. */
+  /** Unasked, a year of two digits needs a month's name, since "1.2.10" may be a version. */
   private int localDate(byte[] bytes, int from, int to, Profile profile) {
     int readings = dates.readings(bytes, from, to);
-
-    if (readings == 0 || (dates.hadShortYear() && settings.dateOrder == null)) {
+    boolean unasked = readings != 0 && dates.hadShortYear() && settings.dateOrder == null;
+    if (readings == 0 || (unasked && !dates.hadMonthName())) {
       return 0;
     }
     int kind = 0;
@@ -171,6 +206,7 @@ final class Classifier {
       kind |= found;
     }
     profile.dateOrders &= valid;
+    profile.doubtfulCentury |= unasked && dates.shortYear() > thisYear;
     return kind;
   }
 
@@ -190,6 +226,9 @@ final class Classifier {
         && length <= "00:00:00.000000".length()
         && times.encode(bytes, from, to, discarded)) {
       return Profile.TIME;
+    }
+    if (MissingValueWords.contains(bytes, from, to)) {
+      return Profile.MARKER;
     }
     return length == 36 && uuid.reset(new String(bytes, from, length, ISO_8859_1)).matches()
         ? Profile.UUID

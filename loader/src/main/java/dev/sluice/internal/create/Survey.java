@@ -9,12 +9,14 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.JsonPaths;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.Names;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.table.NewTable;
 import dev.sluice.options.Format;
+import dev.sluice.options.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,6 +38,7 @@ public final class Survey {
   private final List<Document> documents;
   private final TableSettings settings;
   private final Consumer<String> notices;
+  private final JsonPaths paths;
   private final Queue<Surveyor> surveyors = new ConcurrentLinkedQueue<>();
 
   /** Each worker goes on with the surveyor that it had last, while the document is the same. */
@@ -45,17 +48,25 @@ public final class Survey {
   private record Field(int document, String name, String column, Profile profile) {}
 
   public Survey(List<Document> documents, TableSettings settings, Consumer<String> notices) {
+    paths = new JsonPaths(settings.map.keySet());
     this.documents = documents;
     this.settings = settings;
     this.notices = notices;
     for (Document document : documents) {
       document.makeRereadable();
       document.sniffForNewTable(settings.columns.size());
+      document.outline().requireRecord(document.name(), this::isNamed);
       if (document.dialect().width() > MOST_COLUMNS) {
         throw tooWide();
       }
-      surveyors.add(new Surveyor(document));
+      surveyors.add(new Surveyor(document, paths));
     }
+  }
+
+  private boolean isNamed(String key) {
+    return paths.isParent(key)
+        || Stream.of(settings.map.keySet(), settings.types.keySet(), settings.columns)
+            .anyMatch(names -> ColumnMatcher.findField(names, key) != null);
   }
 
   public void observe(Block block) {
@@ -63,7 +74,7 @@ public final class Survey {
     AtomicReference<@Nullable Surveyor> own = lastUsed.take();
     Surveyor surveyor = own.get();
     if (surveyor == null || !surveyor.document().equals(document)) {
-      surveyor = new Surveyor(document);
+      surveyor = new Surveyor(document, paths);
       surveyors.add(surveyor);
       own.set(surveyor);
     }
@@ -185,9 +196,10 @@ public final class Survey {
         notices.accept(
             "The field " + Words.quoted(field.name()) + " becomes the column " + column + ".");
       }
-      if (chosen == null && field.profile().isNearlyTyped()) {
-        notices.accept(
-            "The column " + column + " is text only because of " + field.profile().firstText + ".");
+      if (chosen == null) {
+        TypeNotes.of(
+                column, field.profile(), profile -> profile.type(commaExpected, commaDoubted), read)
+            .ifPresent(note -> notices.accept(note.in(Wording.FLAGS)));
       }
     }
     return NewTable.completed(types, map, settings, fields.stream().map(Field::name).toList());

@@ -4,6 +4,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
+import dev.sluice.internal.format.JsonPaths;
 import dev.sluice.internal.format.OpenKeys;
 import dev.sluice.internal.format.RecordCursor;
 import java.util.Arrays;
@@ -17,13 +18,14 @@ final class Surveyor {
   private static final int FIELD_BITS = 14;
 
   private final Document document;
-  private final OpenKeys keys = new OpenKeys();
+  private final OpenKeys keys;
   private final RecordCursor records;
   private final Classifier classifier;
   private final int noValue;
   private Profile[] profiles = new Profile[0];
 
-  Surveyor(Document document) {
+  Surveyor(Document document, JsonPaths paths) {
+    keys = new OpenKeys(paths);
     this.document = document;
     records = document.records(keys);
     classifier = new Classifier(document.settings());
@@ -67,9 +69,16 @@ final class Surveyor {
               : classifier.kindOf(
                   fields.bytes(field), fields.start(field), fields.end(field), origin, profile);
       profile.kinds |= kind;
-      if (kind != Profile.TEXT) {
+      if (kind == Profile.MARKER) {
+        profile.markers.add(fields.text(field));
+        profile.markerCount++;
+      } else if (kind == Profile.TEXT) {
+        profile.texts++;
+      } else {
         profile.typed++;
-      } else if (profile.texts++ == 0) {
+        continue;
+      }
+      if (profile.firstText.isEmpty()) {
         profile.firstText =
             Words.quoted(fields.text(field)) + " in " + document.place(block.line(record));
         profile.firstTextOrdinal = block.ordinal(record);

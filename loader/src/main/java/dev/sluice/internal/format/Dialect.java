@@ -30,6 +30,8 @@ public record Dialect(
     LINES,
     ARRAY,
     SEQUENCE,
+    /** The records that a {@link JsonRecordFilter} has taken out of their document. */
+    FRAMES,
     /** The rows of a workbook's sheet. */
     ROWS
   }
@@ -51,6 +53,8 @@ public record Dialect(
   RecordScanner scanner() {
     if (isSheet()) {
       return new LineScanner(false);
+    } else if (framing == Framing.FRAMES) {
+      return new JsonFrameScanner();
     } else if (framing != Framing.LINES) {
       return new JsonValueScanner(framing == Framing.ARRAY);
     }
@@ -71,7 +75,7 @@ public record Dialect(
           case TEXT ->
               new TextSplitter(
                   syntax, new NullMarkers(settings.nulls, "\\N"), width > 1 && !settings.strict);
-          case JSONL -> new JsonSplitter(keys, settings.nulls);
+          case JSONL -> new JsonSplitter(keys, settings.nulls, settings.strict);
           case LINES -> new WholeSplitter(!settings.strict);
         };
     return NulStripper.around(own, this, settings);

@@ -6,7 +6,9 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.Encoding;
 import dev.sluice.internal.input.FolderFields;
 import dev.sluice.internal.input.Input;
+import dev.sluice.internal.input.ParquetSignature;
 import dev.sluice.internal.input.ReadSettings;
+import dev.sluice.internal.input.RecordsPath;
 import dev.sluice.internal.input.Replay;
 import dev.sluice.internal.input.SheetSyntax;
 import dev.sluice.internal.input.SheetText;
@@ -32,6 +34,7 @@ public final class Document implements Closeable {
   private final Replay replay;
   private final Map<String, @Nullable String> folderFields;
   private final Backlog backlog = new Backlog();
+  private JsonOutline outline = JsonOutline.NONE;
   private @Nullable Dialect dialect;
   private @Nullable String sheetSuffix;
 
@@ -45,11 +48,19 @@ public final class Document implements Closeable {
     this.index = index;
     this.original = input;
     this.settings = settings;
-    this.replay = new Replay(input, settings, checkpoint);
+    this.replay = new Replay(input, settings, checkpoint, this::recordsOf);
     this.impatient = impatient;
     folderFields = new LinkedHashMap<>(FolderFields.of(input));
     folderFields.replaceAll(
         (_, value) -> value != null && settings.nulls.contains(value) ? null : value);
+  }
+
+  private Window recordsOf(Window text) {
+    RecordsPath path = settings.recordsArray();
+    return path == null || ParquetSignature.matches(text)
+        ? text
+        : text.through(
+            new JsonRecordFilter(text, name(), path, BlockReader.largestRecord(settings)));
   }
 
   public int index() {
@@ -60,10 +71,12 @@ public final class Document implements Closeable {
     return original.name();
   }
 
-  /** Each sheet of a workbook has its own, however the sheet was chosen. */
+  /** Each sheet of a workbook has its own, however the sheet was chosen. So has each JSON array. */
   public @Nullable String identity() {
     String file = original.identity();
-    if (file == null || settings.sheet == null) {
+    if (file != null && settings.recordsArray() != null) {
+      return file + "#" + settings.recordsArray();
+    } else if (file == null || settings.sheet == null) {
       return file;
     }
     if (sheetSuffix == null) {
@@ -153,6 +166,11 @@ public final class Document implements Closeable {
     return replay.encoding();
   }
 
+  /** Returns the shape of a JSON input's first object, once the dialect is settled. */
+  public synchronized JsonOutline outline() {
+    return outline;
+  }
+
   public Dialect dialect() {
     return requireNonNull(dialect);
   }
@@ -190,6 +208,9 @@ public final class Document implements Closeable {
                 sheet == null
                     ? new Sniffer(head, name(), settings, table).sniff(likely, listed)
                     : new SheetSniffer(head, this, sheet, table).sniff(head);
+            if (dialect.format() == Format.JSONL) {
+              outline = JsonOutline.of(head, settings);
+            }
           }
           if (sheet != null && index > 0) {
             // A load looks at all its workbooks before it reads the first.

@@ -31,6 +31,9 @@ public final class Fields extends FieldSink {
   static final int UNCALCULATED = 1024;
   static final int IMPOSSIBLE_DATE = 2048;
 
+  /** A string that spells bytes in hex. */
+  public static final int BINARY = 4096;
+
   /** A cell whose text says what is wrong with it, and is no value. */
   public static final int UNSOUND = ERROR_VALUE | UNCALCULATED | IMPOSSIBLE_DATE;
 

@@ -109,7 +109,7 @@ final class FlatJson {
     }
     String name = new String(bytes, at + 1, end - at - 2, UTF_8);
     Key key = known.get(name);
-    if (key == null && known.size() < MOST_KEYS) {
+    if (key == null && known.size() < MOST_KEYS && !keys.paths().isParent(name)) {
       int field = keys.fieldOf(name);
       key =
           new Key(bytes, at, end + 1, field, field >= 0 && keys.form(field) == JsonKeys.Form.JSON);

@@ -17,7 +17,11 @@ final class Head {
 
   /** Reads at least one record. Unless it {@code waits}, it makes do with what comes at once. */
   static void fill(Window head, ReadSettings settings, boolean waits) {
-    fill(head, settings, waits, () -> hasRecord(head, settings));
+    fill(
+        head,
+        settings,
+        waits,
+        () -> hasRecord(head, settings) && !JsonOutline.of(head, settings).isInconclusive());
   }
 
   static void fillFromSheet(Window head, ReadSettings settings) {
@@ -42,6 +46,10 @@ final class Head {
 
   /** An array on one line needs no whole line to be recognised. */
   private static boolean hasRecord(Window head, ReadSettings settings) {
+    int end = head.start() + head.available();
+    if (settings.recordsArray() != null) {
+      return Swar.find(head.bytes(), head.start(), end, Swar.repeat(JsonFrameScanner.END)) < end;
+    }
     CsvSyntax syntax = CsvSyntax.of(settings, Format.CSV, ",");
     return !Sample.of(head, 0, Format.CSV, syntax, settings, 1).rows().isEmpty()
         || (head.available() >= BYTES && head.bytes()[head.start()] == '[');

@@ -6,10 +6,15 @@ import dev.sluice.internal.base.RecordError;
 public interface JsonKeys {
   int IGNORED = -1;
 
+  /** A key on the way to a path, and with no field of its own. Each key inside it counts as one. */
+  int OPENED = -2;
+
   /** The text that a field wants. */
   enum Form {
     /** A string's content, and any other value as it is written. */
     PLAIN,
+    /** The same, but MongoDB's ids are bytes. */
+    BYTES,
     /** Every value as it is written. */
     JSON,
     /** An array as a PostgreSQL array of plain elements. */
@@ -22,11 +27,13 @@ public interface JsonKeys {
   int width();
 
   /**
-   * Returns the key's field, or {@link #IGNORED}.
+   * Returns the field of a key or path, or {@link #IGNORED} or {@link #OPENED}.
    *
    * @throws RecordError if the key is not allowed
    */
   int fieldOf(String key);
 
   Form form(int field);
+
+  JsonPaths paths();
 }

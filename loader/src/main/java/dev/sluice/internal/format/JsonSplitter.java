@@ -1,5 +1,7 @@
 package dev.sluice.internal.format;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
@@ -7,47 +9,37 @@ import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Splits a JSON object into fields. Jackson checks the syntax; numbers, nested values and strings
  * without escapes are then taken from the record's own bytes, so that they keep every digit.
  */
 public final class JsonSplitter implements Splitter {
-  private static final int MOST_DEPTH = 1000;
-  private static final int LONGEST_KEY = 50_000;
   private static final long QUOTES = Swar.repeat('"');
   private static final long BACKSLASHES = Swar.repeat('\\');
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MOST_DEPTH)
-                  .maxNameLength(LONGEST_KEY)
-                  .maxNumberLength(Integer.MAX_VALUE)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build())
-          .build();
 
   private final JsonKeys keys;
   private final FlatJson flat;
   private final NullMarkers nulls;
   private final boolean hasMarkers;
+  private final JsonPaths paths;
+  private final @Nullable ExtendedJson wrappers;
   private final Utf8 utf8 = new Utf8();
   private final Bytes element = new Bytes();
 
   public JsonSplitter(JsonKeys keys, List<String> nulls) {
+    this(keys, nulls, false);
+  }
+
+  /** A strict splitter leaves MongoDB's wrappers as they are. */
+  public JsonSplitter(JsonKeys keys, List<String> nulls, boolean strict) {
     this.keys = keys;
+    this.paths = keys.paths();
+    this.wrappers = strict ? null : new ExtendedJson();
     this.flat = new FlatJson(keys);
     this.nulls = new NullMarkers(nulls, "");
     this.hasMarkers = !nulls.isEmpty();
@@ -69,7 +61,7 @@ public final class JsonSplitter implements Splitter {
 
   private boolean parse(byte[] bytes, int from, int to, Fields fields) {
     fields.resetAsAbsent(bytes, keys.width());
-    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
+    try (JsonParser parser = JsonSyntax.parser(bytes, from, to)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw RecordError.malformed(
             "the record is not a JSON object.",
@@ -77,22 +69,15 @@ public final class JsonSplitter implements Splitter {
       }
       var record = new Parsed(parser, bytes, from, to, fields);
       for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-        addValue(record, key);
+        parser.nextToken();
+        addValue(record, key, keys.fieldOf(key));
       }
       if (parser.nextToken() != null) {
         throw RecordError.malformed("more than one JSON value is on this line.", "");
       }
       return true;
-    } catch (StreamConstraintsException e) {
-      throw RecordError.malformed(
-          "the JSON is nested more than %s deep, or has a key longer than %s bytes."
-              .formatted(Words.count(MOST_DEPTH), Words.count(LONGEST_KEY)),
-          "");
     } catch (JacksonException e) {
-      String why =
-          e.getOriginalMessage()
-              .replaceAll("(?s) ?\\((start marker|for \\w+ starting|not recognized).*", "");
-      throw RecordError.malformed("the record is not valid JSON: " + Words.sentence(why), "");
+      throw RecordError.malformed(JsonSyntax.fault("the record", e), "");
     }
   }
 
@@ -115,9 +100,80 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private void addValue(Parsed record, String key) {
-    JsonToken token = record.parser().nextToken();
-    int field = keys.fieldOf(key);
+  /** Takes the value at which the parser stands. */
+  private void addValue(Parsed record, String key, int field) {
+    if (!paths.isParent(key)) {
+      setValue(record, key, field);
+    } else if (field < 0) {
+      addChildren(record, key, field == JsonKeys.OPENED);
+    } else {
+      // It is wanted both whole and in parts, and so is parsed twice.
+      int start = record.tokenStart();
+      setValue(record, key, field);
+      try (JsonParser again = JsonSyntax.parser(record.bytes(), start, record.to())) {
+        if (record.bytes()[start] == '{' || record.bytes()[start] == '[') {
+          again.nextToken();
+          addChildren(
+              new Parsed(again, record.bytes(), start, record.to(), record.fields()), key, false);
+        } else {
+          setNullBelow(key, record.fields());
+        }
+      }
+    }
+  }
+
+  /** Follows the paths into a value. If it is {@code opened}, nothing else in it may be lost. */
+  private void addChildren(Parsed record, String parent, boolean opened) {
+    JsonParser parser = record.parser();
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.START_OBJECT) {
+      for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+        parser.nextToken();
+        addChild(record, parent + "." + key, opened);
+      }
+    } else if (token == JsonToken.START_ARRAY && paths.hasIndexBelow(parent)) {
+      for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
+        String bracketed = parent + "[" + index + "]";
+        addChild(record, paths.reaches(bracketed) ? bracketed : parent + "." + index, false);
+      }
+    } else if (token == JsonToken.VALUE_NULL || (!opened && token != JsonToken.START_ARRAY)) {
+      setNullBelow(parent, record.fields());
+    } else {
+      throw RecordError.malformed(
+          "the key %s holds %s, so it has no %s."
+              .formatted(
+                  Words.quoted(parent),
+                  token == JsonToken.START_ARRAY ? "an array" : Words.quoted(parser.getString()),
+                  Words.quoted(paths.below(parent).getFirst())),
+          token == JsonToken.START_ARRAY
+              ? Message.of(
+                  "Name an element, as in %s.0, or use --records %s for a row from each",
+                  parent, parent)
+              : "");
+    }
+  }
+
+  private void addChild(Parsed record, String path, boolean counts) {
+    if (counts || paths.reaches(path)) {
+      int field = counts || paths.isField(path) ? keys.fieldOf(path) : JsonKeys.IGNORED;
+      addValue(record, path, field);
+    } else {
+      record.parser().skipChildren();
+    }
+  }
+
+  private void setNullBelow(String parent, Fields fields) {
+    for (String path : paths.below(parent)) {
+      int field = keys.fieldOf(path);
+      fields.addAbsentUpTo(keys.width());
+      if (field >= 0 && fields.kind(field) == Fields.ABSENT) {
+        fields.set(field, 0, 0, Fields.NULL);
+      }
+    }
+  }
+
+  private void setValue(Parsed record, String key, int field) {
+    JsonToken token = record.parser().currentToken();
     Fields fields = record.fields();
     if (field == JsonKeys.IGNORED) {
       record.parser().skipChildren();
@@ -137,6 +193,15 @@ public final class JsonSplitter implements Splitter {
       int start = fields.scratch().size();
       putArray(record, form == JsonKeys.Form.JSON_ARRAY);
       fields.set(field, start, fields.scratch().size(), Fields.COPIED | Fields.NESTED);
+    } else if (form != JsonKeys.Form.JSON && mayBeWrapper(record)) {
+      int written = record.tokenStart();
+      int start = fields.scratch().size();
+      int kind = unwrap(record, form == JsonKeys.Form.BYTES, fields.scratch());
+      if (kind == ExtendedJson.NO_WRAPPER) {
+        fields.set(field, written, record.tokenStart() + 1, Fields.NESTED);
+      } else {
+        fields.set(field, start, fields.scratch().size(), kind | Fields.COPIED);
+      }
     } else {
       int start = record.tokenStart();
       int kind =
@@ -145,6 +210,16 @@ public final class JsonSplitter implements Splitter {
       boolean marked = hasMarkers && nulls.match(record.bytes(), start, end);
       fields.set(field, start, end, marked ? Fields.NULL : kind);
     }
+  }
+
+  private boolean mayBeWrapper(Parsed record) {
+    return wrappers != null
+        && record.parser().currentToken() == JsonToken.START_OBJECT
+        && ExtendedJson.mayBegin(record.bytes(), record.tokenStart(), record.to());
+  }
+
+  private int unwrap(Parsed record, boolean asBytes, Bytes out) {
+    return requireNonNull(wrappers).unwrap(record.parser(), asBytes, out);
   }
 
   private void setString(Parsed record, int field) {
@@ -185,6 +260,15 @@ public final class JsonSplitter implements Splitter {
         element.truncate(0);
         JsonStrings.unescape(record.bytes(), start + 1, record.to(), element);
         out.putQuoted(element.array(), 0, element.size());
+      } else if (!ofJson && mayBeWrapper(record)) {
+        int start = record.tokenStart();
+        element.truncate(0);
+        switch (unwrap(record, false, element)) {
+          case ExtendedJson.NO_WRAPPER ->
+              out.putQuoted(record.bytes(), start, record.tokenStart() + 1);
+          case Fields.NULL -> out.put("NULL");
+          default -> out.putQuoted(element.array(), 0, element.size());
+        }
       } else {
         int start = record.tokenStart();
         out.putQuoted(record.bytes(), start, record.skipValue(start));

@@ -1,7 +1,7 @@
 package dev.sluice.internal.format;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
-import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.input.Lines;
 
 /**
@@ -9,11 +9,10 @@ import dev.sluice.internal.input.Lines;
  * Jackson parses each of them later, on a worker.
  */
 final class JsonValueScanner implements RecordScanner {
-  private static final long QUOTES = Swar.repeat('"');
-
   private static final String MEND = "Mend the file there";
 
   private final boolean array;
+  private final JsonBrackets brackets = new JsonBrackets();
   private boolean first = true;
 
   JsonValueScanner(boolean array) {
@@ -46,14 +45,17 @@ final class JsonValueScanner implements RecordScanner {
     }
     if (array && start < limit && bytes[start] == ']') {
       if (skipSpace(bytes, start + 1, limit) < limit) {
-        throw RecordError.malformed("more text follows the end of the array.", MEND);
+        throw RecordError.malformed(
+            "more text follows the end of the array.",
+            Message.of("If that is another array of records, use --records %s", ".[]"));
       }
       return false;
     } else if (!array && start == limit) {
       return false;
     }
-    int end = valueEnd(bytes, start, limit);
-    if (end < 0) {
+    brackets.reset();
+    int end = brackets.end(bytes, start, limit);
+    if (end == JsonBrackets.UNFINISHED) {
       if (ended) {
         throw RecordError.malformed(
             "the JSON ends too early after this point.", "Is the file cut off?");
@@ -64,23 +66,6 @@ final class JsonValueScanner implements RecordScanner {
     block.add(start - base, end - base, line);
     block.extendTo(end - base, line + Lines.count(bytes, start, end));
     return true;
-  }
-
-  private static int valueEnd(byte[] bytes, int start, int limit) {
-    int depth = 0;
-    for (int at = start; at < limit; at++) {
-      byte next = bytes[at];
-      if (next == '"') {
-        at = Escapes.findUnescaped(bytes, at + 1, limit, QUOTES);
-      } else if (next == '{' || next == '[') {
-        depth++;
-      } else if (depth == 0 && at > start && (next == ',' || next == ']' || next <= ' ')) {
-        return at;
-      } else if ((next == '}' || next == ']') && --depth <= 0) {
-        return at + 1;
-      }
-    }
-    return -1;
   }
 
   static int skipSpace(byte[] bytes, int from, int limit) {

@@ -11,6 +11,20 @@ import java.util.Map;
 public final class OpenKeys implements JsonKeys {
   private final Map<String, Integer> fields = new HashMap<>();
   private final List<String> names = new ArrayList<>();
+  private final JsonPaths paths;
+
+  public OpenKeys() {
+    this(JsonPaths.NONE);
+  }
+
+  public OpenKeys(JsonPaths paths) {
+    this.paths = paths;
+  }
+
+  @Override
+  public JsonPaths paths() {
+    return paths;
+  }
 
   public List<String> names() {
     return names;

@@ -19,7 +19,6 @@ final class Sniffer {
       Pattern.compile("(?i).*\\.(json|jsonl|ndjson)(\\.(gz|zst|bz2|xz))?");
   private static final Pattern JSON_START =
       Pattern.compile("\\s*(\\[\\s*)?\\{\\s*(\"([^\"\\\\]|\\\\.)*\"\\s*:|\\}\\s*[\r\n\\],])");
-  private static final Pattern ARRAY_PER_LINE = Pattern.compile("\\s*\\[.*\\][ \t]*[\r\n]\\s*\\[");
   private static final int START_BYTES = 1024;
 
   private final Window head;
@@ -51,6 +50,7 @@ final class Sniffer {
     if (format == null) {
       boolean json =
           JSON_NAME.matcher(name).matches()
+              || settings.records != null
               || (!settings.strict
                   && settings.delimiter == null
                   && settings.widths.isEmpty()
@@ -65,7 +65,11 @@ final class Sniffer {
               "utf-16le"));
     }
     if (head.available() == 0) {
-      notes.add(name + " is empty.");
+      notes.add(name + (settings.recordsArray() == null ? " is empty." : " has no records."));
+    } else if (format == Format.JSONL && !settings.strict && ExtendedJson.isIn(start)) {
+      notes.add(
+          name
+              + ": reading MongoDB's $oid, $date and the like as their values, except into JSON columns.");
     }
     if (format == Format.JSONL || format == Format.LINES) {
       Dialect.Framing framing = format == Format.LINES ? Dialect.Framing.LINES : jsonFraming();
@@ -92,10 +96,6 @@ final class Sniffer {
   }
 
   private Dialect.Framing jsonFraming() {
-    String text = start.stripLeading();
-    if (text.startsWith("[") && !ARRAY_PER_LINE.matcher(text).lookingAt()) {
-      return Dialect.Framing.ARRAY;
-    }
-    return text.matches("(?s)\\{[ \t]*[\r\n].*") ? Dialect.Framing.SEQUENCE : Dialect.Framing.LINES;
+    return settings.recordsArray() != null ? Dialect.Framing.FRAMES : JsonFraming.of(head);
   }
 }

@@ -51,6 +51,12 @@ public enum InputKind {
         new Rule(Setting.WIDTHS, !read.widths.isEmpty(), Set.of(CSV)),
         new Rule(Setting.ESCAPE, read.escape != null, Set.of(CSV)),
         new Rule(Setting.SHEET, read.sheet != null, Set.of(WORKBOOK)),
+        new Rule(Setting.RECORDS, read.records != null, Set.of(JSON)),
+        // Typed values take an order, but have no use for a pattern or an epoch.
+        new Rule(
+            Setting.DATE_FORMAT,
+            true,
+            read.dateFormat == null ? EnumSet.allOf(InputKind.class) : ROWS),
         new Rule(Setting.HEADER, Boolean.TRUE.equals(read.header), Set.of(CSV, TEXT, WORKBOOK)),
         new Rule(Setting.NO_HEADER, Boolean.FALSE.equals(read.header), ROWS),
         new Rule(Setting.SKIP_LINES, read.skipLines > 0, ROWS),

@@ -29,6 +29,11 @@ public final class ReadSettings implements Cloneable {
   public @Nullable Charset encoding;
   public @Nullable Character decimal;
   public @Nullable String dateOrder;
+
+  /** A pattern or an epoch's unit, if the order does not say all. */
+  public @Nullable String dateFormat;
+
+  public @Nullable RecordsPath records;
   public @Nullable String timeZone;
   public @Nullable SheetChoice sheet;
   public boolean strict;
@@ -50,6 +55,11 @@ public final class ReadSettings implements Cloneable {
       conflict = Message.of("--delimiter cannot be a backslash or spaces in the text format.");
     }
     return Optional.ofNullable(conflict);
+  }
+
+  /** Returns the path of the array that holds the JSON records, if they are inside one. */
+  public @Nullable RecordsPath recordsArray() {
+    return records != null && records.inArray() ? records : null;
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public final class Replay implements Closeable {
   private final Input original;
   private final ReadSettings settings;
   private final Window.Checkpoint checkpoint;
+  private final UnaryOperator<Window> filter;
   private volatile @Nullable Input copy;
   private volatile @Nullable SheetText sheet;
   private volatile List<String> footer = List.of();
@@ -38,7 +40,13 @@ public final class Replay implements Closeable {
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
 
-  public Replay(Input original, ReadSettings settings, Window.Checkpoint checkpoint) {
+  /** Only what {@code filter} makes of a text is shown, or copied. */
+  public Replay(
+      Input original,
+      ReadSettings settings,
+      Window.Checkpoint checkpoint,
+      UnaryOperator<Window> filter) {
+    this.filter = filter;
     this.original = original;
     this.settings = settings;
     this.checkpoint = checkpoint;
@@ -120,11 +128,11 @@ public final class Replay implements Closeable {
           window.skipLast(settings.skipLast, lines -> footer = lines);
         }
       }
+      return sheet == null ? filter.apply(window) : window;
     } catch (RuntimeException e) {
       window.close();
       throw e;
     }
-    return window;
   }
 
   private Window openOriginal() {

@@ -32,6 +32,12 @@ public final class Window implements Closeable {
     void check();
   }
 
+  /** Makes other bytes of a window's. */
+  public interface Filter {
+    /** Reads as a {@link ByteSource} does. A fault in the bytes is the exception's cause. */
+    int read(byte[] into, int at, int most) throws IOException;
+  }
+
   private ByteSource source;
   private final AtomicLong consumed;
   private final String name;
@@ -46,10 +52,19 @@ public final class Window implements Closeable {
   private @Nullable IOException failure;
 
   private Window(ByteSource source, AtomicLong consumed, Input input, Checkpoint checkpoint) {
+    this(source, consumed, input.name(), input.version(), checkpoint);
+  }
+
+  private Window(
+      ByteSource source,
+      AtomicLong consumed,
+      String name,
+      Input.Version version,
+      Checkpoint checkpoint) {
     this.source = source;
     this.consumed = consumed;
-    this.name = input.name();
-    this.version = input.version();
+    this.name = name;
+    this.version = version;
     this.checkpoint = checkpoint;
   }
 
@@ -76,6 +91,30 @@ public final class Window implements Closeable {
       input.version().requireCurrent();
       throw Failure.of("Cannot read " + input.name(), e);
     }
+  }
+
+  /** Returns a window on what the filter makes of this one, which closes with it. */
+  public Window through(Filter filter) {
+    var filtered =
+        new ByteSource() {
+          @Override
+          public int read(byte[] into, int at, int most) throws IOException {
+            return filter.read(into, at, most);
+          }
+
+          @Override
+          public Encoding encoding() {
+            return source.encoding();
+          }
+
+          @Override
+          public void close() throws IOException {
+            source.close();
+          }
+        };
+    var window = new Window(filtered, consumed, name, version, checkpoint);
+    window.line = line;
+    return window;
   }
 
   public byte[] bytes() {
@@ -150,7 +189,9 @@ public final class Window implements Closeable {
 
   private Failure describe(IOException e) {
     long at = line + Lines.count(bytes, start, end);
-    if (e instanceof CharacterCodingException) {
+    if (e.getCause() instanceof Failure fault) {
+      return fault;
+    } else if (e instanceof CharacterCodingException) {
       return new Failure(
           Words.place(name, at) + ": these bytes are not valid " + encoding().charset() + ".",
           Message.of("Name the file's real encoding with --encoding."),

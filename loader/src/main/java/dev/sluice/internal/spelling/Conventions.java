@@ -1,12 +1,16 @@
 package dev.sluice.internal.spelling;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.spelling.InputEvidence.Finding;
+import dev.sluice.internal.value.PgType;
+import dev.sluice.options.Wording;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -60,6 +64,7 @@ public final class Conventions {
   private final List<Watched> unflagged;
   private final InputEvidence evidence;
   private final Map<Integer, Integer> settled = new ConcurrentHashMap<>();
+  private final Set<String> noted = ConcurrentHashMap.newKeySet();
 
   /** Gives every convention that the load's other inputs prove for a column. */
   private final ToIntFunction<String> otherInputs;
@@ -113,8 +118,22 @@ public final class Conventions {
     return field != null && !field.dates() && of(field) == NumberSpelling.COMMA;
   }
 
-  boolean serverKnowsDateOrder() {
-    return document.settings().dateOrder != null || context.dateOrder() != null;
+  /** Returns the order that a flag or the database sets for the server, if any. */
+  @Nullable String serverDateOrder() {
+    String flagged = document.settings().dateOrder;
+    return flagged != null ? flagged : context.dateOrder();
+  }
+
+  DateRules newDateRules(String column, PgType type) {
+    return new DateRules(
+        document.settings(),
+        column,
+        type,
+        note -> {
+          if (noted.add(column)) {
+            context.notices().accept(Message.of("%s: %s", document.name(), note).in(Wording.FLAGS));
+          }
+        });
   }
 
   /** Returns the convention that this input's own values prove for a column, or {@link #OPEN}. */

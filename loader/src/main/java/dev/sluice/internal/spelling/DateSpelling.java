@@ -3,21 +3,16 @@ package dev.sluice.internal.spelling;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Swar;
-import dev.sluice.internal.base.Words;
 import dev.sluice.internal.value.Digits;
-import dev.sluice.options.OptionException;
 import java.time.Month;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Dates in any order, with numbers or English month names, and an optional 12- or 24-hour time. */
 public final class DateSpelling implements Spelling {
-  private static final List<String> ORDERS = List.of("DMY", "MDY", "YMD");
-  private static final Pattern FORMAT =
-      Pattern.compile("%?([DMYB])\\w*[-/., ]+%?([DMYB])\\w*[-/., ]+%?([DMYB]).*");
+  static final List<String> ORDERS = List.of("DMY", "MDY", "YMD");
   private static final int DMY = 1;
   private static final int MDY = 2;
   private static final int YMD = 4;
@@ -41,24 +36,21 @@ public final class DateSpelling implements Spelling {
   private int month;
   private int day;
 
-  /**
-   * Returns the order that a name such as DMY, or a pattern such as DD/MM/YYYY or %d.%m.%Y, stands
-   * for.
-   */
-  public static String orderOf(String format) {
-    Matcher parts = FORMAT.matcher(format.toUpperCase(Locale.ROOT));
-    String name = format.toUpperCase(Locale.ROOT);
-    String order =
-        parts.matches()
-            ? (parts.group(1) + parts.group(2) + parts.group(3)).replace('B', 'M')
-            : name.equals("YYYYMMDD") ? "YMD" : name;
-    if (!ORDERS.contains(order)) {
-      throw new OptionException(
-          Message.of(
-              "--date-format must be DMY, MDY, YMD, or a pattern with separators such as DD/MM/YYYY, not %s.",
-              Words.quoted(format)));
-    }
-    return order;
+  /** Whether 21-NOV-23 has its year first. Then it is left to the server, which knows that too. */
+  private final boolean yearFirst;
+
+  public DateSpelling() {
+    this(null);
+  }
+
+  /** Takes the order that the server is set to, if any. */
+  public DateSpelling(@Nullable String serverOrder) {
+    yearFirst = "YMD".equals(serverOrder);
+  }
+
+  /** The server's own rule for a year of two digits. */
+  static int inCentury(int shortYear) {
+    return shortYear + (shortYear < 70 ? 2000 : 1900);
   }
 
   public static int conventionOf(String order) {
@@ -85,8 +77,17 @@ public final class DateSpelling implements Spelling {
     return widths[0] != 4 && widths[2] != 4;
   }
 
+  /** Returns the year of the last date rewritten if it had two digits, or else 0. */
+  public int shortYear() {
+    return hadShortYear() ? year : 0;
+  }
+
+  public boolean hadMonthName() {
+    return widths[0] == 0 || widths[1] == 0;
+  }
+
   private boolean isSelfEvident() {
-    return widths[0] == 4 || widths[0] == 0 || widths[1] == 0;
+    return widths[0] == 4 || hadMonthName();
   }
 
   private boolean split(byte[] bytes, int from, int to) {
@@ -116,20 +117,25 @@ public final class DateSpelling implements Spelling {
       at = end;
     }
     dateEnd = at;
-    boolean named = widths[0] == 0 || widths[1] == 0;
-    boolean ends = at == to || bytes[at] == ' ' || bytes[at] == 'T' || bytes[at] == ',';
+    boolean ends =
+        at == to
+            || bytes[at] == ' '
+            || bytes[at] == 'T'
+            || bytes[at] == ','
+            || ClockSpelling.isDb2Time(bytes, at, to);
     return ends
         && widths[2] != 0
         && widths[0] + widths[1] > 0
         && widths[1] != 4
-        && !(named && hadShortYear());
+        && !(yearFirst && hadMonthName() && hadShortYear());
   }
 
   private static boolean isSeparator(byte code) {
     return code == ' ' || code == ',' || code == '-' || code == '.' || code == '/';
   }
 
-  private static int monthNamed(byte[] bytes, int from, int to) {
+  /** Returns the month's number, or -1. */
+  static int monthNamed(byte[] bytes, int from, int to) {
     for (int index = 0; to - from >= 3 && index < MONTHS.length; index++) {
       String name = MONTHS[index];
       boolean matches = to - from == 3 || to - from == name.length();
@@ -152,8 +158,7 @@ public final class DateSpelling implements Spelling {
     month = values[order == MDY ? 0 : 1];
     day = values[dayAt];
     if (widths[yearAt] == 2) {
-      // The server's own rule for the century.
-      year += year < 70 ? 2000 : 1900;
+      year = inCentury(year);
     }
     return widths[yearAt] >= 2
         && widths[dayAt] <= 2
@@ -168,51 +173,9 @@ public final class DateSpelling implements Spelling {
     if (!split(bytes, from, to) || !arrange(convention)) {
       return false;
     }
-    putPair(year / 100, out);
-    putPair(year % 100, out);
-    out.put('-');
-    putPair(month, out);
-    out.put('-');
-    putPair(day, out);
-    int at = dateEnd;
-    int end = to;
-    while (end > at && bytes[end - 1] == ' ') {
-      end--;
-    }
-    while (at < end
-        && (bytes[at] == ' ' || bytes[at] == ',' || (bytes[at] == 'T' && at == dateEnd))) {
-      at++;
-    }
-    if (at < end) {
-      out.put(' ');
-      putTime(bytes, at, end, out);
-    }
+    IsoText.putDate(year, month, day, out);
+    ClockSpelling.putAfterDate(bytes, dateEnd, to, out);
     return true;
-  }
-
-  /** Pads the hour and resolves AM and PM. Anything else is kept for the server. */
-  private static void putTime(byte[] bytes, int from, int to, Bytes out) {
-    int colon = Swar.skipDigits(bytes, from, to);
-    if (colon == from || colon - from > 2 || colon == to || bytes[colon] != ':') {
-      out.put(bytes, from, to);
-      return;
-    }
-    int hour = (int) Digits.parse(bytes, from, colon);
-    int end = to;
-    boolean pm = Digits.spells(bytes, to - 2, to, "pm");
-    if ((pm || Digits.spells(bytes, to - 2, to, "am")) && hour >= 1 && hour <= 12) {
-      int clockEnd = bytes[to - 3] == ' ' ? to - 3 : to - 2;
-      if (Digits.isDigit(bytes[clockEnd - 1])) {
-        hour = hour % 12 + (pm ? 12 : 0);
-        end = clockEnd;
-      }
-    }
-    putPair(hour, out);
-    out.put(bytes, colon, end);
-  }
-
-  private static void putPair(int value, Bytes out) {
-    out.putShort(('0' + value / 10) << 8 | ('0' + value % 10));
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.value.Encoder;
+import dev.sluice.internal.value.PgType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -35,19 +36,24 @@ public final class Respeller {
   private final boolean whole;
 
   private final Spelling spelling;
+  private final @Nullable DateRules dateRules;
   private int convention;
 
-  public Respeller(Conventions conventions, Conventions.Watched watched) {
+  public Respeller(Conventions conventions, Conventions.Watched watched, PgType type) {
     this.conventions = conventions;
     this.watched = watched;
     this.whole = watched.kind() == Conventions.Kind.INTEGERS;
-    this.spelling = watched.newSpelling();
+    spelling =
+        watched.dates() ? new DateSpelling(conventions.serverDateOrder()) : watched.newSpelling();
+    dateRules = watched.dates() ? conventions.newDateRules(watched.column(), type) : null;
   }
 
   /** Says whether a plain encoder could misread this field, so that it must be respelled first. */
   public boolean comesFirst() {
     convention = conventions.of(watched);
-    return !watched.dates() && !whole && convention != NumberSpelling.POINT;
+    return dateRules != null
+        ? dateRules.comesFirst()
+        : !whole && convention != NumberSpelling.POINT;
   }
 
   /**
@@ -55,7 +61,7 @@ public final class Respeller {
    * column of whole numbers, or of NULLs, never shows it.
    */
   public @Nullable Encoder forUnmarked(Encoder plain) {
-    if (convention != Conventions.OPEN) {
+    if (convention != Conventions.OPEN || watched.dates()) {
       return null;
     }
     return new Encoder() {
@@ -78,19 +84,21 @@ public final class Respeller {
     int from = fields.start(field);
     int to = fields.end(field);
     boolean jsonNumber = (fields.kind(field) & Fields.NUMBER) != 0;
-    if (to - from > Spelling.LONGEST || (jsonNumber && watched.dates())) {
+    if (dateRules != null && dateRules.rewrite(bytes, from, to, out)) {
+      return true;
+    } else if (to - from > Spelling.LONGEST || (jsonNumber && watched.dates())) {
       return false;
     }
     int known = jsonNumber ? NumberSpelling.POINT : convention;
     if (known != Conventions.OPEN && spelling.rewrite(bytes, from, to, known, out)) {
-      return !whole || dropFraction(out);
+      return finish(bytes, from, to, out);
     } else if (!watched.dates() && Swar.skipDigits(bytes, from, to) == to) {
       return false;
     }
     int readings = spelling.readings(bytes, from, to);
     if (readings == 0) {
       if (watched.dates()
-          && !conventions.serverKnowsDateOrder()
+          && conventions.serverDateOrder() == null
           && holdsAmbiguousDate(fields.text(field))) {
         throw ambiguous(fields.text(field), DAY_OR_MONTH, file, block.line(record));
       }
@@ -118,7 +126,14 @@ public final class Respeller {
               "Mend it, use %s if the whole file is written so",
               spelling.flag(Integer.lowestOneBit(readings))));
     }
-    return !whole || dropFraction(out);
+    return finish(bytes, from, to, out);
+  }
+
+  private boolean finish(byte[] bytes, int from, int to, Bytes rewritten) {
+    if (dateRules != null && spelling instanceof DateSpelling dates) {
+      dateRules.noteCentury(dates.shortYear(), bytes, from, to);
+    }
+    return !whole || dropFraction(rewritten);
   }
 
   /** Has the value counted as evidence, although its record is not converted. */

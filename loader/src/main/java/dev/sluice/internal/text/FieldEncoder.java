@@ -12,6 +12,7 @@ import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.spelling.Conventions;
+import dev.sluice.internal.spelling.Notation;
 import dev.sluice.internal.spelling.Respeller;
 import dev.sluice.internal.value.Encoder;
 import dev.sluice.internal.value.PgType;
@@ -20,16 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one slot's value may need besides its plain encoder. */
 final class FieldEncoder {
+  private static final int KEPT_BYTES = 1 << 20;
 
   private final SentField slot;
   private final String file;
   private final @Nullable Encoder plain;
   private final @Nullable Respeller respeller;
+  private final @Nullable Notation notation;
   private final boolean emptyIsNull;
   private final boolean needsWrittenZone;
   private final boolean unjudged;
   private final @Nullable Bytes constantDefault;
   private final Bytes respelled = new Bytes();
+  private final Bytes converted = new Bytes();
   private boolean respellsFirst;
 
   /** Passes on, as text, the values that the plain encoder would have taken. */
@@ -51,7 +55,8 @@ final class FieldEncoder {
     respeller =
         watched == null || !watched.column().equals(slot.name())
             ? null
-            : new Respeller(layout.conventions(), watched);
+            : new Respeller(layout.conventions(), watched, type);
+    notation = strict ? null : Notation.of(type, slot.name());
     emptyIsNull = !strict && !(type.holdsEmptyText() && slot.cast().equals(type.names().bare()));
     needsWrittenZone = ZoneGuard.applies(slot, wire);
     unjudged = wire.isUnjudged(type);
@@ -78,6 +83,20 @@ final class FieldEncoder {
 
   /** Returns the encoder that the hot loop may call on a field as it is, for the coming batch. */
   @Nullable Encoder direct(boolean binary) {
+    Encoder encoder = withoutNotation(binary);
+    Notation foreign = notation;
+    if (foreign == null || encoder == null) {
+      return encoder;
+    }
+    return new Encoder() {
+      @Override
+      public boolean encode(byte[] bytes, int from, int to, Bytes out) {
+        return !foreign.mayApply(bytes, from, to) && encoder.encode(bytes, from, to, out);
+      }
+    };
+  }
+
+  private @Nullable Encoder withoutNotation(boolean binary) {
     respellsFirst = respeller != null && respeller.comesFirst();
     if (binary && plain != null) {
       return respellsFirst ? requireNonNull(respeller).forUnmarked(plain) : plain;
@@ -112,6 +131,14 @@ final class FieldEncoder {
       bytes = respelled.array();
       from = 0;
       to = respelled.size();
+    }
+    if (notation != null && notation.mayApply(bytes, from, to)) {
+      converted.reset(KEPT_BYTES);
+      if (notation.rewrite(bytes, from, to, converted)) {
+        bytes = converted.array();
+        from = 0;
+        to = converted.size();
+      }
     }
     if (binary && plain != null) {
       return plain.encode(bytes, from, to, out);

@@ -2,6 +2,7 @@ package dev.sluice.internal.text;
 
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.format.JsonKeys;
+import dev.sluice.internal.format.JsonPaths;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.Transform;
@@ -18,9 +19,11 @@ final class KeyTable implements JsonKeys {
   private final Form[] forms;
   private final ColumnMatcher matcher;
   private final Transform transform;
+  private final JsonPaths paths;
   private final Map<String, Integer> known = new HashMap<>();
 
-  KeyTable(List<SentField> slots, ColumnMatcher matcher, Transform transform) {
+  KeyTable(List<SentField> slots, ColumnMatcher matcher, Transform transform, JsonPaths paths) {
+    this.paths = paths;
     this.slots = slots;
     this.forms = slots.stream().map(slot -> formOf(slot.type())).toArray(Form[]::new);
     this.matcher = matcher;
@@ -32,7 +35,9 @@ final class KeyTable implements JsonKeys {
     if (element != null) {
       return element.isJson() ? Form.JSON_ARRAY : Form.ARRAY;
     }
-    return type.isJson() ? Form.JSON : Form.PLAIN;
+    return type.isJson()
+        ? Form.JSON
+        : type.receiver().equals("bytearecv") ? Form.BYTES : Form.PLAIN;
   }
 
   @Override
@@ -43,6 +48,11 @@ final class KeyTable implements JsonKeys {
   @Override
   public Form form(int field) {
     return forms[field];
+  }
+
+  @Override
+  public JsonPaths paths() {
+    return paths;
   }
 
   @Override
@@ -68,6 +78,8 @@ final class KeyTable implements JsonKeys {
     }
     if (!ignored && transform.reserves(key)) {
       throw Transform.clash(key);
+    } else if (!ignored && column == null && paths.isParent(key)) {
+      return OPENED;
     } else if (ignored
         || (column != null && (column.generated() || transform.takesPlace(column)))
         || matcher.passesOver(key)) {

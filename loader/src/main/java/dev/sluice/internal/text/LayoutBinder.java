@@ -12,6 +12,7 @@ import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.FolderSplitter;
+import dev.sluice.internal.format.JsonPaths;
 import dev.sluice.internal.format.JsonSplitter;
 import dev.sluice.internal.format.NulStripper;
 import dev.sluice.internal.format.OpenKeys;
@@ -170,7 +171,8 @@ final class LayoutBinder {
   }
 
   private Layout json(Document document, Block sample, FolderBinder folders) {
-    List<String> keys = sampledKeys(sample);
+    var paths = new JsonPaths(settings.map.keySet());
+    List<String> keys = sample.count() > 0 ? sampledKeys(sample, paths) : document.outline().keys();
     List<Column> columns =
         (settings.columns.isEmpty()
                 ? table.loadable().stream()
@@ -196,6 +198,9 @@ final class LayoutBinder {
               added);
       return layout(document, slots, List.of(), splitters, fields.providedBy(slots), false, added);
     }
+    document
+        .outline()
+        .requireRecord(document.name(), keys, key -> paths.isParent(key) || isLoaded(key));
     List<SentField> slots = new ArrayList<>();
     columns.forEach(column -> slots.add(fields.forColumn(column, slots.size())));
     for (String key : keys) {
@@ -205,7 +210,7 @@ final class LayoutBinder {
       }
     }
     List<Folders.Sent> sent = folders.among(slots);
-    var sampled = new KeyTable(slots, matcher, transform);
+    var sampled = new KeyTable(slots, matcher, transform, paths);
     Set<String> provided = new HashSet<>(transform.computed());
     keys.stream()
         .map(sampled::fieldOf)
@@ -215,7 +220,7 @@ final class LayoutBinder {
         () ->
             document
                 .dialect()
-                .splitter(document.settings(), new KeyTable(slots, matcher, transform));
+                .splitter(document.settings(), new KeyTable(slots, matcher, transform, paths));
     if (sent.isEmpty()) {
       return layout(document, slots, List.of(), own, provided, true, Folders.NONE);
     }
@@ -231,12 +236,16 @@ final class LayoutBinder {
     return layout(document, slots, List.of(), splitters, provided, true, added);
   }
 
+  private boolean isLoaded(String key) {
+    return !matcher.isIgnored(key) && (matcher.of(key) != null || transform.nameOf(key) != null);
+  }
+
   private static boolean hasKeyFor(SentField slot, List<String> keys, KeyTable sampled) {
     return keys.stream().anyMatch(key -> sampled.fieldOf(key) == slot.field());
   }
 
-  private static List<String> sampledKeys(Block sample) {
-    var keys = new OpenKeys();
+  private static List<String> sampledKeys(Block sample, JsonPaths paths) {
+    var keys = new OpenKeys(paths);
     var records = new RecordCursor(new JsonSplitter(keys, List.of()), 0);
     for (records.open(sample); records.nextWellFormed(); ) {
       // Splitting a record adds its keys.
@@ -281,7 +290,8 @@ final class LayoutBinder {
       PgType type = slot.type();
       boolean number =
           type.isNumber() && (context.moneyHasPoint() || !type.receiver().equals("cash_recv"));
-      boolean flagged = number ? read.decimal != null : read.dateOrder != null;
+      boolean flagged =
+          number ? read.decimal != null : read.dateOrder != null || read.dateFormat != null;
       if ((number || requireNonNullElse(type.element(), type).hasDate())
           && (flagged || !read.strict)) {
         Kind kind = !number ? Kind.DATES : type.isInteger() ? Kind.INTEGERS : Kind.FRACTIONS;

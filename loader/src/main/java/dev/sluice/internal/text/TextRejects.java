@@ -3,6 +3,7 @@ package dev.sluice.internal.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.RecordsPath;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.options.Format;
@@ -65,7 +66,9 @@ final class TextRejects implements RejectFormat {
 
   @Override
   public byte[] record(int input, byte[] original) {
-    return writer(input).map(writer -> writer.record(original)).orElse(original);
+    byte[] record = writer(input).map(writer -> writer.record(original)).orElse(original);
+    RecordsPath path = documents.get(input).settings().recordsArray();
+    return path == null ? record : path.enclose(record);
   }
 
   @Override
