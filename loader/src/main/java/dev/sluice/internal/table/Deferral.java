@@ -73,9 +73,12 @@ public final class Deferral {
     boolean asked = settings.defer == Defer.INDEXES || settings.defer == Defer.ALL;
     if (settings.defer == Defer.NONE || !table.is(Trait.CONSTRAINED) || !(asked || size.large())) {
       return NONE;
-    } else if (!isOrdinaryAndOwned(table)) {
+    } else if (!isOrdinaryAndOwned(table)
+        || (table.is(Trait.PARTITIONED)
+            && !mayRebuildPartitions(session, site, table, settings.mode, size))) {
       if (asked) {
-        notices.accept("Nothing is deferred: that takes an ordinary table that this role owns.");
+        notices.accept(
+            "Nothing is deferred: that takes an ordinary table that this role owns, or a partitioned one that is empty.");
       }
       return NONE;
     } else if (!asked) {
@@ -102,9 +105,15 @@ public final class Deferral {
   }
 
   private static boolean isOrdinaryAndOwned(TableInfo table) {
-    return table.is(Trait.PLAIN)
+    return (table.is(Trait.PARTITIONED) || (table.is(Trait.PLAIN) && !table.is(Trait.INHERITED)))
         && table.is(Trait.OWNED)
-        && Stream.of(Trait.INHERITED, Trait.DISTRIBUTED, Trait.ROW_SECURITY).noneMatch(table::is);
+        && Stream.of(Trait.DISTRIBUTED, Trait.ROW_SECURITY).noneMatch(table::is);
+  }
+
+  private static boolean mayRebuildPartitions(
+      Session session, TableContext site, TableInfo table, Mode mode, Size size) {
+    return !mode.usesKey()
+        && PartitionTree.mayBeRebuilt(session, site, table, mode == Mode.REPLACE, size.bytes());
   }
 
   /** Defers only what nobody can tell from a plain load. */
@@ -132,6 +141,10 @@ public final class Deferral {
         indexes = List.of();
       }
     }
+    if (table.is(Trait.PARTITIONED) && indexes.isEmpty()) {
+      // Without a lock on the partitions, one could get a key or a trigger of its own.
+      return NONE;
+    }
     boolean repays = facts.empty() || settings.mode.usesKey() || facts.quickToScan();
     ForeignKeyCheck check =
         repays && facts.maySilenceTriggers(indexes)
@@ -145,7 +158,7 @@ public final class Deferral {
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
     List<Rebuildable> indexes =
         facts.mayDropIndexes() ? Rebuildable.indexes(session, table) : List.of();
-    if (settings.defer == Defer.INDEXES) {
+    if (settings.defer == Defer.INDEXES || (table.is(Trait.PARTITIONED) && indexes.isEmpty())) {
       return new Deferral(indexes, List.of(), ForeignKeyCheck.NONE, null);
     }
     ForeignKeyCheck check =
@@ -194,7 +207,8 @@ public final class Deferral {
 
   public String describe() {
     int keys = droppedKeys.size() + check.keys().size();
-    String built = indexes.size() + (indexes.size() == 1 ? " index" : " indexes") + " built";
+    long whole = indexes.stream().filter(index -> !index.isAttached()).count();
+    String built = whole + (whole == 1 ? " index" : " indexes") + " built";
     String checked = Words.count(keys, "foreign key") + " checked";
     return (keys == 0 ? built : indexes.isEmpty() ? checked : built + " and " + checked)
         + " after the rows";
@@ -206,6 +220,7 @@ public final class Deferral {
       lock.take(session, indexes);
     }
     Stream.concat(droppedKeys.stream(), indexes.stream())
+        .filter(object -> !object.isAttached())
         .forEach(object -> session.executeWithNext(object.drop()));
     check.silence(session);
     if (isExclusive()) {

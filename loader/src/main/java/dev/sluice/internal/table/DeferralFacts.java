@@ -35,14 +35,14 @@ record DeferralFacts(
   private static final String QUERY =
       """
       SELECT NOT EXISTS (SELECT FROM %1$s) AS empty, %3$s AS locked,
-        EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE confrelid = %2$s AND condeferrable) AS checked_late,
+        EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE confrelid = ANY (%4$s) AND condeferrable) AS checked_late,
         NOT EXISTS (SELECT FROM pg_catalog.pg_replication_slots WHERE slot_type = 'physical')
           AND NOT EXISTS (SELECT FROM pg_catalog.pg_stat_get_wal_senders() AS sender
             WHERE NOT EXISTS (SELECT FROM pg_catalog.pg_replication_slots WHERE active_pid = sender.pid)) AS no_standby,
         pg_catalog.pg_size_bytes(pg_catalog.current_setting('temp_file_limit')) AS temp_bytes,
         pg_catalog.pg_relation_size(%2$s::pg_catalog.regclass) AS table_bytes,
         pg_catalog.current_setting('session_replication_role') = 'origin' AS origin,
-        ARRAY(SELECT indexrelid::pg_catalog.int8 FROM pg_catalog.pg_index WHERE indrelid = %2$s AND NOT indimmediate) AS deferrable
+        ARRAY(SELECT indexrelid::pg_catalog.int8 FROM pg_catalog.pg_index WHERE indrelid = ANY (%4$s) AND NOT indimmediate) AS deferrable
       """;
 
   /** {@code inputBytes} is -1 if it is not known. */
@@ -54,7 +54,11 @@ record DeferralFacts(
     long sortBytes = LARGEST_SORT_PER_INPUT * Math.max(inputBytes, SMALLEST_INPUT_BYTES);
     return SystemPath.query(
             session,
-            QUERY.formatted(table.only(), "'" + table.oid() + "'", Locks.isOurs(table)),
+            QUERY.formatted(
+                table.only(),
+                "'" + table.oid() + "'",
+                Locks.isOurs(table),
+                PartitionTree.sql(table)),
             row ->
                 new DeferralFacts(
                     code,

@@ -68,6 +68,13 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
       GROUP BY k.oid, conname, t.relkind, t.relnamespace, t.relname ORDER BY k.oid
       """;
 
+  /** Says that each partition checks the table's keys, and no other. */
+  private static final String ONLY_INHERITED_KEYS =
+      """
+      NOT EXISTS (SELECT FROM pg_constraint k WHERE conrelid = ANY ((%s)[2:]) AND contype = 'f'
+        AND (conparentid = 0 OR EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = k.oid AND tgenabled <> 'O')))
+      """;
+
   /**
    * Returns the check of the table's keys, or {@link #NONE} unless every one of them is plain.
    * Replica mode silences all triggers, so the caller sees to it that the rows run no user code.
@@ -78,6 +85,9 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
         site.has(TableContext.Fact.MAY_SILENCE_TRIGGERS)
             && !table.foreignKeys().isEmpty()
             && Stream.of(Trait.TRIGGERS, Trait.RULES).noneMatch(table::is)
+            && (!table.is(Trait.PARTITIONED)
+                || SystemPath.holds(
+                    session, ONLY_INHERITED_KEYS.formatted(PartitionTree.sql(table))))
             && !(mode == Mode.UPSERT && (table.is(Trait.REFERENCED) || table.refersToItself()));
     List<Key> keys =
         possible

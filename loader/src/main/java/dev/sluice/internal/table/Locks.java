@@ -58,11 +58,14 @@ public final class Locks {
     } while (!tryExclusive(session, list));
   }
 
-  /** Says whether no other session holds a lock on the table, now or within a moment. */
+  /**
+   * Says whether no other session holds a lock on the table or a partition, now or within a moment.
+   */
   static boolean becomesFree(Session session, TableInfo table) {
     var moment = new Backoff(MOMENT, () -> {});
     while (SystemPath.holds(
-        session, isLocked(table, "pid IS DISTINCT FROM pg_catalog.pg_backend_pid()"))) {
+        session,
+        "EXISTS (" + locked(table, "pid IS DISTINCT FROM pg_catalog.pg_backend_pid()") + ")")) {
       if (!moment.pause()) {
         return false;
       }
@@ -72,12 +75,15 @@ public final class Locks {
 
   /** Returns the condition that the session's transaction has the table to itself already. */
   static String isOurs(TableInfo table) {
-    return isLocked(table, "pid = pg_catalog.pg_backend_pid() AND mode = 'AccessExclusiveLock'");
+    return "%s <@ ARRAY(%s)"
+        .formatted(
+            PartitionTree.sql(table),
+            locked(table, "pid = pg_catalog.pg_backend_pid() AND mode = 'AccessExclusiveLock'"));
   }
 
-  private static String isLocked(TableInfo table, String how) {
-    return "EXISTS (SELECT FROM pg_catalog.pg_locks WHERE relation = '%s' AND %s AND %s)"
-        .formatted(Long.toString(table.oid()), IN_THIS_DATABASE, how);
+  private static String locked(TableInfo table, String how) {
+    return "SELECT relation FROM pg_catalog.pg_locks WHERE relation = ANY (%s) AND %s AND %s"
+        .formatted(PartitionTree.sql(table), IN_THIS_DATABASE, how);
   }
 
   /** Until {@link #waitAsUsual}, a statement fails if it has waited this long for a lock. */

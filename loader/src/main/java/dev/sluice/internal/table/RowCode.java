@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the server runs for each new row of a table, triggers apart: its defaults, generated
- * columns, checks and indexes, and the types and domains that they or its columns use.
+ * What the server runs for each new row of a table or its partitions, triggers apart: its defaults,
+ * generated columns, checks and indexes, and the types and domains that they or its columns use.
  *
  * @param plain whether all of it is known to leave other tables alone, to need no search path, and
  *     to leave no trace but in {@code sequences} when it is rolled back
@@ -36,14 +36,14 @@ record RowCode(boolean plain, List<UsedSequence> sequences) {
       """
       WITH RECURSIVE catalog AS (
         SELECT 'pg_class'::regclass::oid AS relations, 'pg_type'::regclass::oid AS types, 'pg_proc'::regclass::oid AS functions,
-          'pg_opclass'::regclass::oid AS classes, 'pg_attrdef'::regclass::oid AS defaults, ?::oid AS target),
+          'pg_opclass'::regclass::oid AS classes, 'pg_attrdef'::regclass::oid AS defaults, %s AS targets),
       used (class, object) AS (
-        SELECT relations, target FROM catalog
-        UNION SELECT relations, indexrelid FROM catalog, pg_index WHERE indrelid = target
-        UNION SELECT defaults, oid FROM catalog, pg_attrdef WHERE adrelid = target
-        UNION SELECT k.tableoid, k.oid FROM catalog, pg_constraint k WHERE conrelid = target AND contype <> 'f'
+        SELECT relations, unnest(targets) FROM catalog
+        UNION SELECT relations, indexrelid FROM catalog, pg_index WHERE indrelid = ANY (targets)
+        UNION SELECT defaults, oid FROM catalog, pg_attrdef WHERE adrelid = ANY (targets)
+        UNION SELECT k.tableoid, k.oid FROM catalog, pg_constraint k WHERE conrelid = ANY (targets) AND contype <> 'f'
         UNION SELECT classid, objid FROM catalog, pg_depend
-          WHERE refclassid = relations AND refobjid = target AND classid = relations AND deptype = 'i'
+          WHERE refclassid = relations AND refobjid = ANY (targets) AND classid = relations AND deptype = 'i'
         UNION SELECT next.* FROM catalog, used, LATERAL (
           SELECT refclassid, refobjid FROM pg_depend WHERE classid = class AND objid = object AND deptype <> 'e'
           UNION ALL SELECT tableoid, oid FROM pg_constraint WHERE class = types AND contypid = object
@@ -55,6 +55,7 @@ record RowCode(boolean plain, List<UsedSequence> sequences) {
           SELECT adbin::text FROM pg_attrdef WHERE tableoid = class AND oid = object
           UNION ALL SELECT conbin::text FROM pg_constraint WHERE tableoid = class AND oid = object
           UNION ALL SELECT typdefaultbin::text FROM pg_type WHERE class = types AND oid = object
+          UNION ALL SELECT partexprs::text FROM pg_partitioned_table WHERE class = relations AND partrelid = object
           UNION ALL SELECT concat(indexprs, indpred) FROM pg_index
             WHERE class = relations AND indexrelid = object) AS trees (tree)),
       verdict AS (
@@ -68,10 +69,10 @@ record RowCode(boolean plain, List<UsedSequence> sequences) {
           AS plain)
       SELECT plain, seqrelid,
         EXISTS (SELECT FROM pg_depend
-            WHERE classid = relations AND objid = seqrelid AND refclassid = relations AND refobjid = target OFFSET 0)
+            WHERE classid = relations AND objid = seqrelid AND refclassid = relations AND refobjid = ANY (targets) OFFSET 0)
           AND NOT EXISTS (SELECT FROM pg_depend JOIN pg_attrdef d ON d.oid = objid
-            WHERE classid = defaults AND refclassid = relations AND refobjid = seqrelid AND adrelid <> target OFFSET 0),
-        format('ALTER SEQUENCE %s INCREMENT BY %s', seqrelid::regclass, seqincrement)
+            WHERE classid = defaults AND refclassid = relations AND refobjid = seqrelid AND adrelid <> ALL (targets) OFFSET 0),
+        format('ALTER SEQUENCE %%s INCREMENT BY %%s', seqrelid::regclass, seqincrement)
       FROM catalog CROSS JOIN verdict
         LEFT JOIN pg_sequence ON seqrelid IN (SELECT object FROM used WHERE class = relations)
       ORDER BY seqrelid
@@ -81,7 +82,7 @@ record RowCode(boolean plain, List<UsedSequence> sequences) {
 
   static RowCode of(Session session, TableInfo table) {
     List<Row> rows =
-        SystemPath.select(session, QUERY, results -> results.next(RowCode::row), table.oid());
+        SystemPath.query(session, QUERY.formatted(PartitionTree.sql(table)), RowCode::row);
     return new RowCode(
         rows.get(0).plain(),
         rows.stream()

@@ -27,7 +27,7 @@ record YieldingLock(TableInfo table, List<RowCode.UsedSequence> sequences) {
   void take(Session session, List<Rebuildable> indexes) {
     List<Long> relations =
         Stream.of(
-                Stream.of(table.oid()),
+                PartitionTree.oids(session, table).stream(),
                 indexes.stream().map(Rebuildable::relation),
                 sequences.stream().map(RowCode.UsedSequence::oid))
             .flatMap(oids -> oids)
@@ -45,7 +45,7 @@ record YieldingLock(TableInfo table, List<RowCode.UsedSequence> sequences) {
       throw givingWay("Another session is using ");
     }
     Locks.waitAtMost(session, LONGEST_WAIT);
-    session.executeWithNext("LOCK TABLE ONLY " + table.sql() + " IN ACCESS EXCLUSIVE MODE NOWAIT");
+    session.executeWithNext("LOCK TABLE " + table.only() + " IN ACCESS EXCLUSIVE MODE NOWAIT");
     sequences.forEach(sequence -> session.executeWithNext(sequence.rewrite()));
     try {
       session.sendHeld();

@@ -140,6 +140,21 @@ class YieldingLockTest {
   }
 
   @Test
+  void aReaderOfOnePartitionIsLetIn() {
+    db.execute(
+        """
+        DROP TABLE t; CREATE TABLE t (id serial PRIMARY KEY) PARTITION BY LIST (id);
+        CREATE TABLE t1 PARTITION OF t DEFAULT
+        """);
+    begin();
+    session.execute("INSERT INTO t DEFAULT VALUES");
+    db.execute("TABLE t1");
+    assertGivesWay("Another session needs public.t", session::commit);
+    session.undoAll();
+    assertThat(session.number("SELECT nextval('t_id_seq')")).isEqualTo(1);
+  }
+
+  @Test
   void aCopyThatWaitsForItsInputLetsOthersIn() {
     begin();
     CopyIn copy = session.startCopy("COPY t (p) FROM STDIN");
