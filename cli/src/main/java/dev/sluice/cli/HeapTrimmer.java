@@ -4,7 +4,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Keeps the heap near what is in use. The serial collector grows the old generation to its limit
- * before it first collects there, and a Parquet page lives just long enough to end up in it.
+ * before it first collects there, and a large array, such as that of a decompressor, goes straight
+ * into it. A hundred small xz files would leave a gigabyte.
  */
 final class HeapTrimmer {
   private static final long PAUSE_NANOS = 50_000_000;

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles the fields in the inputs' folder names. Each input counts as one value. */
@@ -16,10 +17,16 @@ public final class FolderProfiles {
 
   /** Returns each field's profile by its name, without the values that a header overrules. */
   static Map<String, Profile> of(List<Document> documents) {
+    return of(
+        documents, document -> Objects.requireNonNullElse(document.dialect().header(), List.of()));
+  }
+
+  private static Map<String, Profile> of(
+      List<Document> documents, Function<Document, List<String>> headers) {
     Map<String, Profile> profiles = new LinkedHashMap<>();
     var classifier = new Classifier(documents.getFirst().settings());
     for (Document document : documents) {
-      List<String> header = Objects.requireNonNullElse(document.dialect().header(), List.of());
+      List<String> header = headers.apply(document);
       document
           .folderFields()
           .forEach((name, value) -> {
@@ -34,21 +41,13 @@ public final class FolderProfiles {
 
   /** Returns each field's SQL type by its name, for inputs that have no header. */
   public static Map<String, String> types(List<Document> documents) {
-    Map<String, Profile> profiles = new LinkedHashMap<>();
-    var classifier = new Classifier(documents.getFirst().settings());
-    for (Document document : documents) {
-      document
-          .folderFields()
-          .forEach((name, value) ->
-              observe(
-                  document, value, classifier, profiles.computeIfAbsent(name, _ -> new Profile())));
-    }
     Map<String, String> types = new LinkedHashMap<>();
     // Typed records are not respelled, so a local spelling stays text.
-    profiles.forEach((name, profile) ->
-        types.put(
-            name,
-            (profile.kinds & Profile.LOCAL_NUMBER) != 0 ? "text" : profile.type(false, true)));
+    of(documents, _ -> List.of())
+        .forEach((name, profile) ->
+            types.put(
+                name,
+                (profile.kinds & Profile.LOCAL_NUMBER) != 0 ? "text" : profile.type(false, true)));
     return types;
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.base.Words;
+import dev.sluice.internal.input.DecompressAhead;
 import dev.sluice.internal.input.Encoding;
 import dev.sluice.internal.input.FolderFields;
 import dev.sluice.internal.input.Input;
@@ -247,6 +248,11 @@ public final class Document implements Closeable {
   /** Says that a pass is about to read this input, and then the next ones. */
   public void fetchAhead() {
     original.opener().fetchAhead();
+  }
+
+  /** Returns what works ahead of one pass over these inputs. */
+  public static DecompressAhead decompressAhead(List<Document> documents, int workers) {
+    return new DecompressAhead(documents.stream().map(one -> one.replay).toList(), workers);
   }
 
   /** Opens the input at its first data record. */

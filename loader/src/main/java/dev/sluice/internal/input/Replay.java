@@ -37,6 +37,9 @@ public final class Replay implements Closeable {
   /** Opened only to tell the format, and handed to the next reader so that this costs nothing. */
   private @Nullable Window glimpsed;
 
+  /** Being decompressed before its turn, for the next reader. */
+  private final AtomicReference<@Nullable Window> ahead = new AtomicReference<>();
+
   private Encoding encoding = Encoding.PLAIN;
   private boolean spent;
 
@@ -135,8 +138,27 @@ public final class Replay implements Closeable {
     }
   }
 
+  /** Known after a {@link #peek}. */
+  boolean isCompressedFile() {
+    return original.rereadable() && sheet == null && encoding.compressed();
+  }
+
+  void beginAhead(Pump.Chunks chunks) {
+    ahead.set(Window.openAhead(original, settings.encoding, chunks, checkpoint));
+  }
+
+  void dropAhead() {
+    Window unused = ahead.getAndSet(null);
+    if (unused != null) {
+      unused.close();
+    }
+  }
+
   private Window openOriginal() {
-    if (spent) {
+    Window begun = ahead.getAndSet(null);
+    if (begun != null) {
+      return begun;
+    } else if (spent) {
       throw new IllegalStateException(original.name() + " cannot be read twice.");
     }
     spent = !original.rereadable();

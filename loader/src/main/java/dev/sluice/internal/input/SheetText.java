@@ -28,7 +28,7 @@ public final class SheetText implements Closeable {
   private static final int PIECE_BYTES = 1 << 17;
 
   /** Rejected rows are written as UTF-8, whatever the workbook's XML is in. */
-  private static final Encoding ENCODING = new Encoding(UTF_8, false, true);
+  private static final Encoding ENCODING = new Encoding(UTF_8, false, Text.INFLATER_BYTES);
 
   private final Input workbook;
   private final WorkbookParts parts;

@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZUtils;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
@@ -25,6 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An input's content as UTF-8: decompressed, transcoded, and without its byte-order mark. */
 final class Text implements ByteSource {
+  static final long INFLATER_BYTES = 1 << 18;
+
+  private static final long BZIP2_BYTES = 5 << 20;
+
+  /** The window of zstd's ordinary levels is at most this. */
+  private static final long ZSTD_BYTES = 8 << 20;
+
   private static final int COMPRESSED_BUFFER = 1 << 16;
 
   /** Enough for a workbook in a zip archive that is sent with gzip, and an end to any nesting. */
@@ -51,14 +57,14 @@ final class Text implements ByteSource {
     InputStream outermost = counted(input.opener().open(), consumed);
     try {
       var content = new Lookahead(outermost);
-      boolean compressed = false;
+      long decoderBytes = 0;
       for (int layer = 0; layer < MOST_LAYERS; layer++) {
         if (content.startsWith(OfficeDocuments.COMPOUND_FILE)) {
           throw OfficeDocuments.ofCompoundFile(input.name(), content);
         }
         InputStream inner;
         if (ZipEntries.matches(content.start())) {
-          ZipEntries zip = zipOf(input, content, compressed);
+          ZipEntries zip = zipOf(input, content, decoderBytes > 0);
           if (zip.isOfficeDocument()) {
             documents.accept(zip);
             return new Text(InputStream.nullInputStream(), Encoding.PLAIN);
@@ -71,17 +77,18 @@ final class Text implements ByteSource {
           break;
         }
         outermost = inner;
+        byte[] signature = content.start();
         content = new Lookahead(inner);
-        compressed = true;
+        decoderBytes += decoderBytes(signature, inner);
       }
       for (Map.Entry<Charset, byte[]> mark : BYTE_ORDER_MARKS.entrySet()) {
         if (content.startsWith(mark.getValue())) {
           content.skipNBytes(mark.getValue().length);
-          return decoding(content, new Encoding(mark.getKey(), true, compressed));
+          return decoding(content, new Encoding(mark.getKey(), true, decoderBytes));
         }
       }
       return decoding(
-          content, new Encoding(requireNonNullElse(declared, UTF_8), false, compressed));
+          content, new Encoding(requireNonNullElse(declared, UTF_8), false, decoderBytes));
     } catch (IOException | RuntimeException e) {
       outermost.close();
       throw e;
@@ -111,15 +118,23 @@ final class Text implements ByteSource {
     } else if (ZstdUtils.matches(start, start.length)) {
       return new ZstdCompressorInputStream(in);
     } else if (XZUtils.matches(start, start.length)) {
-      return XZCompressorInputStream.builder()
-          .setInputStream(new BufferedInputStream(in, COMPRESSED_BUFFER))
-          .setDecompressConcatenated(true)
-          .get();
+      return new XzStream(new BufferedInputStream(in, COMPRESSED_BUFFER));
     } else if (BZip2CompressorInputStream.matches(start, start.length)) {
       return new Members(
           new BufferedInputStream(in, COMPRESSED_BUFFER), BZip2CompressorInputStream::new);
     }
     return in;
+  }
+
+  private static long decoderBytes(byte[] signature, InputStream begun) {
+    if (XZUtils.matches(signature, signature.length)) {
+      return INFLATER_BYTES + ((XzStream) begun).dictionaryBytes();
+    } else if (ZstdUtils.matches(signature, signature.length)) {
+      return ZSTD_BYTES;
+    }
+    return BZip2CompressorInputStream.matches(signature, signature.length)
+        ? BZIP2_BYTES
+        : INFLATER_BYTES;
   }
 
   private static InputStream counted(InputStream raw, AtomicLong consumed) {

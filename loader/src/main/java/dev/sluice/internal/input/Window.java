@@ -85,7 +85,7 @@ public final class Window implements Closeable {
       ByteSource source =
           input.rereadable()
               ? Text.open(input, charset, consumed, documents)
-              : new Pump(() -> Text.open(input, charset, consumed, documents));
+              : Pump.ofPipe(() -> Text.open(input, charset, consumed, documents));
       return new Window(source, consumed, input, checkpoint);
     } catch (IOException e) {
       input.version().requireCurrent();
@@ -115,6 +115,14 @@ public final class Window implements Closeable {
     var window = new Window(filtered, consumed, name, version, checkpoint);
     window.line = line;
     return window;
+  }
+
+  /** Opens a file of text, which a thread of its own reads as far ahead as there are chunks. */
+  static Window openAhead(
+      Input input, @Nullable Charset charset, Pump.Chunks chunks, Checkpoint checkpoint) {
+    var consumed = new AtomicLong();
+    Pump pump = Pump.ofFile(() -> Text.open(input, charset, consumed, ZipEntries::close), chunks);
+    return new Window(pump, consumed, input, checkpoint);
   }
 
   public byte[] bytes() {

@@ -20,6 +20,9 @@ public final class FetchAhead {
 
   /** A pass is about to read the file with this index, and then those after it. */
   public synchronized void reach(int index) {
+    if (index <= from) {
+      inputs.forEach(RemoteInput::beginPass);
+    }
     int next = index;
     for (long bytes = 0;
         next < inputs.size() && next - index < MOST_FILES && bytes < MOST_BYTES;

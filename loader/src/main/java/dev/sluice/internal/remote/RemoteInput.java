@@ -53,6 +53,9 @@ public final class RemoteInput {
   /** Goes on from the head, for the first reader to get there. */
   private @Nullable Download ahead;
 
+  /** Whether a reader has gone past the head in this pass, which may be before its turn. */
+  private boolean begun;
+
   private RemoteInput(Transfers transfers, RemoteFile file, Description description) {
     this.transfers = transfers;
     this.file = file;
@@ -161,10 +164,14 @@ public final class RemoteInput {
   synchronized long fetchAhead() {
     if (!description.isPinned() || !tails.isEmpty() || head.end() >= size) {
       return 0;
-    } else if (ahead == null) {
+    } else if (ahead == null && !begun) {
       ahead = range(head.end(), size);
     }
     return Math.min(size - head.end(), Download.BUFFER_BYTES);
+  }
+
+  synchronized void beginPass() {
+    begun = false;
   }
 
   synchronized void stopFetchingAhead() {
@@ -177,6 +184,7 @@ public final class RemoteInput {
   private synchronized @Nullable Download takeAhead() {
     Download taken = ahead;
     ahead = null;
+    begun = true;
     return taken;
   }
 

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class RetryingTask {
   private static final long POLL_MILLIS = 50;
-  private static final long FIRST_PAUSE_MILLIS = 250;
   private static final long LONGEST_PAUSE_MILLIS = 30_000;
   private static final Duration LONGEST_ASKED_PAUSE = Duration.ofMinutes(2);
 
@@ -36,6 +35,8 @@ abstract class RetryingTask {
 
   private final long silenceSeconds = Long.getLong("sluice.transfer.timeout", 30);
   private final int mostTries = Integer.getInteger("sluice.transfer.tries", 7);
+  private final long firstPauseMillis =
+      Math.clamp(Long.getLong("sluice.transfer.pause", 250), 1, LONGEST_PAUSE_MILLIS);
   private @Nullable Thread thread;
   private @Nullable Throwable failure;
   private long lastHeard = System.nanoTime();
@@ -129,7 +130,7 @@ abstract class RetryingTask {
           reason(e),
           "It asks to be tried again in " + Words.count(asked.toMinutes(), "minute") + ".");
     }
-    long usual = Math.min(FIRST_PAUSE_MILLIS << Math.clamp(tries - 1, 0, 16), LONGEST_PAUSE_MILLIS);
+    long usual = Math.min(firstPauseMillis << Math.clamp(tries - 1, 0, 16), LONGEST_PAUSE_MILLIS);
     // Files that fail together should not come back together.
     return Math.max(asked.toMillis(), ThreadLocalRandom.current().nextLong(usual * 3 / 4, usual));
   }

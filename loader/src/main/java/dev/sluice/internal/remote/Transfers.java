@@ -1,7 +1,7 @@
 package dev.sluice.internal.remote;
 
 import dev.sluice.internal.base.Failure;
-import dev.sluice.report.FailureKind;
+import dev.sluice.internal.control.Cancellation;
 import dev.sluice.spi.Store;
 import java.io.Closeable;
 import java.util.ArrayDeque;
@@ -88,7 +88,7 @@ public final class Transfers implements Closeable {
   void check() {
     checkpoint.run();
     if (closed || Thread.currentThread().isInterrupted()) {
-      throw new Failure(FailureKind.CANCELLED, "The load was cancelled.", "", null);
+      throw Cancellation.failure();
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.sluice.excel;
 
-import static dev.sluice.excel.Xlsx.raw;
 import static dev.sluice.excel.Xlsx.row;
-import static dev.sluice.excel.Xlsx.styled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Loader;
@@ -33,6 +31,7 @@ class MillionRowsTest extends WorkbookFixture {
     String padding = "x".repeat(140);
     Path book =
         new Xlsx()
+            .uncompressed()
             .format("=14")
             .strings(out -> {
               for (int index = 0; index < ROWS; index++) {
@@ -48,7 +47,11 @@ class MillionRowsTest extends WorkbookFixture {
                     // Each text is used once, in no order.
                     long index = row * 7919L % ROWS;
                     out.write(
-                        row(row + 2, index, raw("t='s'><v>" + index + "</v>"), styled(1, "45351")));
+                        "<row><c><v>"
+                            + index
+                            + "</v></c><c t='s'><v>"
+                            + index
+                            + "</v></c><c s='1'><v>45351</v></c></row>");
                   }
                 })
             .write(folder.resolve("large.xlsx"));

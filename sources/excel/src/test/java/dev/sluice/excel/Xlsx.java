@@ -36,6 +36,7 @@ final class Xlsx {
   private final List<String> tabs = new ArrayList<>();
   private final List<String> formats = new ArrayList<>();
   private String settings = "";
+  private int compression = Deflater.BEST_SPEED;
 
   static Raw raw(String xml) {
     return new Raw(xml);
@@ -106,6 +107,11 @@ final class Xlsx {
     return this;
   }
 
+  Xlsx uncompressed() {
+    compression = Deflater.NO_COMPRESSION;
+    return this;
+  }
+
   Xlsx part(String name, String content) {
     return part(name, out -> out.write(content));
   }
@@ -169,7 +175,7 @@ final class Xlsx {
             .part("xl/styles.xml", styles());
     all.parts.putAll(parts);
     try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-      zip.setLevel(Deflater.BEST_SPEED);
+      zip.setLevel(compression);
       var out = new BufferedWriter(new OutputStreamWriter(zip, UTF_8), 1 << 16);
       for (Map.Entry<String, Content> part : all.parts.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));

@@ -3,8 +3,8 @@ package dev.sluice.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.spi.AbortableBody;
 import dev.sluice.spi.StoreException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -114,34 +114,7 @@ record Response(Location location, HttpURLConnection connection, int status) {
     connection.disconnect();
   }
 
-  /** The connection serves another request only if this is read to its end. */
   InputStream body() throws IOException {
-    return new FilterInputStream(connection.getInputStream()) {
-      private boolean ended;
-
-      @Override
-      public int read() throws IOException {
-        return seen(in.read());
-      }
-
-      @Override
-      public int read(byte[] into, int at, int most) throws IOException {
-        return seen(in.read(into, at, most));
-      }
-
-      private int seen(int result) {
-        ended = result < 0;
-        return result;
-      }
-
-      @Override
-      public void close() throws IOException {
-        if (ended) {
-          in.close();
-        } else {
-          discard();
-        }
-      }
-    };
+    return new AbortableBody(connection.getInputStream(), this::discard);
   }
 }

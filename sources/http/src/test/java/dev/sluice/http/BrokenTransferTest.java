@@ -114,7 +114,7 @@ final class BrokenTransferTest extends ServerFixture {
     var due = new AtomicLong(Long.MAX_VALUE);
     server.onRequest(exchange -> {
       exchange.stallAfter(bytes);
-      due.set(System.currentTimeMillis() + 1000);
+      due.set(System.currentTimeMillis() + 300);
     });
     Loader loader = loaderOf("in.csv").cancelWhen(() -> System.currentTimeMillis() > due.get());
     assertThat(catchThrowableOfType(LoadException.class, loader::run).kind())
@@ -155,7 +155,11 @@ final class BrokenTransferTest extends ServerFixture {
   @Test
   void givesUpOnAServerThatStaysBusy() {
     server.onRequest(exchange -> exchange.answer(503, ""));
+    System.setProperty("sluice.transfer.pause", "100");
+    long start = System.nanoTime();
     assertThat(failure(loaderOf("in.csv"))).contains("503", "Gave up after 3 tries");
+    // The pause doubles, and is cut by up to a quarter.
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(225));
     server.onRequest(exchange -> exchange.answer(429, "").with("Retry-After", "3600"));
     assertThat(failure(loaderOf("in.csv"))).contains("429", "in 60 minutes");
   }

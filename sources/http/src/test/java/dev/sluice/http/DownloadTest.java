@@ -142,6 +142,22 @@ final class DownloadTest extends ServerFixture {
   }
 
   @Test
+  void compressedFilesThatAreBegunBeforeTheirTurnAreFetchedOnceInEachPass() throws IOException {
+    String[] names = IntStream.range(0, 8).mapToObj(i -> i + ".gz").toArray(String[]::new);
+    long size = 0;
+    for (int i = 0; i < names.length; i++) {
+      try (var out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(names[i])))) {
+        out.write(csv(2500 * i, 2500).getBytes(UTF_8));
+      }
+      size += Files.size(folder.resolve(names[i]));
+    }
+    assertThat(loaderOf(names).workers(4).run().loaded()).isEqualTo(20_000);
+    assertThat(server.bytesSent()).isEqualTo(size);
+    assertThat(loaderOf(names).into(Table.named("u").create()).run().loaded()).isEqualTo(20_000);
+    assertThat(server.exchanges()).hasSize((2 + 3) * names.length);
+  }
+
+  @Test
   void aLimitOrADryRunLeavesTheLaterFilesUnread() throws IOException {
     String[] names = IntStream.range(0, 30).mapToObj(i -> i + ".csv").toArray(String[]::new);
     Source all = null;

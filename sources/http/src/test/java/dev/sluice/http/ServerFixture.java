@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,25 +29,41 @@ abstract class ServerFixture {
   /** Rows enough for a file that is larger than all that is kept or fetched ahead of it. */
   static final int ROWS = 20_000;
 
+  static TestDatabase db;
+
   @TempDir Path folder;
-  TestDatabase db;
   FileServer server;
   final List<String> notices = new CopyOnWriteArrayList<>();
+
+  @BeforeAll
+  static void createDatabase() {
+    db = TestDatabase.create();
+  }
+
+  @AfterAll
+  static void dropDatabase() {
+    db.close();
+  }
 
   @BeforeEach
   final void start() throws IOException {
     System.setProperty("sluice.transfer.tries", "3");
-    db = TestDatabase.create();
-    db.execute("CREATE TABLE t (id int, note text)");
+    System.setProperty("sluice.transfer.pause", "5");
+    db.execute(
+        """
+        DROP SCHEMA IF EXISTS public, sluice_state CASCADE;
+        CREATE SCHEMA public;
+        CREATE TABLE t (id int, note text)
+        """);
     server = FileServer.of(folder);
   }
 
   @AfterEach
   final void stop() throws IOException {
     System.clearProperty("sluice.transfer.tries");
+    System.clearProperty("sluice.transfer.pause");
     System.clearProperty("sluice.transfer.timeout");
     server.close();
-    db.close();
   }
 
   /** Returns rows of about 200 bytes that compress by only a half. */

@@ -1,9 +1,9 @@
 package dev.sluice.s3;
 
+import dev.sluice.spi.AbortableBody;
 import dev.sluice.spi.RemoteFile;
 import dev.sluice.spi.StoreException;
 import dev.sluice.spi.Transfer;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -115,39 +115,17 @@ final class S3File implements RemoteFile {
     return tag.replace("\"", "");
   }
 
-  /** Closing the SDK's stream could read it to its end. */
-  private static final class Body extends FilterInputStream {
-    private final ResponseInputStream<GetObjectResponse> answer;
-    private boolean ended;
-
+  private static final class Body extends AbortableBody {
     Body(ResponseInputStream<GetObjectResponse> answer) {
-      super(answer);
-      this.answer = answer;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+      super(answer, answer::abort);
     }
 
     @Override
     public int read(byte[] into, int at, int most) throws IOException {
       try {
-        int count = answer.read(into, at, most);
-        ended = count < 0;
-        return count;
+        return super.read(into, at, most);
       } catch (SdkException e) {
         throw new IOException(e.getMessage(), e);
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      if (ended) {
-        answer.close();
-      } else {
-        answer.abort();
       }
     }
   }

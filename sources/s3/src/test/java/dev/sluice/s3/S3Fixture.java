@@ -49,7 +49,9 @@ abstract class S3Fixture {
             "aws.sharedCredentialsFile",
             folder.resolve("no-credentials").toString(),
             "sluice.transfer.tries",
-            "3");
+            "3",
+            "sluice.transfer.pause",
+            "5");
     settings.forEach(System::setProperty);
     db = TestDatabase.create();
     db.execute("CREATE TABLE t (id int, note text)");
