@@ -64,7 +64,7 @@
     <junixsocket.version>2.11.1</junixsocket.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Tests with these tags need a program besides the JDK. -->
-    <excludedGroups>pgbouncer,docker</excludedGroups>
+    <excludedGroups>pgbouncer,docker,extensions</excludedGroups>
     <!-- Tests end before the optimizing compiler would pay for itself. -->
     <test.jvm.options>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- Each has a server of its own. Many tests wait, so there are more than two cores could run. -->
@@ -542,15 +542,15 @@
     <profile>
       <id>pgbouncer</id>
       <properties>
-        <excludedGroups>docker</excludedGroups>
+        <excludedGroups>docker,extensions</excludedGroups>
       </properties>
     </profile>
 
-    <!-- Every test: those that need PgBouncer, and those that need Docker. -->
+    <!-- Adds the tests that need PgBouncer, and those that need Docker. -->
     <profile>
       <id>docker</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>extensions</excludedGroups>
       </properties>
     </profile>
   </profiles>

@@ -1,7 +1,7 @@
--- Types that Sluice has no binary encoder for, beside ordinary ones.
+-- A type that Sluice has no binary encoder for, tsvector, beside others.
 
 -- [table]
-CREATE TABLE places (id bigint, seen timestamptz, location point, floors int4range, name text);
+CREATE TABLE places (id bigint, seen timestamptz, location point, floors int4range, name tsvector);
 
 -- [records]
 CREATE TEMP VIEW records AS

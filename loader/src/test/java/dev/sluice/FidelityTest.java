@@ -93,9 +93,9 @@ class FidelityTest extends LoadFixture {
           new Case("cents[]", List.of(1.234), BAD),
           new Case("varchar(2)[]", List.of("ab "), BAD));
 
-  /** Each record has one case's value. An inet column makes the rows go as text. */
+  /** Each record has one case's value. A tsvector column makes the rows go as text. */
   @ParameterizedTest
-  @CsvSource({"COPY, text", "COPY, inet", "INSERT, text"})
+  @CsvSource({"COPY, text", "COPY, tsvector", "INSERT, text"})
   void eachValueIsKeptOrSetAside(Method method, String otherType) {
     List<String> names = new ArrayList<>();
     var columns = new StringBuilder("id int, other " + otherType);

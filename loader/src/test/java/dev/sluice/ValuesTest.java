@@ -59,7 +59,7 @@ class ValuesTest extends LoadFixture {
 
   @Test
   void keepsWhatCopyWouldSwallow() {
-    db.execute("CREATE TABLE t (s text, i inet)");
+    db.execute("CREATE TABLE t (s text, i tsvector)");
     loader("s,i\n\\.,\n5\" disk,\n3\" nail,\n").into(T).run();
     assertThat(db.rows("SELECT s FROM t")).containsExactly("\\.", "5\" disk", "3\" nail");
   }

@@ -26,12 +26,12 @@ class SmallHeapTest extends CommandFixture {
         "id,note|%d,%s|x|--workers 4",
         "id,note|%d,%s|x|--method insert",
         "id,note|%d,\"%s\"|\"\"|--mode upsert",
-        "id,note,ip|%d,%s,::1|x|--commit batch",
+        "id,note,words|%d,%s,word|x|--commit batch",
         "''|{\"id\":%d,\"note\":\"%s\"}|\\n|--format jsonl"
       })
   void holdsRecordsJustUnderTheLimit(String first, String row, String special, String flags)
       throws Exception {
-    db.execute("CREATE TABLE t (id int PRIMARY KEY, note text, ip inet)");
+    db.execute("CREATE TABLE t (id int PRIMARY KEY, note text, words tsvector)");
     String note = ("x".repeat(100 - special.length()) + special).repeat(78_000);
     write("in", first, 5, n -> row.formatted(n, note));
     // The tests' class path takes megabytes that the command's own does not.

@@ -94,7 +94,10 @@ public final class Catalog {
         format_type(declared, atttypmod) AS declared_name, format_type(base, modifier) AS base_name,
         format_type(base, -1) AS bare_name,
         declared::bigint, base::bigint, t.typarray::bigint, modifier, t.typcategory,
-        (SELECT proname FROM pg_proc WHERE oid = t.typreceive) AS receiver,
+        (SELECT CASE WHEN p.oid < 16384 THEN proname::text ELSE (
+           SELECT extname || '.' || proname FROM pg_depend JOIN pg_extension e ON e.oid = refobjid
+           WHERE (classid, objid, deptype) = ('pg_type'::regclass, t.oid, 'e')) END
+         FROM pg_proc p WHERE p.oid = t.typreceive) AS receiver,
         CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = base) END AS labels,
         coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = a.attnum),
                  (SELECT pg_get_expr(typdefaultbin, 0) FROM pg_type WHERE oid = declared)) AS default_sql,

@@ -116,7 +116,7 @@ public record WireFormat(
   /** Says whether the server may refuse a value of this type that the encoder let through. */
   public boolean isUnjudged(PgType type) {
     PgType inner = requireNonNullElse(type.element(), type);
-    return encoderFor(type) == null || type.isDomain() || inner.isDomain() || inner.isJson();
+    return encoderFor(type) == null || type.isDomain() || inner.isCheckedByServer();
   }
 
   /** COPY takes a whole statement in one form; INSERT takes each column in its own. */

@@ -128,6 +128,8 @@ final class JavaSpelling {
       return number.toPlainString();
     } else if (type.isJson() && (JavaJson.isObject(value) || isList(value))) {
       return JavaJson.of(value);
+    } else if (value instanceof byte[] wkb && type.isSpatial()) {
+      return HexFormat.of().formatHex(wkb);
     } else if (!isList(value)) {
       return scalar(value);
     }
@@ -208,7 +210,7 @@ final class JavaSpelling {
       throw new Unspellable(
           "has more than the " + MOST_DIMENSIONS + " dimensions of an array.", "");
     }
-    var text = new StringJoiner(",", "{", "}");
+    var text = new StringJoiner(String.valueOf(elementType.delimiter()), "{", "}");
     for (Object wrapped : elements(list)) {
       Object element = unwrap(wrapped);
       if (element == null) {

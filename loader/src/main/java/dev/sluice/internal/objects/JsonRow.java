@@ -80,6 +80,8 @@ final class JsonRow implements BoxingSink {
       case String text when slot.type().scalar().isJson() -> JavaJson.embedded(text);
       case Float number when slot.type().scalar().receiver().equals("float8recv") ->
           number.doubleValue();
+      case byte[] wkb when slot.type().scalar().isSpatial() ->
+          JavaSpelling.of(wkb, slot.type().scalar());
       case Temporal time when slot.type().scalar().hasDate() && !hasPlainYear(time) ->
           JavaSpelling.scalar(time);
       case List<?> list when slot.type().element() != null ->

@@ -139,8 +139,12 @@ record StagePublication(
     List<Column> columns = stage.staging().columns();
     String names = Sql.names(columns.stream().map(Column::name).toList());
     boolean inOrder = table.showsOrder(columns::contains);
+    // PostGIS stores shapes that its binary input refuses.
     boolean binary =
-        columns.stream().allMatch(column -> Encoders.of(column.type(), ZoneOffsets.NONE) != null);
+        columns.stream()
+            .map(Column::type)
+            .allMatch(
+                type -> Encoders.of(type, ZoneOffsets.NONE) != null && !type.scalar().isSpatial());
     String query =
         "SELECT %s FROM %s WHERE %s%s"
             .formatted(names, stage.name(), won(), inOrder ? " ORDER BY " + Staging.ORDINAL : "");

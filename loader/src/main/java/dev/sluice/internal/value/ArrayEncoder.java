@@ -10,11 +10,13 @@ final class ArrayEncoder extends Encoder {
   private static final long BACKSLASHES = Swar.repeat('\\');
 
   private final int elementOid;
+  private final char delimiter;
   private final Encoder elements;
   private final Bytes unescaped = new Bytes();
 
-  ArrayEncoder(int elementOid, Encoder elements) {
-    this.elementOid = elementOid;
+  ArrayEncoder(PgType element, Encoder elements) {
+    elementOid = element.oids().declared();
+    delimiter = element.delimiter();
     this.elements = elements;
   }
 
@@ -33,12 +35,12 @@ final class ArrayEncoder extends Encoder {
           bytes[at + 1] == '"'
               ? quoted(bytes, at + 2, close, out)
               : bare(bytes, at + 1, close, out);
-      if (at < 0 || (at < close && bytes[at] != ',')) {
+      if (at < 0 || (at < close && bytes[at] != delimiter)) {
         return false;
       }
       count++;
     }
-    out.setInt(header, out.size() - header - 4);
+    endField(header, out);
     out.setInt(header + 16, count);
     return true;
   }
@@ -54,14 +56,14 @@ final class ArrayEncoder extends Encoder {
         return false;
       }
     }
-    out.setInt(header, out.size() - header - Integer.BYTES);
+    endField(header, out);
     return true;
   }
 
   /** Returns the index after the element, or -1. */
   private int bare(byte[] bytes, int from, int to, Bytes out) {
     int end = from;
-    for (; end < to && bytes[end] != ','; end++) {
+    for (; end < to && bytes[end] != delimiter; end++) {
       int code = bytes[end] & 0xFF;
       if (code <= ' ' || code == '"' || code == '\\' || code == '{' || code == '}') {
         return -1;

@@ -35,7 +35,12 @@ public final class Digits {
   /** Returns the value of a word's first one to eight digits, or -1 if any byte is not one. */
   static long ofWord(long word, int count) {
     long values = rightAligned(word, count);
-    return pastNine(values) != 0 ? -1 : (fours(values) * (10_000L << 32 | 1)) >>> 32;
+    return pastNine(values) != 0 ? -1 : eight(values);
+  }
+
+  /** Returns the number that a word of values from 0 to 9 makes. */
+  static long eight(long values) {
+    return (fours(values) * (10_000L << 32 | 1)) >>> 32;
   }
 
   /**
@@ -78,6 +83,11 @@ public final class Digits {
     int tens = bytes[at] - '0';
     int ones = bytes[at + 1] - '0';
     return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? 100_000 : tens * 10 + ones;
+  }
+
+  /** Returns the value of a hex digit, or -1. */
+  static int hex(byte code) {
+    return HEX[code & 0xFF];
   }
 
   static boolean putHex(byte[] bytes, int from, int to, Bytes out) {

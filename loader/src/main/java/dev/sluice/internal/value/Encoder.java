@@ -85,6 +85,14 @@ public abstract class Encoder {
     return false;
   }
 
+  boolean encodeFloats(float[] values, Bytes out) {
+    return false;
+  }
+
+  boolean encodeDoubles(double[] values, Bytes out) {
+    return false;
+  }
+
   /** Encodes a value by the call for its class. Anything finer than a microsecond has none. */
   // The nanos are read along with the epoch second.
   @SuppressWarnings("JavaLocalDateTimeGetNano")
@@ -105,6 +113,8 @@ public abstract class Encoder {
           time.toNanoOfDay() % NANOS == 0 && encodeTime(time.toNanoOfDay() / NANOS, out);
       case UUID id -> encodeUuid(id, out);
       case byte[] bytes -> encodeBinary(bytes, out);
+      case float[] numbers -> encodeFloats(numbers, out);
+      case double[] numbers -> encodeDoubles(numbers, out);
       case List<?> list -> encodeList(list, out);
       case String text when text.indexOf(0) < 0 && Utf8.canEncode(text) -> {
         byte[] bytes = text.getBytes(UTF_8);
@@ -112,6 +122,11 @@ public abstract class Encoder {
       }
       default -> false;
     };
+  }
+
+  /** Makes a field of all that follows the four bytes that were claimed at this index. */
+  static void endField(int header, Bytes out) {
+    out.setInt(header, out.size() - header - Integer.BYTES);
   }
 
   private boolean encodeSeconds(long seconds, int nanos, boolean zoned, Bytes out) {

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column's type, with any domains resolved to the type beneath.
  *
- * @param receiver the name of its binary input function, which identifies the wire format
+ * @param receiver the name of its binary input function, which identifies the wire format: a system
+ *     function's own, "extension.function" for an extension's type, and else empty
  * @param category its {@code pg_type.typcategory}
  * @param labels an enum's labels
  * @param element an array's element type
@@ -79,7 +80,26 @@ public record PgType(
 
   /** Says whether this is one of pgvector's dense vectors. */
   public boolean isVector() {
-    return receiver.equals("vector_recv") || receiver.equals("halfvec_recv");
+    return receiver.equals("vector.vector_recv") || receiver.equals("vector.halfvec_recv");
+  }
+
+  /** Says whether this is PostGIS's geometry or geography. */
+  public boolean isSpatial() {
+    return receiver.equals("postgis.geometry_recv") || receiver.equals("postgis.geography_recv");
+  }
+
+  /** Returns what stands between the elements of an array of this type. */
+  public char delimiter() {
+    return isSpatial() ? ':' : receiver.equals("box_recv") ? ';' : ',';
+  }
+
+  /** Says whether the server looks into a value further than its encoder does. */
+  public boolean isCheckedByServer() {
+    return isDomain()
+        || isJson()
+        || isSpatial()
+        || category == 'R'
+        || receiver.equals("ltree.ltree_recv");
   }
 
   public boolean isInteger() {

@@ -6,11 +6,12 @@ import dev.sluice.spi.FlatColumn;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** date, time, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
+/** date, time, timetz, timestamp and timestamptz in ISO 8601, years 1 to 9999. */
 public final class TemporalEncoder extends Encoder {
   public enum Kind {
     DATE,
     TIME,
+    TIMETZ,
     TIMESTAMP,
     TIMESTAMPTZ
   }
@@ -55,6 +56,8 @@ public final class TemporalEncoder extends Encoder {
       long time = timeOfDay(bytes, from, to);
       out.putLongField(time);
       return time >= 0 && timeEnd == to;
+    } else if (kind == Kind.TIMETZ) {
+      return encodeZonedTime(bytes, from, to, out);
     }
     int day = to - from < DATE_LENGTH ? INVALID : day(bytes, from);
     int at = from + DATE_LENGTH;
@@ -80,6 +83,26 @@ public final class TemporalEncoder extends Encoder {
     // Like the server, a timestamp ignores a written offset.
     out.putLongField(kind == Kind.TIMESTAMPTZ ? micros - offset * MICROS : micros);
     return offset != INVALID;
+  }
+
+  /** Without an offset, the server would take today's. */
+  private boolean encodeZonedTime(byte[] bytes, int from, int to, Bytes out) {
+    long time = timeOfDay(bytes, from, to);
+    int offset = time >= 0 && timeEnd < to ? writtenOffset(bytes, timeEnd, to) : INVALID;
+    out.putInt(Long.BYTES + Integer.BYTES);
+    out.putWords(time, (long) -offset << Integer.SIZE, Long.BYTES + Integer.BYTES);
+    return offset != INVALID;
+  }
+
+  /** Encodes the endless date or timestamp that often bounds a range. */
+  boolean encodeInfinity(byte[] bytes, int from, int to, Bytes out) {
+    boolean negative = bytes[from] == '-';
+    if (kind == Kind.DATE) {
+      out.putIntField(negative ? Integer.MIN_VALUE : Integer.MAX_VALUE);
+    } else {
+      out.putLongField(negative ? Long.MIN_VALUE : Long.MAX_VALUE);
+    }
+    return Digits.spells(bytes, negative ? from + 1 : from, to, "infinity");
   }
 
   /**

@@ -85,12 +85,15 @@ public final class InsertSql {
    * "3" is three years to an "interval year", but only its input function is told that; a cast is
    * not.
    */
-  private static String parsed(SentField slot) {
+  private String parsed(SentField slot) {
     String name = Sql.name(slot.name());
     PgType type = slot.type();
     PgType scalar = requireNonNullElse(type.element(), type);
     if (!scalar.receiver().equals("interval_recv") || type.modifier() < 0) {
       return name;
+    } else if (sentType(slot).equals(type)) {
+      // SQL must see the same value whichever way the batch travels.
+      return "CAST(" + name + " AS " + type.names().base() + ")";
     }
     String call =
         (type.element() == null ? "pg_catalog.interval_in" : "pg_catalog.array_in")

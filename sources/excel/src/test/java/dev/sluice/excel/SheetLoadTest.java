@@ -112,11 +112,11 @@ class SheetLoadTest extends WorkbookFixture {
   @ParameterizedTest
   @EnumSource(Method.class)
   void conventionsBearOnlyOnTextCells(Method method) throws IOException {
-    db.execute("CREATE TABLE t (n numeric, day date, ip inet)");
+    db.execute("CREATE TABLE t (n numeric, day date, words tsvector)");
     Xlsx workbook =
         Xlsx.of(
-                row(1, "n", "day", "ip"),
-                row(2, 1.234, styled(1, "45355"), "::1"),
+                row(1, "n", "day", "words"),
+                row(2, 1.234, styled(1, "45355"), "word"),
                 row(3, "2.345,5", "13/03/2024"),
                 row(4, "3.456", "04/03/2024"))
             .format("=14");

@@ -46,12 +46,7 @@ class ParquetDifferentialTest extends ParquetFixture {
   @MethodSource("seeds")
   void storesWhatTheServerMakesOfTheSameRowsAsCsv(int seed) throws Exception {
     var random = new Random(seed * 7919L);
-    // An interval has no binary encoder, and so makes every value go as text.
-    boolean asText = seed % 4 == 3;
-    List<RandomColumn> columns =
-        RandomColumn.all().stream()
-            .filter(column -> asText || !column.sqlType().startsWith("interval"))
-            .toList();
+    List<RandomColumn> columns = RandomColumn.all();
     List<List<Cell>> cells = columns.stream().map(column -> cells(column, random)).toList();
     Path file = write(columns, cells, seed, random);
     copy(columns, cells);
@@ -59,7 +54,15 @@ class ParquetDifferentialTest extends ParquetFixture {
     Loader loader = loader(file).batchSize(1 + random.nextInt(ROWS)).workers(1 + random.nextInt(4));
     LoadReport report = loader.into(T.create()).run();
     assertSameRows();
-    assertThat(asText ? 0 : report.traffic().textBatches()).isZero();
+    assertThat(report.traffic().textBatches()).isZero();
+
+    if (seed % 4 == 3) {
+      // An oid has no binary encoder, and so makes every value go as text.
+      db.execute("TRUNCATE t; ALTER TABLE t ALTER id TYPE oid");
+      assertThat(loader.run().traffic().textBatches()).isPositive();
+      db.execute("ALTER TABLE t ALTER id TYPE int");
+      assertSameRows();
+    }
 
     db.execute("TRUNCATE t");
     loader.method(Method.INSERT).run();

@@ -2,8 +2,8 @@ package dev.sluice.internal.value;
 
 import dev.sluice.internal.base.Bytes;
 
-/** jsonb, which the server parses from text even in binary. */
-final class JsonbEncoder extends Encoder {
+/** jsonb and ltree, which the server parses from text even in binary. */
+final class VersionedTextEncoder extends Encoder {
   private static final int FORMAT_VERSION = 1;
 
   @Override
