@@ -74,7 +74,7 @@ class PlanTest extends LoadFixture {
   void serialValuesFollowTheFile(Method method) {
     db.execute("CREATE TABLE t (id int GENERATED ALWAYS AS IDENTITY, n int)");
     assertThat(reason(parallel(loader(NUMBERS)).method(method).run()))
-        .contains("one connection", "serial");
+        .contains(method == Method.COPY ? "ids drawn" : "one connection (serial");
     assertThat(db.value("SELECT count(*) FROM t WHERE id = n")).isEqualTo("3000");
   }
 

@@ -142,6 +142,11 @@ public final class Lanes implements AutoCloseable {
     return lane;
   }
 
+  /** Keeps the workers from a lane, unless that would leave them none. All must be free. */
+  synchronized @Nullable Lane reserve() {
+    return all.size() > 1 && free.remove(all.getLast()) ? all.getLast() : null;
+  }
+
   public void give(Lane lane) {
     free.add(lane);
   }

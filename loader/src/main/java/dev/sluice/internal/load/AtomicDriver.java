@@ -11,10 +11,13 @@ import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.encode.Lineage;
+import dev.sluice.internal.encode.OmittedField;
 import dev.sluice.internal.lane.KeyDistributor;
 import dev.sluice.internal.lane.Landing;
 import dev.sluice.internal.lane.Lane;
 import dev.sluice.internal.lane.Lanes;
+import dev.sluice.internal.lane.RowNumbering;
 import dev.sluice.internal.lane.Sequencer;
 import dev.sluice.internal.lane.Watermark;
 import dev.sluice.internal.plan.Plan;
@@ -23,8 +26,10 @@ import dev.sluice.internal.reject.RejectSpool;
 import dev.sluice.internal.source.RecordBatch;
 import dev.sluice.internal.source.Span;
 import dev.sluice.internal.table.Deferral;
+import dev.sluice.internal.table.IdSupply;
 import dev.sluice.internal.write.StatementSplit;
 import dev.sluice.options.Method;
+import dev.sluice.report.CommitStatus;
 import dev.sluice.report.Counts;
 import dev.sluice.report.Progress;
 import java.time.Duration;
@@ -70,7 +75,9 @@ final class AtomicDriver implements AutoCloseable {
   private final RejectSpool rejects;
   private final Watermark sent = new Watermark();
   private final boolean tracksSpans;
+  private final List<IdSupply> ids;
   private @Nullable KeyDistributor distributor;
+  private @Nullable RowNumbering numbering;
   private int savepoints;
   private boolean allSent;
 
@@ -88,6 +95,8 @@ final class AtomicDriver implements AutoCloseable {
     }
     lanes = attempt.lanes(landing::begin);
     rejects = job.rejects.newSpool();
+    ids = attempt.prepared().ids().stream().map(one -> new IdSupply(one, job.undoneIds)).toList();
+    job.undoneIds = List.of();
   }
 
   /** Sends the input, and returns null once the ending, such as {@link #commit}, is done too. */
@@ -125,6 +134,7 @@ final class AtomicDriver implements AutoCloseable {
   }
 
   private Failed failed(Setback setback, RuntimeException error) {
+    job.undoneIds = job.log.status() == CommitStatus.NOTHING ? ids : List.of();
     long first =
         lanes.seal().stream()
             .mapToLong(Lane::firstUnconfirmed)
@@ -146,6 +156,9 @@ final class AtomicDriver implements AutoCloseable {
               attempt.prepared().destination().wire(),
               lanes.gather(TIME_TO_CONNECT),
               attempt.batching().batchBytes());
+    } else if (!ids.isEmpty()) {
+      lanes.gather(TIME_TO_CONNECT);
+      numbering = new RowNumbering(ids, lanes);
     }
   }
 
@@ -161,6 +174,7 @@ final class AtomicDriver implements AutoCloseable {
         // The server may yet refuse an earlier record.
         throw new Abandoned(Setback.BAD_ROW);
       }
+      addOmitted(encoded);
       // On one connection the rows go in order; on several, only the rejects do.
       if (ordered || lenient) {
         turn.await(sequence);
@@ -177,6 +191,16 @@ final class AtomicDriver implements AutoCloseable {
       }
     }
     sent.end(sequence);
+  }
+
+  /** Adds the values that the table's defaults would not give alike on several connections. */
+  private void addOmitted(EncodingStep.Encoded encoded) throws InterruptedException {
+    if (numbering != null) {
+      numbering.number(encoded.batch.sequence(), encoded.payload);
+    }
+    for (Lineage.Constant time : attempt.prepared().times()) {
+      new OmittedField(requireNonNull(time.slot().column()), encoded.payload).addConstant(time);
+    }
   }
 
   private void setAside(EncodingStep.Encoded encoded, List<BadRecord> bad) {
@@ -255,6 +279,9 @@ final class AtomicDriver implements AutoCloseable {
 
   /** Does all that comes between the last row and the commit, and returns the outcome. */
   Counts finish() {
+    if (numbering != null) {
+      numbering.finish();
+    }
     List<Lane> all = lanes.seal();
     lanes.onEach(all, Lane::confirm);
     allSent = true;

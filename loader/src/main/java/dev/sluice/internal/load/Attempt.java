@@ -59,7 +59,7 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journ
         job.sessions,
         job::notice,
         laneOn.apply(lead),
-        plan().connections(),
+        plan().sessions(),
         session -> {
           session.begin(settings, preamble);
           setUp.accept(session);

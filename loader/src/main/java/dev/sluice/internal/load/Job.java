@@ -17,6 +17,7 @@ import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.Records;
+import dev.sluice.internal.table.IdSupply;
 import dev.sluice.report.Counts;
 import dev.sluice.report.LoadPlan;
 import dev.sluice.report.LoadReport;
@@ -37,6 +38,10 @@ final class Job implements AutoCloseable {
   final CommitLog log = new CommitLog();
   final RejectDelivery rejects;
   final Resumption resumption;
+
+  /** The ids of an attempt that was rolled back, until the next takes them. */
+  List<IdSupply> undoneIds = List.of();
+
   private @Nullable Backoff recovery;
 
   Job(

@@ -27,8 +27,10 @@ import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
 import dev.sluice.internal.table.CopyTransform;
 import dev.sluice.internal.table.Deferral;
+import dev.sluice.internal.table.OmittedIds;
 import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.table.TargetTable;
+import dev.sluice.internal.table.TransactionTimes;
 import dev.sluice.internal.table.TransformCode;
 import dev.sluice.internal.write.CopyFilter;
 import dev.sluice.internal.write.Destination;
@@ -78,6 +80,11 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             .with(Fact.DEFERS_EXCLUSIVELY, deferral.isExclusive());
     KeySplit split = key != null && Planner.maySplitByKey(facts) ? split(key) : null;
     facts = facts.with(Fact.SPLITS_BY_KEY, split != null);
+    // Where records differ, a later one may omit what the first ones give.
+    Set<String> always = bound.isUniform() ? certain : Set.of();
+    List<OmittedIds> ids =
+        Planner.mayDrawIds(facts) ? OmittedIds.of(lead, table, always) : List.of();
+    facts = facts.with(Fact.DRAWS_IDS, !ids.isEmpty());
     Plan plan =
         Planner.plan(
             facts.with(
@@ -125,6 +132,8 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             ? new DirectLanding(deferral, job.meters::phase)
             : stagedLanding(stage, deferral, plan),
         split,
+        ids,
+        plan.sendsTransactionTime() ? TransactionTimes.of(lead, table, always) : List.of(),
         SequenceCatchUp.of(lead, table, bound.possible()),
         new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
   }

@@ -20,10 +20,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A row is left out only if the table's has the same values and no xmax, so that no other
  * session can be at work on it.
  */
-record Changes(Session session, Stage stage, MergeSql merge, Constraint key) {
+final class Changes {
   private static final String TABLE = "pg_temp.sluice_changes";
   private static final long FEWEST_ROWS = 10_000;
   private static final long SAMPLE_ROWS = 2000;
+
+  /** An array of so many takes the server about 40 MB. */
+  private static final long MOST_ROWS_TO_LIST = 1_000_000;
 
   /** Values of these types are equal only if their bytes are. */
   private static final Set<String> EXACT =
@@ -38,6 +41,19 @@ record Changes(Session session, Stage stage, MergeSql merge, Constraint key) {
           "timestamptz_recv",
           "uuid_recv",
           "bytearecv");
+
+  private final Session session;
+  private final Stage stage;
+  private final MergeSql merge;
+  private final Constraint key;
+  private long found;
+
+  Changes(Session session, Stage stage, MergeSql merge, Constraint key) {
+    this.session = session;
+    this.stage = stage;
+    this.merge = merge;
+    this.key = key;
+  }
 
   /** Says whether a stage of so many rows is worth a look. */
   boolean mayPay(long rows) {
@@ -69,29 +85,33 @@ record Changes(Session session, Stage stage, MergeSql merge, Constraint key) {
   void find(Share share, boolean withAbsent) {
     List<String> read =
         Stream.concat(key.columns().stream(), merge.changing().stream().map(Column::name)).toList();
-    session.execute(
-        sql(
-            """
-            CREATE TABLE %1$s AS SELECT s.ctid AS sluice_row, %2$s FROM %3$s AS s
-              %4$s JOIN (SELECT %5$s, xmax {=} '0' AS sluice_idle FROM %6$s AS t WHERE %7$s) AS t ON %8$s
-              WHERE NOT coalesce(t.sluice_idle AND s.ctid IS NOT NULL AND %9$s, false);
-            ANALYZE %1$s
-            """,
-            TABLE,
-            key.columns().stream().map(name -> "t." + Sql.name(name)).collect(joining(", ")),
-            stage.name(),
-            withAbsent ? "FULL" : "LEFT",
-            Sql.names(read),
-            merge.table().only(),
-            share.condition(),
-            Keys.same(key, "t"),
-            isSame()));
+    found =
+        session.execute(
+            sql(
+                """
+                CREATE TABLE %1$s AS SELECT s.ctid AS sluice_row, %2$s FROM %3$s AS s
+                  %4$s JOIN (SELECT %5$s, xmax {=} '0' AS sluice_idle FROM %6$s AS t WHERE %7$s) AS t ON %8$s
+                  WHERE NOT coalesce(t.sluice_idle AND s.ctid IS NOT NULL AND %9$s, false)
+                """,
+                TABLE,
+                key.columns().stream().map(name -> "t." + Sql.name(name)).collect(joining(", ")),
+                stage.name(),
+                withAbsent ? "FULL" : "LEFT",
+                Sql.names(read),
+                merge.table().only(),
+                share.condition(),
+                Keys.same(key, "t"),
+                isSame()));
+    session.execute("ANALYZE " + TABLE);
   }
 
   /** Returns those that are still in the stage, as a FROM item. An update would move a row out. */
   String rows() {
+    // The planner takes an array to be short, and so probes the key instead of reading the table
+    // again.
     return sql(
-        "(SELECT * FROM %s WHERE ctid {=} ANY (SELECT sluice_row FROM %s))", stage.name(), TABLE);
+        "(SELECT * FROM %s WHERE ctid {=} ANY (%s(SELECT sluice_row FROM %s)))",
+        stage.name(), found <= MOST_ROWS_TO_LIST ? "ARRAY" : "", TABLE);
   }
 
   /** Returns the keys of the share's rows that the stage lacks, as a FROM item. */

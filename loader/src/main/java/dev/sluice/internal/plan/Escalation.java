@@ -49,7 +49,10 @@ public final class Escalation {
       case BAD_ROW -> List.of(forBadRow(plan));
       case CONFLICT, SPLIT_STATEMENT, NOT_LOCATED -> List.of(stricter(plan));
       case UNREADABLE_KEY -> List.of(Precaution.ONE_CONNECTION);
-      case BLOCKED -> parallel ? List.of(stricter(plan)) : plainly;
+      case BLOCKED ->
+          parallel && plan.facts().has(Fact.DRAWS_IDS)
+              ? List.of(Precaution.ONE_CONNECTION)
+              : parallel ? List.of(stricter(plan)) : plainly;
       case EXHAUSTED -> parallel ? List.of(Precaution.ONE_CONNECTION) : plainly;
       case REFUSED, GAVE_WAY -> plainly;
     };

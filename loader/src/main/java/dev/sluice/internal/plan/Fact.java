@@ -69,6 +69,8 @@ public enum Fact {
   /** COPY gives what the INSERT with --where and --set would. */
   TRANSFORMS_BY_COPY,
   SPLITS_BY_KEY,
+  /** The client draws the ids that the input omits, and sends them with the rows. */
+  DRAWS_IDS,
   DEFERS,
   DEFERS_EXCLUSIVELY
 }

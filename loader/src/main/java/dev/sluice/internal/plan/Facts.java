@@ -14,6 +14,7 @@ import dev.sluice.options.Method;
 import dev.sluice.options.Mode;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -86,6 +87,12 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
         .with(Fact.REFERS_TO_ITSELF, table.refersToItself())
         .with(Fact.REFUSES_COPY, table.whyNotCopy() != null)
         .with(Fact.KEYED, table.is(Trait.EXCLUSIVE_KEYS) || !table.foreignKeys().isEmpty());
+  }
+
+  Facts without(Precaution precaution) {
+    Set<Precaution> rest = new HashSet<>(precautions);
+    rest.remove(precaution);
+    return new Facts(facts, rest, writers);
   }
 
   public boolean has(Fact fact) {

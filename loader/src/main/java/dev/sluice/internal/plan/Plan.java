@@ -90,6 +90,16 @@ public record Plan(
     return distribution == Distribution.IN_ORDER ? 1 : facts.writers();
   }
 
+  /** Counts the one that only draws ids too. */
+  public int sessions() {
+    return connections() + (limit == null && facts.has(Fact.DRAWS_IDS) ? 1 : 0);
+  }
+
+  /** Says whether the rows of several transactions are sent with the time of one. */
+  public boolean sendsTransactionTime() {
+    return distribution == Distribution.ANY && method == Method.COPY && !commitsEachBatch();
+  }
+
   public boolean isStaged() {
     return landing == Landing.STAGED;
   }
@@ -122,6 +132,9 @@ public record Plan(
           facts.has(Fact.HIDDEN)
               ? "into a new table that appears when complete"
               : "all committed as one");
+    }
+    if (facts.has(Fact.DRAWS_IDS)) {
+      parts.add("ids drawn in input order");
     }
     if (isStaged()) {
       parts.add("staged and then merged");

@@ -117,6 +117,18 @@ public final class Planner {
         && limit(facts.with(Fact.SPLITS_BY_KEY, true)) == null;
   }
 
+  /**
+   * Ids are drawn ahead of the rows, so every row must be stored, or none. An attempt that falls
+   * back to one connection draws too, and so uses the ids of the one before.
+   */
+  public static boolean mayDrawIds(Facts facts) {
+    Plan plan = plan(facts.with(Fact.DRAWS_IDS, true).without(Precaution.ONE_CONNECTION));
+    return !facts.hasAny(
+            Fact.SETS_ROWS_ASIDE, Fact.TRANSFORMS, Fact.COMMITS_EACH_BATCH, Fact.THROTTLED)
+        && plan.distribution() == Plan.Distribution.ANY
+        && plan.method() == Method.COPY;
+  }
+
   /** Says whether the plan would commit several transactions as one. */
   public static boolean commitsJointly(Facts facts) {
     return limit(facts) == null && !facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HIDDEN);
@@ -153,7 +165,7 @@ public final class Planner {
       case STORED_ELSEWHERE -> facts.has(Fact.STORED_ELSEWHERE);
       case TRIGGERS -> facts.has(Fact.TRIGGERS);
       case SELF_REFERENCE -> facts.has(Fact.REFERS_TO_ITSELF);
-      case SERIAL_VALUES -> facts.has(Fact.NUMBERS_ROWS);
+      case SERIAL_VALUES -> facts.has(Fact.NUMBERS_ROWS) && !facts.has(Fact.DRAWS_IDS);
       case CALLERS_CONNECTION -> facts.has(Fact.CALLERS_CONNECTION);
       case AS_REHEARSED -> facts.has(Fact.REHEARSES_ONE_CONNECTION);
       case ONE_WORKER -> facts.writers() == 1 && !facts.has(Fact.TOO_MANY_LOCKS);

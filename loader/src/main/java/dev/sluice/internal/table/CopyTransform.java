@@ -152,7 +152,7 @@ public record CopyTransform(CopyFilter filter, Lineage added) {
   }
 
   /** VALUES refuses aggregates, windows and sets, which would give each row another value. */
-  private static Lineage.@Nullable Constant constant(Session session, Column column, String sql) {
+  static Lineage.@Nullable Constant constant(Session session, Column column, String sql) {
     PgType type = column.type();
     Encoder encoder = Encoders.of(type, ZoneOffsets.NONE);
     if (encoder == null || type.isDomain() || !CONSTANT_TYPES.matcher(type.receiver()).matches()) {

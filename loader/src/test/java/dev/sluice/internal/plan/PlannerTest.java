@@ -64,6 +64,7 @@ class PlannerTest {
           TRANSFORMS TRANSFORMS_BY_COPY        | ANY      |                    | DIRECT | COPY   | BY_RETRYING        | true
           TRIGGERS                             | IN_ORDER | TRIGGERS           | DIRECT | COPY   | BY_RETRYING        | false
           NUMBERS_ROWS                         | IN_ORDER | SERIAL_VALUES      | DIRECT | COPY   | BY_RETRYING        | false
+          NUMBERS_ROWS DRAWS_IDS               | ANY      |                    | DIRECT | COPY   | BY_RETRYING        | true
           RUNS_SQL_BEFORE                      | IN_ORDER | SQL_BEFORE         | DIRECT | COPY   | BY_RETRYING        | false
           CALLERS_CONNECTION                   | IN_ORDER | CALLERS_CONNECTION | DIRECT | COPY   | BY_RETRYING        | false
           JOINT_COMMIT_DENIED                  | IN_ORDER | NO_JOINT_COMMIT    | DIRECT | COPY   | BY_RETRYING        | false
@@ -94,6 +95,27 @@ class PlannerTest {
             Plan::errors,
             Plan::usesLedger)
         .containsExactly(distribution, limit, landing, method, errors, ledger);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "LARGE, true",
+    "DEFERS, true",
+    "BEGUN, true",
+    "+ONE_CONNECTION, true",
+    "-LARGE, false",
+    "-REREADABLE, false",
+    "SETS_ROWS_ASIDE, false",
+    "TRANSFORMS TRANSFORMS_BY_COPY, false",
+    "COMMITS_EACH_BATCH, false",
+    "THROTTLED, false",
+    "REFUSES_COPY, false",
+    "MATCHES_BY_KEY SPLITS_BY_KEY, false",
+    "TRIGGERS +ONE_CONNECTION, false",
+    "+LOCATE, false"
+  })
+  void drawsIdsOnlyWhereEveryRowIsStoredOrNone(String changes, boolean draws) {
+    assertThat(Planner.mayDrawIds(facts("NUMBERS_ROWS " + changes))).isEqualTo(draws);
   }
 
   @ParameterizedTest
