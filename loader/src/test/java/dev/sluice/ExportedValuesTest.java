@@ -47,6 +47,8 @@ class ExportedValuesTest extends LoadFixture {
         09-JUL-18 10.20.08.000000 PM EUROPE/BERLIN => 2018-07-09 20:20:08
         23.11.21 13:05:00,250000000 => 2021-11-23 13:05:00.25
         2021-11-23-13.05.00.250000 => 2021-11-23 13:05:00.25
+        09JUL2018:10:20:08 => 2018-07-09 10:20:08
+        10/Oct/2000:13:55:36 -0700 => 2000-10-10 20:55:36
         Nov  3 2021  1:05PM => 2021-11-03 13:05:00
         Nov 23 2021  1:05:00:250PM => 2021-11-23 13:05:00.25
         23 Nov 2021 13:05:00:007 => 2021-11-23 13:05:00.007
@@ -87,6 +89,7 @@ class ExportedValuesTest extends LoadFixture {
         "epoch",
         """
         1700000000 => 2023-11-14 22:13:20
+        253402300799 => 9999-12-31 23:59:59
         -0.25 => 1969-12-31 23:59:59.75
         1.7e9 => 2023-11-14 22:13:20
         2024-01-15 => 2024-01-15 00:00:00
@@ -102,7 +105,7 @@ class ExportedValuesTest extends LoadFixture {
         "date[]",
         source -> source.dateFormat("epoch"),
         "[0, 1700000000] => {1970-01-01,2023-11-14}");
-    assertThat(failure(loader(text("v\n[1700000000123]\n").dateFormat("epoch"))))
+    assertThat(failure(loader(text("v\n[170000000012]\n").dateFormat("epoch"))))
         .hasMessageContaining("--date-format epoch-ms");
   }
 

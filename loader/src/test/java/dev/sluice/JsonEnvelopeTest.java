@@ -89,7 +89,7 @@ class JsonEnvelopeTest extends LoadFixture {
   @Test
   void anEnvelopeIsNoRow() {
     String late = "{\"pad\":\n\"" + "x".repeat(100_000) + "\",\n\"data\":" + RECORDS + "}";
-    for (String document : List.of(ENVELOPE, late, "{\"id\":7,\"data\":" + RECORDS + "}")) {
+    for (String document : List.of(late, "{\"id\":7,\"data\":" + RECORDS + "}")) {
       for (Table table :
           List.of(
               T,
@@ -101,8 +101,10 @@ class JsonEnvelopeTest extends LoadFixture {
             .hasMessageContaining("--records data");
       }
     }
-    assertThat(failure(loader(json("{\"data\":[]}")).into(T.extraFields(ExtraFields.IGNORE))))
-        .hasMessageContaining("--records data");
+    for (String document : List.of("{\"data\":[]}", "{\"data\":[[1,2]]}", "[" + ENVELOPE + "]")) {
+      assertThat(failure(loader(json(document)).into(T.extraFields(ExtraFields.IGNORE))))
+          .hasMessageContaining("--records data");
+    }
     assertThat(rows()).isEmpty();
   }
 

@@ -2,6 +2,8 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.options.ExtraFields;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Paths to nested keys, and MongoDB's wrappers. */
@@ -48,6 +50,42 @@ class NestedJsonTest extends LoadFixture {
     assertThat(failure(loader(json("{\"ship\":\"by air\"}")).into(mapped)))
         .hasMessageContaining("by air");
     assertThat(rows()).containsExactly("Oslo", "Oslo");
+  }
+
+  @Test
+  void nestedKeysThatMatchColumnsAreNamed() {
+    db.execute("CREATE TABLE t (name text, people int)");
+    Source features =
+        json("{\"type\":\"Feature\",\"properties\":{\"name\":\"Oslo\",\"people\":7}}");
+    Table lenient = T.extraFields(ExtraFields.IGNORE);
+    for (Table table : List.of(T, lenient)) {
+      assertThat(failure(loader(features).into(table)))
+          .hasMessageContaining(
+              "--map properties.name=name --map properties.people=people --extra-fields ignore");
+    }
+    loader(features)
+        .into(lenient.map("properties.name", "name").map("properties.people", "people"))
+        .run();
+    assertThat(rows()).containsExactly("Oslo|7");
+  }
+
+  @Test
+  void aRecordMayBeAnArray() {
+    db.execute("CREATE TABLE t (id int, name text)");
+    Source rows = json("{\"data\":[[1,\"a\"],[2,null]]}").records("data");
+    assertThat(failure(loader(rows))).hasMessageContaining("--map 0=COLUMN");
+    assertThat(failure(loader(rows).into(T.map("0", "id")))).hasMessageContaining("--ignore 1");
+    loader(rows).into(T.map("0", "id").map("1", "name")).run();
+    assertThat(rows()).containsExactly("1|a", "2|∅");
+  }
+
+  @Test
+  void aNewTableHasTheListedColumns() {
+    Source source = json("{\"A\":1,\"b\":true}\n");
+    loader(source).into(T.create().columns("b", "a", "c")).run();
+    loader(source).into(Table.named("docs").create().columns("doc")).run();
+    assertThat(rows()).containsExactly("t|1|∅");
+    assertThat(db.value("SELECT doc -> 'b' FROM docs")).isEqualTo("true");
   }
 
   @Test

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.base.Failure;
+import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Reusables;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.Dialect;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.JsonPaths;
+import dev.sluice.internal.format.OpenKeys;
+import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.Names;
@@ -105,9 +109,32 @@ public final class Survey {
     if (fields.size() > MOST_COLUMNS) {
       throw tooWide();
     } else if (fields.isEmpty() && settings.create) {
-      throw new Failure(documents.get(0).name() + " has no fields to make a table from.", "");
+      throw noFields(documents.getFirst());
     }
-    return define(fields, folderFields(fields));
+    List<Field> own =
+        settings.create && isJson() && !settings.columns.isEmpty() ? listed(fields) : fields;
+    return define(own, folderFields(own));
+  }
+
+  private boolean isJson() {
+    return documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
+  }
+
+  /** Returns a field for each listed column. A lone one that no key fills takes whole records. */
+  private List<Field> listed(List<Field> keys) {
+    List<Field> fields = new ArrayList<>();
+    for (String column : settings.columns) {
+      var unseen = new Profile();
+      unseen.kinds = settings.columns.size() == 1 ? Profile.NESTED : 0;
+      fields.add(
+          keys.stream()
+              .filter(key -> target(key).equals(column))
+              .findFirst()
+              .or(() ->
+                  keys.stream().filter(key -> Names.areAlike(target(key), column)).findFirst())
+              .orElse(new Field(0, column, column, unseen)));
+    }
+    return fields;
   }
 
   /** A folder's field shares the column of a file's field that has its name. */
@@ -164,8 +191,7 @@ public final class Survey {
   private NewTable define(List<Field> own, List<Field> ofFolders) {
     List<Field> fields = Stream.concat(own.stream(), ofFolders.stream()).toList();
     ReadSettings read = documents.get(0).settings();
-    boolean json =
-        documents.stream().anyMatch(document -> document.dialect().format() == Format.JSONL);
+    boolean json = isJson();
     boolean commaDoubted =
         documents.get(0).dialect().syntax().delimiter().equals(",")
             || own.stream().anyMatch(field -> field.profile().provesPoint());
@@ -185,7 +211,7 @@ public final class Survey {
       String chosen = NewTable.chosenType(settings, column, field.name());
       types.put(
           column, chosen != null ? chosen : field.profile().type(commaExpected, commaDoubted));
-      if (json) {
+      if (json && (settings.columns.isEmpty() || !column.equals(field.name()))) {
         map.put(field.name(), column);
       }
       if (mapped == null
@@ -202,7 +228,28 @@ public final class Survey {
             .ifPresent(note -> notices.accept(note.in(Wording.FLAGS)));
       }
     }
+    if (settings.create
+        && read.dateFormat != null
+        && types.values().stream().noneMatch(type -> type.matches("(?i)(date|timestamp).*"))) {
+      notices.accept(
+          Message.of(
+                  "No column holds only dates as --date-format describes them. To load one as such, use --type COLUMN=TYPE.")
+              .in(Wording.FLAGS));
+    }
     return NewTable.completed(types, map, settings, fields.stream().map(Field::name).toList());
+  }
+
+  /** If no record could be read, the first says why. */
+  private static Failure noFields(Document document) {
+    Block sample = document.sniff(null);
+    RecordCursor records = document.records(new OpenKeys());
+    try {
+      records.open(sample);
+      records.next();
+      return new Failure(document.name() + " has no fields to make a table from.", "");
+    } catch (RecordError e) {
+      return new Failure(e.at(document.name(), sample.line(records.index())), e.wayOut());
+    }
   }
 
   private static Failure tooWide() {

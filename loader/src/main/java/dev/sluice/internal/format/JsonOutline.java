@@ -30,12 +30,12 @@ public final class JsonOutline {
   private static final int MOST_KEYS = 1000;
   private static final int MOST_ARRAYS = 100;
 
-  /** An array that could hold records: it is empty, or begins with an object. */
+  /** An array that could hold records: it is empty, or begins with an object or an array. */
   private static final class Candidate {
     final String topKey;
     final RecordsPath path;
     final Set<String> keys = new LinkedHashSet<>();
-    int objects;
+    int records;
 
     Candidate(String topKey, RecordsPath path) {
       this.topKey = topKey;
@@ -54,10 +54,15 @@ public final class JsonOutline {
   static JsonOutline of(Window head, ReadSettings settings) {
     int end = head.start() + head.available();
     int first = JsonValueScanner.skipSpace(head.bytes(), head.start(), end);
+    boolean listed = first < end && head.bytes()[first] == '[';
+    int brace = listed ? JsonValueScanner.skipSpace(head.bytes(), first + 1, end) : first;
     boolean json = settings.format == null || settings.format == Format.JSONL;
-    return json && settings.records == null && first < end && head.bytes()[first] == '{'
-        ? of(head.bytes(), first, end)
-        : NONE;
+    if (!json || settings.records != null || brace == end || head.bytes()[brace] != '{') {
+      return NONE;
+    }
+    JsonOutline outline = of(head.bytes(), brace, end);
+    outline.alone &= !listed;
+    return outline;
   }
 
   private static JsonOutline of(byte[] bytes, int from, int to) {
@@ -100,12 +105,12 @@ public final class JsonOutline {
 
   private void visitArray(Candidate array, JsonParser parser) {
     JsonToken token = parser.nextToken();
-    if (token == JsonToken.START_OBJECT || token == JsonToken.END_ARRAY) {
+    if (token.isStructStart() || token == JsonToken.END_ARRAY) {
       arrays.put(array.path, array);
     }
     for (; token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+      array.records += token.isStructStart() ? 1 : 0;
       if (token == JsonToken.START_OBJECT) {
-        array.objects++;
         for (String key = parser.nextName(); key != null; key = parser.nextName()) {
           add(key, array.keys);
           parser.nextToken();
@@ -115,6 +120,30 @@ public final class JsonOutline {
         parser.skipChildren();
       }
     }
+  }
+
+  /** Returns the way to each key that lies in an object inside the block's first record. */
+  public static List<List<String>> nestedKeys(Block block) {
+    List<List<String>> paths = new ArrayList<>();
+    try (JsonParser parser = JsonSyntax.parser(block.bytes(), block.start(0), block.end(0))) {
+      List<String> way = new ArrayList<>();
+      for (JsonToken token = parser.nextToken();
+          token != null && paths.size() < MOST_KEYS;
+          token = parser.nextToken()) {
+        if (token == JsonToken.START_ARRAY) {
+          parser.skipChildren();
+        } else if (token == JsonToken.PROPERTY_NAME) {
+          way.subList(parser.streamReadContext().getNestingDepth() - 1, way.size()).clear();
+          way.add(parser.currentName());
+          if (way.size() > 1) {
+            paths.add(List.copyOf(way));
+          }
+        }
+      }
+    } catch (JacksonException e) {
+      // The load reports it in its turn.
+    }
+    return paths;
   }
 
   /** Returns the path of the array that has just opened, without the indexes on the way. */
@@ -134,7 +163,7 @@ public final class JsonOutline {
 
   /** Says whether more of the input could show what this does not. */
   boolean isInconclusive() {
-    return cutShort && !keys.isEmpty() && arrays.values().stream().allMatch(a -> a.objects == 0);
+    return cutShort && !keys.isEmpty() && arrays.values().stream().allMatch(a -> a.records == 0);
   }
 
   public List<String> keys() {
@@ -154,25 +183,31 @@ public final class JsonOutline {
             .filter(array -> alone || !loaded.test(array.topKey))
             .max(
                 Comparator.<Candidate>comparingLong(a -> a.keys.stream().filter(loaded).count())
-                    .thenComparingInt(array -> array.objects))
+                    .thenComparingInt(array -> array.records))
             .orElse(null);
-    if (best != null && (fitting == 0 || best.keys.stream().filter(loaded).count() > fitting)) {
+    if (best == null) {
+      return;
+    }
+    List<String> inner = best.keys.stream().filter(loaded).toList();
+    if (fitting == 0
+        || inner.size() > fitting
+        || (alone && inner.size() == fitting && !own.containsAll(inner))) {
       throw envelope(file, best);
     }
   }
 
   /**
    * Where no table says what a record is, throws if the input is one object with an array of
-   * objects in it, or if its first object has nothing but an array.
+   * records in it, or if its first object has nothing but an array.
    *
    * @param named says whether a setting names a key, and so shows that it is meant as a field
    */
   public void requireRecord(String file, Predicate<String> named) {
     Candidate largest =
-        arrays.values().stream().max(Comparator.comparingInt(array -> array.objects)).orElse(null);
+        arrays.values().stream().max(Comparator.comparingInt(array -> array.records)).orElse(null);
     if (largest != null
         && !named.test(largest.topKey)
-        && (largest.objects > 0 ? alone || keys.size() == 1 : alone && keys.size() == 1)) {
+        && (largest.records > 0 ? alone || keys.size() == 1 : alone && keys.size() == 1)) {
       throw envelope(file, largest);
     }
   }

@@ -17,10 +17,12 @@ public final class JsonPaths {
 
   private final Set<String> fields = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> arrays = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final boolean takesArrays;
 
   /** Takes the names of fields, of which any may be a path. */
   public JsonPaths(Collection<String> names) {
     fields.addAll(names);
+    takesArrays = names.stream().anyMatch(name -> name.matches("(?s)\\d+([.\\[].*)?"));
     for (String name : names) {
       for (int at = 1; at < name.length(); at++) {
         if (name.charAt(at) == '.' || name.charAt(at) == '[') {
@@ -31,6 +33,11 @@ public final class JsonPaths {
         }
       }
     }
+  }
+
+  /** Says whether a field is named by an index, so that a record may be an array. */
+  boolean takesArrays() {
+    return takesArrays;
   }
 
   /** Says whether any path leads through this key. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * It holds one piece of the input at a time, however much lies around or between the records.
  */
 final class JsonRecordFilter implements Window.Filter {
-  private static final int PIECE_BYTES = 1 << 16;
+  static final int PIECE_BYTES = 1 << 16;
   private static final long OPENING = Swar.repeat('[');
   private static final long FRAME_ENDS = Swar.repeat(JsonFrameScanner.END);
 

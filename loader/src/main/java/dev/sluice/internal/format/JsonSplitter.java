@@ -62,15 +62,18 @@ public final class JsonSplitter implements Splitter {
   private boolean parse(byte[] bytes, int from, int to, Fields fields) {
     fields.resetAsAbsent(bytes, keys.width());
     try (JsonParser parser = JsonSyntax.parser(bytes, from, to)) {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        throw RecordError.malformed(
-            "the record is not a JSON object.",
-            Message.of("Use --columns NAME to store each record whole"));
-      }
       var record = new Parsed(parser, bytes, from, to, fields);
-      for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-        parser.nextToken();
-        addValue(record, key, keys.fieldOf(key));
+      if (parser.nextToken() == JsonToken.START_OBJECT) {
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+          parser.nextToken();
+          addValue(record, key, keys.fieldOf(key));
+        }
+      } else if (parser.currentToken() == JsonToken.START_ARRAY && paths.takesArrays()) {
+        for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
+          addChild(record, Integer.toString(index), true);
+        }
+      } else {
+        throw noObject(parser);
       }
       if (parser.nextToken() != null) {
         throw RecordError.malformed("more than one JSON value is on this line.", "");
@@ -79,6 +82,18 @@ public final class JsonSplitter implements Splitter {
     } catch (JacksonException e) {
       throw RecordError.malformed(JsonSyntax.fault("the record", e), "");
     }
+  }
+
+  private static RecordError noObject(JsonParser parser) {
+    Message whole = Message.of("--columns NAME to store each record whole");
+    return RecordError.malformed(
+        "the record is not a JSON object.",
+        parser.currentToken() != JsonToken.START_ARRAY
+            ? Message.of("Use %s", whole)
+            : parser.nextToken() == JsonToken.START_OBJECT
+                ? Message.of(
+                    "Use --records %s if each line is a list of records, or %s", ".[]", whole)
+                : Message.of("Use --map %s=COLUMN and so on for its elements, or %s", "0", whole));
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.

@@ -6,19 +6,27 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Gives each new key the next field, for reading JSON that no table describes. */
 public final class OpenKeys implements JsonKeys {
   private final Map<String, Integer> fields = new HashMap<>();
   private final List<String> names = new ArrayList<>();
   private final JsonPaths paths;
+  private final Predicate<String> opened;
 
   public OpenKeys() {
     this(JsonPaths.NONE);
   }
 
   public OpenKeys(JsonPaths paths) {
+    this(paths, _ -> false);
+  }
+
+  /** In place of each key that is {@code opened}, the keys inside it get fields. */
+  public OpenKeys(JsonPaths paths, Predicate<String> opened) {
     this.paths = paths;
+    this.opened = opened;
   }
 
   @Override
@@ -40,6 +48,8 @@ public final class OpenKeys implements JsonKeys {
     Integer field = fields.get(key);
     if (field != null) {
       return field;
+    } else if (opened.test(key)) {
+      return OPENED;
     } else if (names.size() == Fields.MOST) {
       throw RecordError.malformed(
           "there are more than " + Words.count(Fields.MOST, "key") + ".", "");

@@ -23,7 +23,7 @@ final class ClockSpelling {
     while (at < end
         && (bytes[at] == ' '
             || bytes[at] == ','
-            || (at == dateEnd && (bytes[at] == 'T' || isDb2Time(bytes, at, end))))) {
+            || (at == dateEnd && (bytes[at] == 'T' || isJoinedTime(bytes, at, end))))) {
       at++;
     }
     if (at < end) {
@@ -36,12 +36,12 @@ final class ClockSpelling {
     }
   }
 
-  /** Db2 joins date and time with a hyphen, as in 2021-11-23-13.05.00. */
-  static boolean isDb2Time(byte[] bytes, int at, int to) {
-    return bytes[at] == '-'
-        && hasPart(bytes, at, to, '-')
-        && hasPart(bytes, at + PART, to, '.')
-        && hasPart(bytes, at + 2 * PART, to, '.');
+  /** Db2 writes 2021-11-23-13.05.00, and SAS and web servers 23/Nov/2021:13:05:00. */
+  static boolean isJoinedTime(byte[] bytes, int at, int to) {
+    char mark = bytes[at] == '-' ? '.' : ':';
+    return hasPart(bytes, at, to, bytes[at] == '-' ? '-' : ':')
+        && hasPart(bytes, at + PART, to, mark)
+        && hasPart(bytes, at + 2 * PART, to, mark);
   }
 
   private static boolean put(byte[] bytes, int from, int to, Bytes out) {

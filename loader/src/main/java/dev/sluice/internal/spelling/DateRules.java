@@ -32,6 +32,9 @@ final class DateRules {
   private static final int LAST_NEAR_YEAR = 2200;
   private static final int QUARTER_HOUR = 900;
 
+  /** The first digits of the count in the last years before 10000. */
+  private static final int ENDLESS_EPOCH = 2533;
+
   private final @Nullable DateFormat format;
   private final boolean strict;
   private final String column;
@@ -88,7 +91,7 @@ final class DateRules {
     int start = from < to && bytes[from] == '-' ? from + 1 : from;
     int digits = Swar.skipDigits(bytes, start, to) - start;
     if (format instanceof Epoch unit && !isCompactDate(bytes, from, to)) {
-      if (unit.rewrite(bytes, from, to, out)) {
+      if (!isTooLong(unit, bytes, start, digits) && unit.rewrite(bytes, from, to, out)) {
         noteUnit(unit, bytes, from, to, digits);
         return true;
       }
@@ -98,8 +101,19 @@ final class DateRules {
     }
     if ((format != null || !strict) && isCount(bytes, from, start, start + digits, to)) {
       throw notADate(new String(bytes, from, to - from, UTF_8).strip(), digits);
+    } else if (digits == "YYMMDD".length() && to - from == digits) {
+      noteCentury(
+          DateSpelling.inCentury((int) Digits.parse(bytes, from, from + 2)), bytes, from, to);
     }
     return false;
+  }
+
+  /**
+   * Milliseconds of the 1970s are seconds of a far year. Only the year 9999, for no end, is meant.
+   */
+  private static boolean isTooLong(Epoch unit, byte[] bytes, int start, int digits) {
+    return Epoch.likeliest(digits).compareTo(unit) > 0
+        && Digits.parse(bytes, start, start + 4) < ENDLESS_EPOCH;
   }
 
   /** A file with epoch times may have YYYYMMDD in a date column. A day would begin on the hour. */
@@ -151,7 +165,7 @@ final class DateRules {
         column,
         Words.quoted(value)
             + (format instanceof Epoch
-                ? " is no time in the years 1 to 9999."
+                ? " would be thousands of years away."
                 : " is a number, and not a date."),
         ways.isEmpty() ? ways : Message.of("Use %s", ways));
   }

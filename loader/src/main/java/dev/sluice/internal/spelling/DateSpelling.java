@@ -111,7 +111,7 @@ public final class DateSpelling implements Spelling {
       } else {
         values[part] = end - at == 3 || end - at > 4 ? -1 : (int) Digits.parse(bytes, at, end);
       }
-      if (values[part] < 0 || (part > 0 && at == separators)) {
+      if (values[part] < 0 || (part > 0 && at == separators && !touchesName(part))) {
         return false;
       }
       at = end;
@@ -122,12 +122,17 @@ public final class DateSpelling implements Spelling {
             || bytes[at] == ' '
             || bytes[at] == 'T'
             || bytes[at] == ','
-            || ClockSpelling.isDb2Time(bytes, at, to);
+            || ClockSpelling.isJoinedTime(bytes, at, to);
     return ends
         && widths[2] != 0
         && widths[0] + widths[1] > 0
         && widths[1] != 4
         && !(yearFirst && hadMonthName() && hadShortYear());
+  }
+
+  /** SAS writes 09JUL2018. */
+  private boolean touchesName(int part) {
+    return widths[0] > 0 && widths[1] == 0 && (part == 1 || widths[2] > 0);
   }
 
   private static boolean isSeparator(byte code) {

@@ -36,11 +36,17 @@ final class ListNotation implements Notation {
   public boolean mayApply(byte[] bytes, int from, int to) {
     int first = skipSpace(bytes, from, to);
     return first < to
-        && (bytes[first] == '['
-            || (ofElements != null
-                && to - first > 2
-                && bytes[first + 1] == '"'
-                && ofElements.mayApply(bytes, first + 2, to)));
+        && (bytes[first] == '[' || (bytes[first] == '{' && hasForeignElement(bytes, first, to)));
+  }
+
+  private boolean hasForeignElement(byte[] bytes, int from, int to) {
+    for (int at = from; ofElements != null && at < to; at++) {
+      if ((bytes[at] == '{' || bytes[at] == ',' || bytes[at] == '"')
+          && ofElements.mayApply(bytes, at + 1, to)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -132,7 +138,7 @@ final class ListNotation implements Notation {
 
   private static int wordEnd(byte[] bytes, int from, int to) {
     int at = from;
-    while (at < to && !isSpace(bytes[at]) && ",[]{}\"'".indexOf(bytes[at]) < 0) {
+    while (at < to && !isSpace(bytes[at]) && ",[]{}\"'\\".indexOf(bytes[at]) < 0) {
       at++;
     }
     return at;

@@ -13,10 +13,8 @@ import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.Fields;
 import dev.sluice.internal.format.FolderSplitter;
 import dev.sluice.internal.format.JsonPaths;
-import dev.sluice.internal.format.JsonSplitter;
 import dev.sluice.internal.format.NulStripper;
 import dev.sluice.internal.format.OpenKeys;
-import dev.sluice.internal.format.RecordCursor;
 import dev.sluice.internal.format.Splitter;
 import dev.sluice.internal.format.WholeSplitter;
 import dev.sluice.internal.input.ReadSettings;
@@ -28,6 +26,7 @@ import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.spelling.Conventions;
 import dev.sluice.internal.spelling.Conventions.Kind;
 import dev.sluice.internal.value.PgType;
+import dev.sluice.options.ExtraFields;
 import dev.sluice.options.Format;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -172,7 +171,8 @@ final class LayoutBinder {
 
   private Layout json(Document document, Block sample, FolderBinder folders) {
     var paths = new JsonPaths(settings.map.keySet());
-    List<String> keys = sample.count() > 0 ? sampledKeys(sample, paths) : document.outline().keys();
+    var first = new JsonSample(document, sample, paths, matcher, transform);
+    List<String> keys = first.keys();
     List<Column> columns =
         (settings.columns.isEmpty()
                 ? table.loadable().stream()
@@ -198,9 +198,7 @@ final class LayoutBinder {
               added);
       return layout(document, slots, List.of(), splitters, fields.providedBy(slots), false, added);
     }
-    document
-        .outline()
-        .requireRecord(document.name(), keys, key -> paths.isParent(key) || isLoaded(key));
+    first.requireRightLevel(settings.extraFields != ExtraFields.FAIL);
     List<SentField> slots = new ArrayList<>();
     columns.forEach(column -> slots.add(fields.forColumn(column, slots.size())));
     for (String key : keys) {
@@ -236,21 +234,8 @@ final class LayoutBinder {
     return layout(document, slots, List.of(), splitters, provided, true, added);
   }
 
-  private boolean isLoaded(String key) {
-    return !matcher.isIgnored(key) && (matcher.of(key) != null || transform.nameOf(key) != null);
-  }
-
   private static boolean hasKeyFor(SentField slot, List<String> keys, KeyTable sampled) {
     return keys.stream().anyMatch(key -> sampled.fieldOf(key) == slot.field());
-  }
-
-  private static List<String> sampledKeys(Block sample, JsonPaths paths) {
-    var keys = new OpenKeys(paths);
-    var records = new RecordCursor(new JsonSplitter(keys, List.of()), 0);
-    for (records.open(sample); records.nextWellFormed(); ) {
-      // Splitting a record adds its keys.
-    }
-    return keys.names();
   }
 
   /** Records go whole into the one column on offer, if no key is meant for it. */
