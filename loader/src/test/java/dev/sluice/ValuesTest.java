@@ -87,7 +87,7 @@ class ValuesTest extends LoadFixture {
         .hasMessage(
             file
                 + ", line 1,234, column fare: \"n/a\" is not a valid numeric(10,2).\n"
-                + "Nothing was loaded. Use --null n/a to store it as NULL, or --max-errors N to set such rows aside.");
+                + "Nothing was loaded. Use --null n/a --null '' to store it as NULL, or --max-errors N to set such rows aside.");
     assertThat(rows()).containsExactly("old|1.00");
   }
 

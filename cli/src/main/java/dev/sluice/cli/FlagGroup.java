@@ -8,6 +8,9 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The flags under one heading of the help. A flag's names are separated by spaces. */
 abstract class FlagGroup {
+  /** Stands in for the value in --null=--, which the parser would take for the end of the flags. */
+  private static final String TWO_DASHES = "\0--";
+
   private final String heading;
   private final List<OptionSpec> options = new ArrayList<>();
 
@@ -80,7 +83,20 @@ abstract class FlagGroup {
   }
 
   final Repeated repeatable(String names, String label, String description) {
-    return new Repeated(add(named(names, description).paramLabel(label).type(String[].class)));
+    return new Repeated(
+        add(
+            named(names, description)
+                .paramLabel(label)
+                .type(String[].class)
+                .converters(text -> text.equals(TWO_DASHES) ? "--" : text)
+                .preprocessor((arguments, _, _, info) -> {
+                  if ("=".equals(info.get("separator"))
+                      && !arguments.isEmpty()
+                      && arguments.peek().equals("--")) {
+                    arguments.set(arguments.size() - 1, TWO_DASHES);
+                  }
+                  return false;
+                })));
   }
 
   private static OptionSpec.Builder named(String names, String description) {

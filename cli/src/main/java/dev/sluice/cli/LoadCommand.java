@@ -68,6 +68,8 @@ final class LoadCommand implements Subcommand {
     try {
       if (files.values().isEmpty() && Boolean.getBoolean("sluice.typing")) {
         throw new OptionException("Name a FILE to load, or - for standard input.");
+      } else if (output.quiet.isGiven() && output.verbose.isGiven()) {
+        throw new OptionException("Give either --quiet or --verbose, not both.");
       } else if (output.dryRun.isGiven()) {
         return preview(
             request.run(
@@ -108,6 +110,9 @@ final class LoadCommand implements Subcommand {
 
   private void show(Preview preview) {
     terminal.result("Plan for " + preview.plan().table() + ": " + preview.plan().reason() + ".");
+    if (output.verbose.isGiven()) {
+      terminal.result(Summary.flow(preview.plan().batching()) + ".");
+    }
     preview.ddl().ifPresent(ddl -> terminal.result(ddl + ";"));
     if (!preview.firstRows().columns().isEmpty()) {
       terminal.result(Grid.of(preview.firstRows()));

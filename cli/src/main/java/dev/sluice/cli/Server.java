@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +42,23 @@ final class Server implements AutoCloseable {
               + ": "
               + e.getMessage()
               + reason
-              + "\nNothing was loaded. Name the server with --db or the PG* variables.",
+              + ("\nNothing was loaded. " + wayOut(e)).stripTrailing(),
           e);
     }
+  }
+
+  /** Another address helps only if no server answered at this one. */
+  private static String wayOut(SQLException e) {
+    return switch (String.valueOf(e.getSQLState())) {
+      case "28P01" ->
+          "Check the user and the password, which comes from --db, PGPASSWORD or ~/.pgpass.";
+      case "3D000" -> "Create the database, or name another with --db or PGDATABASE.";
+      case "53300", "57P03" -> "Try again later.";
+      default ->
+          e.getCause() instanceof IOException cause && !(cause instanceof SSLException)
+              ? "Name the server with --db or the PG* variables."
+              : "";
+    };
   }
 
   static Server open(ServerFlags flags, Interruption interruption) {

@@ -17,6 +17,7 @@ final class Summary {
   /** A shorter load is mostly start-up, and no flag would help it. */
   private static final Duration WORTH_ADVICE = Duration.ofMillis(500);
 
+  private static final long WORTH_ADVICE_BYTES = 8 << 20;
   private static final int CAUSES_SHOWN = 5;
 
   private final LoadReport report;
@@ -71,7 +72,7 @@ final class Summary {
               + ".");
     }
     terminal.note("Plan: " + plan.reason() + ".");
-    if (lengthy || verbose) {
+    if ((lengthy && hasLimit(report)) || verbose) {
       terminal.note(advice(report));
     }
     if (verbose) {
@@ -101,33 +102,49 @@ final class Summary {
     return Units.number((double) count) + " " + what;
   }
 
+  /** A small load that takes long has waited for a lock, a script or its input. */
+  private static boolean hasLimit(LoadReport report) {
+    return report.traffic().bytes() >= WORTH_ADVICE_BYTES
+        || report.timing().limit() == Timing.Limit.MAX_RATE;
+  }
+
   static String advice(LoadReport report) {
+    if (!hasLimit(report)) {
+      return "The load was too small for any flag to speed it up.";
+    }
     Optional<LoadPlan> plan = report.plan();
     boolean single = plan.map(LoadPlan::connections).orElse(1) == 1;
     boolean mostlyText = report.traffic().textBatches() > report.traffic().binaryBatches();
+    boolean hasIdleCores =
+        plan.map(one -> one.batching().workers()).orElse(0)
+            < Runtime.getRuntime().availableProcessors();
     return switch (report.timing().limit()) {
       case MAX_RATE -> "Limited by --max-rate.";
       case READING ->
           "Limited by reading the input: an uncompressed or zstd text file on a faster disk would help, and no flag will.";
       case CONVERTING ->
-          "Limited by converting: more --workers would help, if this machine has idle cores.";
+          "Limited by converting"
+              + (single || !hasIdleCores ? "." : ": more --workers would help.");
       case SERVER ->
           "Limited by the server"
               + (mostlyText ? ", which parsed most batches as text" : "")
               + (single
-                  ? ": on one connection, more --workers would not help."
+                  ? ": the plan allows only one connection."
                   : ": more --workers would help, if it has idle cores.");
     };
   }
 
+  static String flow(Batching batching) {
+    return "Flow: --workers %s --batch-size %s --batch-bytes %s --queue-limit %s"
+        .formatted(
+            batching.workers(), batching.batchSize(), batching.batchBytes(), batching.queueLimit());
+  }
+
   private void printDetails(Batching batching, Timing timing) {
     terminal.note(
-        "Flow: --workers %s --batch-size %s --batch-bytes %s --queue-limit %s; %s binary and %s text batches."
+        "%s; %s binary and %s text batches."
             .formatted(
-                Integer.toString(batching.workers()),
-                Integer.toString(batching.batchSize()),
-                Integer.toString(batching.batchBytes()),
-                Integer.toString(batching.queueLimit()),
+                flow(batching),
                 Units.number((double) report.traffic().binaryBatches()),
                 Units.number((double) report.traffic().textBatches())));
     terminal.note(

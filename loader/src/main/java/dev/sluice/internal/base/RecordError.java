@@ -2,6 +2,7 @@ package dev.sluice.internal.base;
 
 import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
+import org.jspecify.annotations.Nullable;
 
 /** What is wrong with one record. It has no stack trace, since bad rows can come by the million. */
 public final class RecordError extends RuntimeException {
@@ -14,9 +15,16 @@ public final class RecordError extends RuntimeException {
   private final String column;
   private final String message;
   private final Message wayOut;
+  private final @Nullable String value;
 
   public RecordError(String sqlState, String column, String message, CharSequence wayOut) {
+    this(sqlState, column, message, wayOut, null);
+  }
+
+  private RecordError(
+      String sqlState, String column, String message, CharSequence wayOut, @Nullable String value) {
     super(message, null, false, false);
+    this.value = value;
     this.sqlState = sqlState;
     this.column = column;
     this.message = message;
@@ -28,7 +36,22 @@ public final class RecordError extends RuntimeException {
   }
 
   public RecordError in(String column) {
-    return new RecordError(sqlState, column, message, wayOut);
+    return new RecordError(sqlState, column, message, wayOut, value);
+  }
+
+  /** Returns it with the value at fault, as it was written. */
+  public RecordError about(String written) {
+    return new RecordError(sqlState, column, message, wayOut, written);
+  }
+
+  public @Nullable String value() {
+    return value;
+  }
+
+  /** Says whether both are faults of one kind in one column. */
+  public boolean isLike(RecordError other) {
+    return column.equals(other.column)
+        && (sqlState.equals(other.sqlState) || (value != null && other.value != null));
   }
 
   public Reject at(String file, long line) {

@@ -101,6 +101,11 @@ public final class FileRecords implements Records, RejectFormat {
   }
 
   @Override
+  public @Nullable List<String> nullMarkers(int input) {
+    return records.nullMarkers(input);
+  }
+
+  @Override
   public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
     return choose().design(settings, hasVectors, pass);
   }

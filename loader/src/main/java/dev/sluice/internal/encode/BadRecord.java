@@ -10,4 +10,18 @@ import dev.sluice.report.Reject;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too common to copy.
 public record BadRecord(
-    int document, long ordinal, byte[] original, Reject reject, CharSequence wayOut) {}
+    int document,
+    long ordinal,
+    byte[] original,
+    Reject reject,
+    CharSequence wayOut,
+    Symptoms symptoms) {
+  public BadRecord(
+      int document, long ordinal, byte[] original, Reject reject, CharSequence wayOut) {
+    this(document, ordinal, original, reject, wayOut, Symptoms.NONE);
+  }
+
+  public BadRecord with(Symptoms found) {
+    return new BadRecord(document, ordinal, original, reject, wayOut, found);
+  }
+}

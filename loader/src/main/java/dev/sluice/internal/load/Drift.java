@@ -10,8 +10,11 @@ import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TimeSettings;
 import dev.sluice.internal.mapping.ColumnMatcher;
+import dev.sluice.internal.mapping.Companions;
 import dev.sluice.internal.mapping.Names;
+import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.TableSettings;
+import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.table.NewTable;
 import dev.sluice.internal.table.TargetTable;
@@ -87,6 +90,7 @@ record Drift(Job job, TargetTable target) {
               + Words.shortened(extra.stream().map(Words::quoted).collect(joining(", ")), 1000)
               + ".");
     }
+    reviewNamedFields(bound, inputs);
     Set<Set<String>> seen = new HashSet<>();
     for (BoundRecords.Provided input : inputs) {
       // A JSON key may first show up in any record, and --columns names just those that are meant.
@@ -103,6 +107,35 @@ record Drift(Job job, TargetTable target) {
       } else if (!missing.isEmpty()) {
         job.notice(
             input.input() + " has no field for " + missing + ", so new rows get NULL there.");
+      }
+    }
+  }
+
+  /** A field that a setting names may be in only some of a feed's files, so that is no fault. */
+  private void reviewNamedFields(BoundRecords bound, List<BoundRecords.Provided> inputs) {
+    TableSettings settings = job.table;
+    for (String name : settings.types.keySet()) {
+      List<String> read =
+          bound.slots().stream()
+              .filter(slot -> slot.column() == null)
+              .map(SentField::name)
+              .toList();
+      Compatibility.refuse(
+          !settings.create
+              && settings.extraFields != ExtraFields.ADD
+              && ColumnMatcher.find(read, name) == null,
+          Message.of(
+              "--type %s would have no effect. It is for a column that --create makes or --set computes, or for a field that has no column.",
+              name));
+    }
+    if (inputs.size() < job.records.names().size()
+        || inputs.stream().anyMatch(BoundRecords.Provided::sparse)
+        || !settings.companions.equals(Companions.NONE)) {
+      return;
+    }
+    for (String field : settings.map.keySet()) {
+      if (!bound.matcher().hasMet(field)) {
+        job.notice(Message.of("The input has no field %s for --map.", Words.quoted(field)));
       }
     }
   }

@@ -31,6 +31,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -117,9 +118,7 @@ final class EncodingStep {
 
     /** Returns the bad records found so far, each with its values for these columns. */
     List<SparedKeys.Spared> valuesOfBadRecords(List<String> columns) {
-      Map<Integer, RecordError> all = new TreeMap<>(encoder.faults());
-      all.putAll(refused);
-      return all.entrySet().stream()
+      return allFaults().entrySet().stream()
           .map(one ->
               new SparedKeys.Spared(
                   encoder.badRecord(one.getKey(), one.getValue()).reject(),
@@ -142,6 +141,7 @@ final class EncodingStep {
     /** Writes around the bad rows, stopping at the first for which there is no room. */
     Written writeAroundBadRows(Lane lane, long room) {
       List<BadRecord> rejects = new ArrayList<>();
+      refused.clear();
       Counts counts =
           SavepointBisector.write(
               lane.session(),
@@ -151,7 +151,36 @@ final class EncodingStep {
                   rejects.add(explain(row, error, lane.session())) && rejects.size() <= room);
       rejects.addAll(bad);
       rejects.sort(Comparator.comparingLong(BadRecord::ordinal));
+      if (rejects.size() > room) {
+        rejects.set((int) room, examine((int) room, lane));
+      }
       return new Written(counts.plus(unsent(rejects)), rejects);
+    }
+
+    private SortedMap<Integer, RecordError> allFaults() {
+      SortedMap<Integer, RecordError> all = new TreeMap<>(encoder.faults());
+      all.putAll(refused);
+      return all;
+    }
+
+    /** Learns more of the bad record at this index, which is about to stop the load. */
+    private BadRecord examine(int index, Lane lane) {
+      Map.Entry<Integer, RecordError> culprit = List.copyOf(allFaults().entrySet()).get(index);
+      int record = culprit.getKey();
+      RecordError fault = culprit.getValue();
+      boolean byTable = refused.containsKey(record) && fault.value() == null;
+      BadRecord found = encoder.badRecord(record, fault);
+      if (byTable) {
+        String state = found.reject().sqlState();
+        found =
+            FailingSql.find(attempt, lane.session(), payload, record, state)
+                .map(sql -> encoder.badRecord(record, sql.blame(fault, state)))
+                .orElse(found);
+      }
+      var first = new FirstRows(attempt, batch, lane);
+      return !lenient && first.include(record)
+          ? found.with(first.compareWith(record, fault, byTable).orElse(found.symptoms()))
+          : found;
     }
 
     /**

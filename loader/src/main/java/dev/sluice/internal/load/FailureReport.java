@@ -7,6 +7,7 @@ import dev.sluice.internal.control.Cancellation;
 import dev.sluice.internal.control.Meters;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Sessions;
+import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.options.Advice;
 import dev.sluice.options.Wording;
 import dev.sluice.report.CommitStatus;
@@ -63,7 +64,9 @@ public record FailureReport(
     if (located != null && !located.equals(culprit)) {
       failure = new Failure(located, failure.wayOut());
     }
-    return exception(failure, thrown, outcome, job.run.wording);
+    Message wayOut =
+        failure.wayOut().limitedTo(setting -> Compatibility.allows(setting, job.table, job.run));
+    return exception(failure, wayOut, thrown, outcome, job.run.wording);
   }
 
   /**
@@ -109,13 +112,18 @@ public record FailureReport(
 
   private static LoadException exception(
       Failure failure, Throwable thrown, Outcome outcome, Wording wording) {
+    return exception(failure, failure.wayOut(), thrown, outcome, wording);
+  }
+
+  private static LoadException exception(
+      Failure failure, Message wayOut, Throwable thrown, Outcome outcome, Wording wording) {
     Throwable cause = PublicCauses.of(thrown);
     return new LoadException(
         new FailureReport(
             failure.kind(),
             failure.problem(),
             outcome.words(),
-            failure.wayOut().limitedTo(wording::offers),
+            wayOut.limitedTo(wording::offers),
             stateOf(failure, cause),
             outcome.status(),
             outcome.resumes(),

@@ -191,6 +191,7 @@ public final class LoadRun implements AutoCloseable {
       Attempt attempt = preparation.prepare();
       plan = attempt.prepared().summary();
       job.rejects.resume(attempt.journal(), job.log);
+      job.rejects.tally().takeAdviceFrom(new BadRowAdvice(attempt));
       return new Outcome(attempt, drive(attempt, suspects, ending));
     } finally {
       TableName hidden = preparation.hidden();

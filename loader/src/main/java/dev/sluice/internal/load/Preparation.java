@@ -90,8 +90,7 @@ final class Preparation {
     BoundRecords bound = job.records.bind(target, time);
     new Drift(job, target).review(bound);
     if (!bound.transform().isEmpty()) {
-      UserSql.run(
-          Message.of("--where or --set"), () -> TransformCheck.run(lead, target.info(), bound));
+      TransformCheck.run(lead, target.info(), bound);
     }
     target.requireZone(lead, time, bound.certain(), bound.transform());
     PreparedLoad prepared = new LoadAssembly(job, lead, target, bound).assemble(facts, time);

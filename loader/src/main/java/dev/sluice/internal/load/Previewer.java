@@ -2,10 +2,15 @@ package dev.sluice.internal.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.control.Cancellation;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Scripts;
+import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.Sql;
+import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.reject.RejectTally;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchEncoder;
 import dev.sluice.internal.source.BatchReader;
@@ -76,7 +81,14 @@ final class Previewer {
     BatchEncoder encoder = attempt.prepared().encoders().take();
     encoder.encodeLeniently(
         batch, doubts -> screen.judge(doubts, use -> use.accept(attempt.lead())), true);
-    attempt.job().rejects.tally().requireRoom(encoder.badRecords());
+    List<BadRecord> bad = encoder.badRecords();
+    if (!bad.isEmpty()) {
+      List<RecordError> faults = List.copyOf(encoder.faults().values());
+      bad.set(0, bad.getFirst().with(FirstRows.among(faults, batch.size() - encoder.blank())));
+    }
+    RejectTally tally = attempt.job().rejects.tally();
+    tally.takeAdviceFrom(new BadRowAdvice(attempt));
+    tally.requireRoom(bad);
     Payload payload = encoder.payload();
     payload.forEachRun(
         0,
@@ -100,12 +112,31 @@ final class Previewer {
                         column.type().names().base(),
                         Sql.name(column.name())))
             .collect(joining(", "));
-    return new ColumnArrays()
-        .run(
-            attempt.lead(),
-            sql,
-            rows,
-            "SELECT " + list + sql.source() + " LIMIT " + ROWS,
-            statement -> Scripts.read(statement.executeQuery()));
+    String query = "SELECT " + list + sql.source() + " LIMIT " + ROWS;
+    Session lead = attempt.lead();
+    List<ResultTable> shown = new ArrayList<>();
+    DbError error =
+        lead.attempt(
+            DbError::isAboutARow,
+            () ->
+                shown.add(
+                    new ColumnArrays()
+                        .run(
+                            lead,
+                            sql,
+                            rows,
+                            query,
+                            statement -> Scripts.read(statement.executeQuery()))));
+    if (error != null) {
+      throw FailingSql.find(
+              lead,
+              attempt.table(),
+              attempt.prepared().destination(),
+              rows,
+              error.verdict().state())
+          .map(failing -> UserSql.failure(failing.flag(), error))
+          .orElse(error);
+    }
+    return shown.getFirst();
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
@@ -45,17 +46,33 @@ final class TransformCheck {
       }
       first = first == null ? error : first;
     }
-    throw requireNonNull(first);
+    bound.readAsText(Set.of());
+    DbError error = requireNonNull(first);
+    Message flag =
+        FailingSql.find(
+                session, table, destination(table, bound), noRows(bound), error.verdict().state())
+            .map(FailingSql::flag)
+            .orElse(Message.of("--set"));
+    throw UserSql.failure(flag, error);
   }
 
   private static void explain(Session session, TableInfo table, BoundRecords bound) {
-    var destination =
-        new Destination(
-            table.sql(),
-            new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null, Lineage.NONE),
-            bound.transform(),
-            CopyFilter.NONE,
-            false);
+    ColumnArrays.Rows rows = noRows(bound);
+    var sql = new InsertSql(destination(table, bound), rows.shape(), false);
+    new ColumnArrays()
+        .run(session, sql, rows, "EXPLAIN " + sql.insert(), PreparedStatement::execute);
+  }
+
+  private static Destination destination(TableInfo table, BoundRecords bound) {
+    return new Destination(
+        table.sql(),
+        new WireFormat(Method.INSERT, ZoneOffsets.NONE, true, null, Lineage.NONE),
+        bound.transform(),
+        CopyFilter.NONE,
+        false);
+  }
+
+  private static ColumnArrays.Rows noRows(BoundRecords bound) {
     var shape =
         new RowShape(
             Stream.concat(
@@ -63,13 +80,6 @@ final class TransformCheck {
                     new Lineage(bound.transform().places()).slots().stream())
                 .toList(),
             Set.of());
-    var sql = new InsertSql(destination, shape, false);
-    new ColumnArrays()
-        .run(
-            session,
-            sql,
-            new ColumnArrays.Rows(new Payload(0), shape, 0, 0),
-            "EXPLAIN " + sql.insert(),
-            PreparedStatement::execute);
+    return new ColumnArrays.Rows(new Payload(0), shape, 0, 0);
   }
 }

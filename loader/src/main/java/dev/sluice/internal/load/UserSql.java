@@ -17,14 +17,17 @@ public final class UserSql {
         () -> Scripts.statements(script).forEach(sql -> Scripts.run(session, sql, _ -> {})));
   }
 
+  static RuntimeException failure(Message flag, DbError e) {
+    return e.isConnectionLoss() || e.isLockConflict()
+        ? e
+        : new Failure(FailureKind.SERVER, Message.of("%s failed: %s", flag, e.describe()), "", e);
+  }
+
   static void run(Message flag, Runnable work) {
     try {
       work.run();
     } catch (DbError e) {
-      if (e.isConnectionLoss() || e.isLockConflict()) {
-        throw e;
-      }
-      throw new Failure(FailureKind.SERVER, Message.of("%s failed: %s", flag, e.describe()), "", e);
+      throw failure(flag, e);
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.internal.mapping;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
 
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
@@ -13,16 +15,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the column that a field's name means. */
 public final class ColumnMatcher {
   private static final int MOST_NOTED = 2000;
+  private static final int MOST_LISTED = 20;
 
   private final Set<String> passedOver = Collections.synchronizedSet(new LinkedHashSet<>());
   private final TableInfo table;
@@ -30,11 +36,15 @@ public final class ColumnMatcher {
   private final boolean strict;
   private final Map<String, Column> exact = new HashMap<>();
   private final Map<String, List<Column>> loose = new HashMap<>();
+  private final Map<String, String> fields = new ConcurrentHashMap<>();
+  private final Set<String> met = ConcurrentHashMap.newKeySet();
+  private volatile List<String> ignored;
 
   public ColumnMatcher(TableInfo table, TableSettings settings, boolean strict) {
     this.table = table;
     this.settings = settings;
     this.strict = strict;
+    ignored = ignoredAmong(List.of(), settings);
     for (Column column : table.columns()) {
       exact.put(column.name(), column);
       loose.computeIfAbsent(Names.loose(column.name()), name -> new ArrayList<>()).add(column);
@@ -61,13 +71,53 @@ public final class ColumnMatcher {
         : "this role may not insert into the column " + column.name() + ".";
   }
 
+  /** Says whether a name in the map has been some field's. */
+  public boolean hasMet(String mapped) {
+    return met.contains(mapped);
+  }
+
+  public boolean isStrict() {
+    return strict;
+  }
+
   public boolean isIgnored(String field) {
-    return findField(settings.ignore, field) != null;
+    return findField(ignored, field) != null;
+  }
+
+  /** Takes note of an input's fields, before they are matched. */
+  public void meet(List<String> names) {
+    ignored = ignoredAmong(names, settings);
+  }
+
+  /**
+   * Returns the names that are left out. "a,b" is a list, unless it is one of the fields. With a
+   * space after the comma it is always one name, as in "City, State".
+   */
+  public static List<String> ignoredAmong(Collection<String> fields, TableSettings settings) {
+    return settings.ignore.stream()
+        .flatMap(name ->
+            !name.contains(",") || name.contains(", ") || findField(fields, name) != null
+                ? Stream.of(name)
+                : Stream.concat(
+                    Stream.of(name), Stream.of(name.split(",", -1)).filter(not(String::isEmpty))))
+        .toList();
+  }
+
+  /** Notes which field a column gets, so that advice can name it. */
+  void bind(String field, Column column) {
+    fields.put(column.name(), field);
+  }
+
+  public String fieldOf(Column column) {
+    return fields.getOrDefault(column.name(), column.name());
   }
 
   /** Returns the field's column by --map or by name, or null. */
   public @Nullable Column of(String field) {
     String mapped = findField(settings.map.keySet(), field);
+    if (mapped != null) {
+      met.add(mapped);
+    }
     return mapped != null
         ? named(requireNonNull(settings.map.get(mapped)), Message.of("--map"))
         : byName(field, strict);
@@ -135,6 +185,50 @@ public final class ColumnMatcher {
   /** Returns the fields that were left out so far for lack of a column. */
   public List<String> passedOver() {
     return List.copyOf(passedOver);
+  }
+
+  /** Returns the fault of fields or keys that have no column. */
+  public RecordError unmatched(String kind, List<String> names) {
+    if (names.size() == 1) {
+      return unmatched(kind, names.getFirst());
+    }
+    List<String> columns =
+        table.loadable().stream().map(Column::name).filter(not(fields::containsKey)).toList();
+    List<Message> maps = new ArrayList<>();
+    List<String> rest = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (String name : names) {
+      Names.nearest(name, columns)
+          .filter(taken::add)
+          .ifPresentOrElse(
+              column -> maps.add(Message.of("--map %s=%s", name, column)), () -> rest.add(name));
+    }
+    return new RecordError(
+        "42703",
+        "",
+        "the %ss %s match no column of %s."
+            .formatted(
+                kind,
+                Words.shortened(
+                    names.stream().map(Words::quoted).collect(joining(", ")), MOST_NOTED),
+                table.name()),
+        maps.isEmpty()
+            ? Message.of(
+                "Use --map FIELD=COLUMN to load one, or %s to leave them out", leavingOut(names))
+            : Message.of(
+                "Use %s if those are the columns meant, or %s to leave them all out",
+                Message.join(" ", List.of(Message.join(" ", maps), leavingOut(rest))),
+                leavingOut(names)));
+  }
+
+  private static Message leavingOut(List<String> names) {
+    if (names.size() > MOST_LISTED) {
+      return Message.of("--extra-fields ignore");
+    }
+    return names.size() > 1
+            && names.stream().noneMatch(name -> name.contains(",") || name.startsWith(" "))
+        ? Message.of("--ignore %s", String.join(",", names))
+        : Message.join(" ", names.stream().map(name -> Message.of("--ignore %s", name)).toList());
   }
 
   /** Returns the fault of a field or key that has no column. */

@@ -37,10 +37,13 @@ public record FieldBinder(
   /**
    * Binds {@code width} fields, of which the first have these names.
    *
-   * @param unmatched gives the fault of the field at an index, which has no column
+   * @param unmatched gives the fault of the field at an index, if it is the only one that has no
+   *     column, or if none has one
    * @throws RecordError if they do not fit the table
    */
   public Bound bind(List<String> names, int width, IntFunction<RecordError> unmatched) {
+    matcher.meet(names);
+    List<Integer> unknown = new ArrayList<>();
     List<String> created = Names.distinct(names);
     Map<String, SentField> slots = new LinkedHashMap<>();
     List<Integer> unnamed = new ArrayList<>();
@@ -72,13 +75,19 @@ public record FieldBinder(
       } else if (column == null && name.isBlank() && !ignored && !matcher.passesOver(name)) {
         unnamed.add(field);
       } else if (column == null && !ignored && inSql == null && !matcher.passesOver(name)) {
-        throw unmatched.apply(field);
+        unknown.add(field);
+      } else if (column != null) {
+        matcher.bind(name, column);
       }
       if (inSql != null && (column == null || table.column(inSql).isEmpty())) {
         slots.putIfAbsent(inSql, forSql(inSql, field));
       }
     }
-    if (slots.isEmpty()) {
+    if (!unknown.isEmpty()) {
+      throw unknown.size() == 1 || slots.isEmpty()
+          ? unmatched.apply(unknown.getFirst())
+          : matcher.unmatched("field", unknown.stream().map(names::get).toList());
+    } else if (slots.isEmpty()) {
       throw RecordError.malformed("no field is left to load.", "");
     }
     return new Bound(List.copyOf(slots.values()), unnamed);

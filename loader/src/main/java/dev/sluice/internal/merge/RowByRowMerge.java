@@ -212,7 +212,9 @@ final class RowByRowMerge {
         row.getLong("ordinal"),
         row.getBytes("original"),
         reject,
-        merge.key() == null ? fault.wayOut() : "");
+        merge.key() != null && reject.sqlState().equals(DbError.UNIQUE_VIOLATION)
+            ? ""
+            : fault.wayOut());
   }
 
   private static DbError.Verdict verdict(ResultSet row) throws SQLException {

@@ -46,9 +46,10 @@ public final class RecordTable {
       TableSettings settings) {
     Map<String, String> types = new LinkedHashMap<>();
     Map<String, String> map = new HashMap<>(settings.map);
+    List<String> ignored = ColumnMatcher.ignoredAmong(names, settings);
     for (int index = 0; index < names.size(); index++) {
       String name = names.get(index);
-      if (ColumnMatcher.findField(settings.ignore, name) == null) {
+      if (ColumnMatcher.findField(ignored, name) == null) {
         String mapped = ColumnMatcher.findField(settings.map.keySet(), name);
         String column =
             mapped != null ? requireNonNull(settings.map.get(mapped)) : columns.get(index);

@@ -1,8 +1,10 @@
 package dev.sluice.internal.plan;
 
 import dev.sluice.internal.base.Message;
+import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableName;
 import dev.sluice.internal.db.Scripts;
+import dev.sluice.internal.mapping.Companions;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Defer;
@@ -67,6 +69,11 @@ public final class Compatibility {
             && table.extraFields != ExtraFields.ADD
             && !table.transforms(),
         Message.of("--type needs --create, or a --set or --where that reads the field."));
+    for (String field : table.map.keySet()) {
+      refuse(
+          table.ignore.contains(field),
+          Message.of("--map and --ignore both name %s.", Words.quoted(field)));
+    }
     refuse(
         run.rejects != null && !run.isLenient(),
         Message.of(
@@ -76,7 +83,8 @@ public final class Compatibility {
         Message.of("--before runs inside the load's transaction, so it cannot begin or end one."));
   }
 
-  private static void checkSet(TableSettings table, RunSettings run) {
+  /** Returns the settings that a schema's load does not take, and whether each is given. */
+  private static Map<Setting, Boolean> forOneTable(TableSettings table, RunSettings run) {
     Map<Setting, Boolean> given = new EnumMap<>(Setting.class);
     given.put(Setting.COLUMNS, !table.columns.isEmpty());
     given.put(Setting.MAP, !table.map.isEmpty());
@@ -90,9 +98,22 @@ public final class Compatibility {
     given.put(Setting.LOAD_ID, run.loadId != null);
     given.put(Setting.NEW_FILES, run.newFiles != null);
     given.put(Setting.RESTART, run.restart);
-    given.forEach((setting, isGiven) ->
-        refuse(
-            isGiven, Message.of("%s is for one table, so it cannot go with --schema.", setting)));
+    return given;
+  }
+
+  /** Says whether advice may name a setting, or the load would then be refused. */
+  public static boolean allows(Setting setting, TableSettings table, RunSettings run) {
+    boolean amongOthers = !table.companions.equals(Companions.NONE);
+    return !(amongOthers && forOneTable(table, run).containsKey(setting))
+        && !(setting == Setting.WHERE && table.mode == Mode.SYNC);
+  }
+
+  private static void checkSet(TableSettings table, RunSettings run) {
+    forOneTable(table, run)
+        .forEach((setting, isGiven) ->
+            refuse(
+                isGiven,
+                Message.of("%s is for one table, so it cannot go with --schema.", setting)));
     refuse(
         run.commit == Commit.BATCH,
         Message.of("--schema is one transaction, so it cannot go with --commit batch."));

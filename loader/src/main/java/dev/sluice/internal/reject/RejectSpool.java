@@ -6,6 +6,7 @@ import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.Spool;
 import dev.sluice.internal.encode.BadRecord;
+import dev.sluice.internal.encode.Symptoms;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.report.Reject;
 import java.io.BufferedInputStream;
@@ -64,6 +65,8 @@ public final class RejectSpool implements Closeable {
               wayOut.template()));
       out.writeInt(wayOut.values().size());
       writeTexts(out, wayOut.values());
+      out.writeInt(record.symptoms().values().size());
+      writeTexts(out, record.symptoms().values());
       count++;
     } catch (IOException e) {
       throw failure(e);
@@ -163,19 +166,19 @@ public final class RejectSpool implements Closeable {
             ordinal,
             original,
             new Reports.Reject(text(), line, text(), text(), text(), text(), Optional.empty()),
-            message());
+            new Message(text(), texts()),
+            new Symptoms(texts(), 0, 0));
       } catch (IOException e) {
         throw failure(e);
       }
     }
 
-    private Message message() throws IOException {
-      String template = text();
+    private List<String> texts() throws IOException {
       List<String> values = new ArrayList<>();
       for (int more = in.readInt(); more > 0; more--) {
         values.add(text());
       }
-      return new Message(template, values);
+      return values;
     }
 
     private String text() throws IOException {

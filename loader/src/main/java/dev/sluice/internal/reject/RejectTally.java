@@ -26,6 +26,22 @@ public final class RejectTally {
   private final Map<Cause, Long> causes = new LinkedHashMap<>();
   private final List<Reject> examples = new ArrayList<>();
   private volatile long count;
+  private volatile Advisor advisor =
+      record -> new Remedy(Message.of(""), Message.from(record.wayOut()), true);
+
+  /** Says what to do about the record that stops a load. */
+  public interface Advisor {
+    Remedy remedyFor(BadRecord record);
+  }
+
+  /**
+   * Either text may be empty.
+   *
+   * @param finding a sentence on the other rows
+   * @param wayOut the start of a sentence
+   * @param maySetAside whether setting such rows aside is likely to leave any
+   */
+  public record Remedy(Message finding, Message wayOut, boolean maySetAside) {}
 
   private record Cause(String column, String state) {
     @Override
@@ -51,6 +67,10 @@ public final class RejectTally {
     this.complete = complete;
     this.limit = limit;
     this.earlier = earlier;
+  }
+
+  public void takeAdviceFrom(Advisor better) {
+    advisor = better;
   }
 
   public long count() {
@@ -91,18 +111,20 @@ public final class RejectTally {
   }
 
   private Failure tooMany(BadRecord record) {
-    Message own = Message.from(record.wayOut());
-    if (limit > 0) {
-      Message passed = Message.of("That is one bad row more than {--max-errors %s} allows.", limit);
-      return new Failure(complete.apply(record.reject()), Message.join(" ", List.of(passed, own)));
-    }
+    Remedy remedy = advisor.remedyFor(record);
+    Message own = remedy.wayOut();
     Message aside = Message.of("--max-errors N to set such rows aside.");
-    return new Failure(
-        complete.apply(record.reject()),
-        own.isEmpty()
-            ? Message.of("Use %s", aside)
-            : Message.join(
-                own.template().startsWith("Use") ? ", or " : ", or use ", List.of(own, aside)));
+    Message first = remedy.finding();
+    if (limit > 0) {
+      first = Message.of("That is one bad row more than {--max-errors %s} allows.", limit);
+    } else if (remedy.maySetAside()) {
+      own =
+          own.isEmpty()
+              ? Message.of("Use %s", aside)
+              : Message.join(
+                  own.template().startsWith("Use") ? ", or " : ", or use ", List.of(own, aside));
+    }
+    return new Failure(complete.apply(record.reject()), Message.join(" ", List.of(first, own)));
   }
 
   public synchronized Rejects summary(List<Path> files, UnaryOperator<Reject> locate) {

@@ -3,6 +3,7 @@ package dev.sluice.internal.source;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.encode.BadRecord;
 import dev.sluice.internal.encode.Payload;
+import dev.sluice.internal.encode.Symptoms;
 import dev.sluice.internal.encode.UncheckedValue;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -111,7 +112,13 @@ public final class BatchEncoder {
    * @param doubtsAll whether to ask also about the types that no encoder checks
    */
   public void encodeLeniently(RecordBatch batch, Judge judge, boolean doubtsAll) {
+    encodeLeniently(batch, batch.size(), judge, doubtsAll);
+  }
+
+  /** As above, for only the first {@code count} records. */
+  public void encodeLeniently(RecordBatch batch, int count, Judge judge, boolean doubtsAll) {
     open(batch);
+    size = count;
     boolean asksAll = doubtsAll && records.hasUnjudgedTypes();
     List<UncheckedValue> doubts = new ArrayList<>();
     var held = new BitSet();
@@ -193,7 +200,9 @@ public final class BatchEncoder {
   }
 
   public BadRecord badRecord(int record, RecordError fault) {
-    return records.badRecord(record, fault);
+    BadRecord found = records.badRecord(record, fault);
+    String value = fault.value();
+    return value == null ? found : found.with(new Symptoms(List.of(value), 0, 0));
   }
 
   /** Looks for the value that made the server refuse a record, since its error may not name it. */

@@ -38,6 +38,11 @@ public interface Records extends AutoCloseable {
   /** Returns the order of day, month and year, if the user gave one. */
   @Nullable String dateOrder();
 
+  /** Returns the spellings of NULL that hold for an input, or null if it can be given none. */
+  default @Nullable List<String> nullMarkers(int input) {
+    return null;
+  }
+
   RejectFormat rejectFormat();
 
   /** Returns a table that holds every record. Later calls return the same. */

@@ -117,6 +117,21 @@ public final class TextRecords implements Records {
   }
 
   @Override
+  public @Nullable List<String> nullMarkers(int input) {
+    InputKind kind = kindOf(documents.get(input));
+    if (!kind.takes(Setting.NULLS)) {
+      return null;
+    }
+    return !read.nulls.isEmpty()
+        ? read.nulls
+        : switch (kind) {
+          case CSV -> List.of("");
+          case TEXT -> List.of("\\N");
+          default -> List.of();
+        };
+  }
+
+  @Override
   public RejectFormat rejectFormat() {
     return rejects;
   }

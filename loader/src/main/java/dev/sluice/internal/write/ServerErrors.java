@@ -6,16 +6,13 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.encode.UncheckedValue;
-import java.util.regex.Pattern;
 
 /** Words the server's verdicts for the user. */
 public final class ServerErrors {
   private static final int LONGEST_DETAIL = 300;
 
-  /** Ways to say "no value". Any other word is more likely a totals row, or a mistake. */
-  private static final Pattern NOTHING =
-      Pattern.compile(
-          "(?i)[\\p{Punct}\\p{Pd}\\s]*(n[./]?[ad]?|nul+|none|nil|nat|nan|unknown|missing|undefined)?[\\p{Punct}\\s]*|#[a-z/0]+[!?]|0000-00-00[ 0:]*");
+  public static final Message NO_PARTITION =
+      Message.of("Create the partition, or use --where SQL to leave its rows out");
 
   private ServerErrors() {}
 
@@ -35,16 +32,13 @@ public final class ServerErrors {
     String value = Words.quoted(doubt.written());
     String type = doubt.slot().type().names().declared();
     boolean unreadable = state.matches("22P02|2200[78]|42601");
+    // The server quotes what it was sent, which may be a respelling.
+    String said = message.replace('"' + doubt.sent() + '"', value);
     String what =
         unreadable
             ? value + " is not a valid " + type + "."
-            : value + " does not fit: " + Words.sentence(Words.shortened(message, LONGEST_DETAIL));
-    boolean couldMeanNull = unreadable && NOTHING.matcher(doubt.written()).matches();
-    return new RecordError(
-        state,
-        doubt.slot().name(),
-        what,
-        couldMeanNull ? Message.of("Use --null %s to store it as NULL", doubt.written()) : "");
+            : value + " does not fit: " + Words.sentence(Words.shortened(said, LONGEST_DETAIL));
+    return new RecordError(state, doubt.slot().name(), what, "").about(doubt.written());
   }
 
   /** Returns the fault of a row that the table refused. */
@@ -58,12 +52,16 @@ public final class ServerErrors {
     String message =
         Words.sentence(Words.shortened(verdict.message(), LONGEST_DETAIL)) + verdict.explanation();
     boolean duplicate = verdict.state().equals(DbError.UNIQUE_VIOLATION);
+    boolean unplaced =
+        verdict.state().equals("23514")
+            && verdict.constraint().isEmpty()
+            && table.is(TableInfo.Trait.PARTITIONED);
     return new RecordError(
         verdict.state(),
         column,
         message,
         duplicate
             ? Message.of("Use --mode upsert or --mode skip-existing if keys may repeat")
-            : "");
+            : unplaced ? NO_PARTITION : "");
   }
 }
