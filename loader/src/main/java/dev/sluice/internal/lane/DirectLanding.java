@@ -3,6 +3,7 @@ package dev.sluice.internal.lane;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.report.Counts;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Rows go straight to the table. What was deferred is done after them. */
@@ -13,8 +14,13 @@ public record DirectLanding(Deferral deferral, Consumer<String> phase) implement
   }
 
   @Override
+  public List<String> keyColumns() {
+    return deferral.keyColumns();
+  }
+
+  @Override
   public Counts finish(Lane lane, Counts sent, long room, LateRejects late) {
-    deferral.finish(lane.session(), phase);
+    deferral.finish(lane.session(), lane.keys().ifStored(sent.loaded()), phase);
     return sent;
   }
 }

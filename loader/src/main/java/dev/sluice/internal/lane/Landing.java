@@ -22,6 +22,11 @@ public interface Landing {
     return List.of();
   }
 
+  /** Returns the columns whose distinct values {@link #finish} would like to know. */
+  default List<String> keyColumns() {
+    return List.of();
+  }
+
   /** Takes note of records that are not sent. */
   default void setAside(Session session, List<SparedKeys.Spared> records) {}
 

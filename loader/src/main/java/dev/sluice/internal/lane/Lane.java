@@ -5,6 +5,7 @@ import dev.sluice.internal.encode.Payload;
 import dev.sluice.internal.ledger.SpanSet;
 import dev.sluice.internal.merge.Share;
 import dev.sluice.internal.source.RecordBatch;
+import dev.sluice.internal.table.SentKeys;
 import dev.sluice.internal.table.SequenceCatchUp;
 import dev.sluice.internal.write.RowWriter;
 import dev.sluice.report.Counts;
@@ -23,6 +24,7 @@ public final class Lane {
   private final CopyLengths lengths;
   private final SpanSet spans;
   private final SequenceCatchUp sequences;
+  private final SentKeys keys;
   private Counts counts = Counts.NONE;
   private Share share = Share.WHOLE;
   private volatile long firstUnconfirmed = Long.MAX_VALUE;
@@ -36,7 +38,9 @@ public final class Lane {
       RowWriter writer,
       CopyLengths lengths,
       SpanSet spans,
-      SequenceCatchUp sequences) {
+      SequenceCatchUp sequences,
+      SentKeys keys) {
+    this.keys = keys;
     this.sequences = sequences;
     this.session = session;
     this.writer = writer;
@@ -51,7 +55,12 @@ public final class Lane {
   /** Returns the writer, which is about to be given these rows. */
   public RowWriter writerFor(Payload rows) {
     sequences.sent(session, rows);
+    keys.add(rows);
     return writer;
+  }
+
+  SentKeys keys() {
+    return keys;
   }
 
   /** Undoes the transaction, and leaves none open. */

@@ -7,6 +7,7 @@ import dev.sluice.internal.lane.CopyLengths;
 import dev.sluice.internal.lane.Lane;
 import dev.sluice.internal.lane.Lanes;
 import dev.sluice.internal.plan.Plan;
+import dev.sluice.internal.table.SentKeys;
 import dev.sluice.internal.table.TargetTable;
 import dev.sluice.report.Batching;
 import java.util.Map;
@@ -54,7 +55,8 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journ
                 prepared.destination().writerOn(session, plan().oneStatement()),
                 lengths,
                 journal.newSpans(),
-                prepared.sequences());
+                prepared.sequences(),
+                new SentKeys(prepared.landing().keyColumns()));
     return new Lanes(
         job.sessions,
         job::notice,

@@ -196,6 +196,14 @@ public final class Deferral {
     return new Deferral(indexes, droppedKeys, check.fromStage(stage, hasColumns), lock);
   }
 
+  /** Returns the columns that are each a foreign key to be checked. */
+  public List<String> keyColumns() {
+    return check.keys().stream()
+        .filter(key -> key.columns().size() == 1)
+        .map(key -> key.columns().getFirst())
+        .toList();
+  }
+
   public boolean isNothing() {
     return !isExclusive() && check.keys().isEmpty();
   }
@@ -230,9 +238,14 @@ public final class Deferral {
 
   /** Throws a {@link DbError} about a row, with no line, if the rows break a constraint. */
   public void finish(Session session, Consumer<String> phase) {
+    finish(session, new SentKeys(List.of()), phase);
+  }
+
+  /** The same, given the values that the session's rows have in the {@link #keyColumns}. */
+  public void finish(Session session, SentKeys sent, Consumer<String> phase) {
     if (!check.keys().isEmpty()) {
       phase.accept("checking foreign keys");
-      check.run(session);
+      check.run(session, sent);
     }
     if (!isExclusive()) {
       return;

@@ -68,6 +68,13 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
       GROUP BY k.oid, conname, t.relkind, t.relnamespace, t.relname ORDER BY k.oid
       """;
 
+  private static final String ORPHANS =
+      """
+      WITH child AS MATERIALIZED (%s)
+      SELECT (SELECT pg_catalog.count(*) FROM child)
+        <> (SELECT pg_catalog.count(*) FROM (SELECT FROM child JOIN %s AS parent ON %s FOR KEY SHARE OF parent) AS found)
+      """;
+
   /** Says that each partition checks the table's keys, and no other. */
   private static final String ONLY_INHERITED_KEYS =
       """
@@ -128,18 +135,18 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
   }
 
   /** Throws a {@link DbError} about a row, with no line, if any row lacks its parent. */
-  void run(Session session) {
+  void run(Session session, SentKeys sent) {
     session.setOnce(Map.of("session_replication_role", "origin"));
     for (Key key : keys) {
-      String orphans =
-          """
-          (WITH child AS MATERIALIZED (SELECT DISTINCT %s FROM %s WHERE %s)
-           SELECT (SELECT pg_catalog.count(*) FROM child)
-             <> (SELECT pg_catalog.count(*) FROM (SELECT FROM child JOIN %s AS parent ON %s FOR KEY SHARE OF parent) AS found))
-          """
-              .formatted(
-                  Sql.names(key.columns()), rows, key.needsParent(), key.parent(), key.match());
-      if (session.holds(orphans)) {
+      String columns = Sql.names(key.columns());
+      int[] known = sent.valuesOf(key.columns());
+      String children =
+          known == null
+              ? "SELECT DISTINCT %s FROM %s WHERE %s".formatted(columns, rows, key.needsParent())
+              : "SELECT pg_catalog.unnest(?::pg_catalog.int4[]) AS " + columns;
+      List<Object> values = known == null ? List.of() : List.of((Object) known);
+      String orphans = ORPHANS.formatted(children, key.parent(), key.match());
+      if (session.prepared(orphans, values, row -> row.getBoolean(1)).getFirst()) {
         throw new DbError(
             new SQLException(
                 "a row violates the foreign key " + key.name(), DbError.FOREIGN_KEY_VIOLATION));

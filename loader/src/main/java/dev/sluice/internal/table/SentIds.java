@@ -24,7 +24,7 @@ record SentIds(long least, long greatest, boolean complete) {
         0,
         payload.rows(),
         (shape, from, to) -> {
-          int field = fieldOf(column, shape.slots());
+          int field = fieldOf(column.name(), shape.slots());
           boolean numeric = !column.type().isInteger();
           all[0] =
               all[0].plus(field >= 0 ? in(payload, from, to, field, numeric, sequence) : UNKNOWN);
@@ -32,9 +32,9 @@ record SentIds(long least, long greatest, boolean complete) {
     return all[0];
   }
 
-  private static int fieldOf(Column column, List<SentField> slots) {
+  static int fieldOf(String column, List<SentField> slots) {
     for (int field = 0; field < slots.size(); field++) {
-      if (slots.get(field).column() != null && slots.get(field).name().equals(column.name())) {
+      if (slots.get(field).column() != null && slots.get(field).name().equals(column)) {
         return field;
       }
     }
@@ -48,10 +48,7 @@ record SentIds(long least, long greatest, boolean complete) {
     long greatest = Long.MIN_VALUE;
     boolean complete = true;
     for (int row = from; row < to; row++) {
-      int at = payload.start(row) + Short.BYTES;
-      for (int skipped = 0; skipped < field; skipped++) {
-        at += Integer.BYTES + Math.max(bytes.intAt(at), 0);
-      }
+      int at = startOf(payload, row, field);
       int length = bytes.intAt(at);
       if (length < 0) {
         continue;
@@ -71,6 +68,14 @@ record SentIds(long least, long greatest, boolean complete) {
       }
     }
     return new SentIds(least, greatest, complete);
+  }
+
+  static int startOf(Payload payload, int row, int field) {
+    int at = payload.start(row) + Short.BYTES;
+    for (int skipped = 0; skipped < field; skipped++) {
+      at += Integer.BYTES + Math.max(payload.bytes().intAt(at), 0);
+    }
+    return at;
   }
 
   /** Reads a numeric's count of digits, weight, sign, scale and digits of base 10,000. */
@@ -99,7 +104,7 @@ record SentIds(long least, long greatest, boolean complete) {
     return bytes.intAt(at) >> Short.SIZE;
   }
 
-  private static long integer(Bytes bytes, int at, int length) {
+  static long integer(Bytes bytes, int at, int length) {
     int head = bytes.intAt(at);
     return switch (length) {
       case Short.BYTES -> shortAt(bytes, at);
