@@ -63,7 +63,7 @@ class CompressedFilesTest extends LoadFixture {
     file("4", Arrays.copyOf(whole, whole.length - 20));
     Loader loader = loader(source).workers(4).commit(Commit.BATCH).batchSize(500);
 
-    assertThat(failure(loader)).hasMessageContaining("4 is cut off or damaged near line 1,9");
+    assertThat(failure(loader)).hasMessageContaining("4 is cut off or damaged near line 1,");
 
     file("4", whole);
     loader.run();

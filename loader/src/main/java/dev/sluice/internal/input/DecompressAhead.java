@@ -90,6 +90,9 @@ public final class DecompressAhead implements Closeable {
 
     @Override
     public ByteBuffer take() throws InterruptedException {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
       synchronized (DecompressAhead.this) {
         waiting.add(index);
         try {
@@ -107,7 +110,7 @@ public final class DecompressAhead implements Closeable {
 
     private boolean mayTake() {
       return held < OWN_CHUNKS
-          || (used < budget && Integer.valueOf(index).equals(waiting.higher(current)));
+          || (!ended && used < budget && Integer.valueOf(index).equals(waiting.higher(current)));
     }
 
     @Override

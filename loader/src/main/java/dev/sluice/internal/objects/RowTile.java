@@ -1,5 +1,7 @@
 package dev.sluice.internal.objects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.RecordError;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes as many of a batch's rows as fit the cache, a column at a time, since a loop over one
@@ -30,19 +33,23 @@ final class RowTile {
   private final Bytes fields = new Bytes();
   private final ValueWriter values;
   private final int width;
+  private final int fieldCount;
   private final int[] ends = new int[MOST_ROWS];
+  private @Nullable ColumnBatch current;
   private boolean binary;
   private boolean encoded;
   private int first;
   private int rows;
 
-  RowTile(TypedLayout layout, WireFormat wire, Consumer<String> notices) {
+  /** {@code fieldCount} begins each row, and includes the fields that the caller appends. */
+  RowTile(TypedLayout layout, int fieldCount, WireFormat wire, Consumer<String> notices) {
     values = new ValueWriter(layout, wire, fields, notices);
+    this.fieldCount = fieldCount;
     width = layout.fields().size();
   }
 
-  /** Forgets the last batch's rows. */
-  void clear() {
+  void open(ColumnBatch batch) {
+    current = batch;
     rows = 0;
   }
 
@@ -50,14 +57,14 @@ final class RowTile {
     if (inBinary != binary) {
       binary = inBinary;
       values.start(binary);
-      clear();
+      rows = 0;
     }
   }
 
-  /** Appends the record's fields, or returns false and writes nothing. */
-  boolean write(ColumnBatch batch, int record, Bytes out) {
+  /** Appends the record's row, or returns false and writes nothing. */
+  boolean write(int record, Bytes out) {
     if (record < first || record >= first + rows) {
-      moveTo(batch, record);
+      moveTo(requireNonNull(current), record);
     }
     if (encoded) {
       int row = record - first;
@@ -81,7 +88,7 @@ final class RowTile {
   private boolean encode(ColumnBatch batch) {
     List<TileColumn> columns = new ArrayList<>(width);
     fields.reset(MOST_KEPT);
-    Arrays.fill(ends, 0, rows, 0);
+    Arrays.fill(ends, 0, rows, Short.BYTES);
     for (int field = 0; field < width; field++) {
       TileColumn column = values.column(batch, field, first, rows);
       if (column == null) {
@@ -90,22 +97,20 @@ final class RowTile {
       column.measure(ends, rows);
       columns.add(column);
     }
-    tile.reset(MOST_KEPT);
-    tile.claim(placeRows());
+    beginRows();
     for (TileColumn column : columns) {
       column.scatter(tile, ends, rows);
     }
     return true;
   }
 
-  /** Turns the rows' sizes into their starts, and returns the size of them all. */
-  private int placeRows() {
-    int at = 0;
+  /** Gives each row the room that its size asks for, and its number of fields. */
+  private void beginRows() {
+    tile.reset(MOST_KEPT);
     for (int row = 0; row < rows; row++) {
-      int size = ends[row];
-      ends[row] = at;
-      at += size + GAP;
+      int at = tile.claim(ends[row] + GAP);
+      tile.setInt(at, fieldCount << Short.SIZE);
+      ends[row] = at + Short.BYTES;
     }
-    return at;
   }
 }

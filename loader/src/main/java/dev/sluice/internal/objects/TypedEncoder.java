@@ -43,6 +43,7 @@ final class TypedEncoder implements RecordEncoder {
     final RowShape shape;
     final ValueWriter values;
     final @Nullable RowTile tile;
+    final boolean hasTrailing;
     final JsonRow json;
     final byte[] absentFlags;
     final boolean canBeBinary;
@@ -55,7 +56,8 @@ final class TypedEncoder implements RecordEncoder {
       sent.addAll(wire.trailing());
       shape = new RowShape(sent, Set.of());
       values = new ValueWriter(layout, wire, payload.bytes(), notices);
-      tile = layout.isFile() ? new RowTile(layout, wire, notices) : null;
+      tile = layout.isFile() ? new RowTile(layout, sent.size(), wire, notices) : null;
+      hasTrailing = sent.size() > layout.slots().size();
       json = JsonRow.forRejects(layout);
       absentFlags =
           staging == null
@@ -98,7 +100,7 @@ final class TypedEncoder implements RecordEncoder {
       writers = new Writers(layout);
     }
     if (writers.tile != null) {
-      writers.tile.clear();
+      writers.tile.open((ColumnBatch) current);
     }
     return payload;
   }
@@ -123,19 +125,27 @@ final class TypedEncoder implements RecordEncoder {
 
   @Override
   public Outcome encode(int record) {
-    payload.bytes().putShort(writers.shape.slots().size());
     RowTile tile = writers.tile;
-    boolean copied = tile != null && tile.write((ColumnBatch) batch(), record, payload.bytes());
-    if (!copied && !writers.values.write(batch(), record)) {
+    if ((tile == null || !tile.write(record, payload.bytes())) && !writeAlone(record)) {
       return Outcome.ABSTAINED;
+    } else if (writers.hasTrailing) {
+      putTrailing(record);
     }
+    payload.endRow(writers.shape, record);
+    return Outcome.WRITTEN;
+  }
+
+  private boolean writeAlone(int record) {
+    payload.bytes().putShort(writers.shape.slots().size());
+    return writers.values.write(batch(), record);
+  }
+
+  private void putTrailing(int record) {
     wire.lineage().put(file, batch().first() + record + 1, payload.isBinary(), payload.bytes());
     WireFormat.Staging staging = wire.staging();
     if (staging != null) {
       putBookkeeping(staging, record);
     }
-    payload.endRow(writers.shape, record);
-    return Outcome.WRITTEN;
   }
 
   private void putBookkeeping(WireFormat.Staging staging, int record) {

@@ -85,5 +85,6 @@ class DecompressAheadTest {
       }
     }
     closed.acquire(2);
+    assertThat(megabytesBegun.get()).as("no work goes on once it is closed").isLessThan(100);
   }
 }
