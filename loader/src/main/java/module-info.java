@@ -3,6 +3,7 @@
 module dev.sluice {
   requires transitive java.sql;
   requires static org.jspecify;
+  requires static org.tukaani.xz;
   requires ch.randelshofer.fastdoubleparser;
   requires tools.jackson.core;
   requires org.apache.commons.compress;

@@ -3,7 +3,6 @@ package dev.sluice.cli;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Locale;
@@ -24,7 +23,9 @@ final class StoreModules {
       return;
     }
     try {
-      File own = new File(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      // A class's own code source may be where the class-data archive was made.
+      String classPath = System.getProperty("java.class.path");
+      File own = new File(classPath.split(File.pathSeparator, -1)[0]).getAbsoluteFile();
       File[] jars = new File(own.getParentFile(), scheme).listFiles();
       if (jars != null) {
         URL[] places = new URL[jars.length];
@@ -35,8 +36,6 @@ final class StoreModules {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.ToDoubleFunction;
  * combinations of the others go down.
  */
 final class TuneHeatMaps {
+  private static final double PALEST = 0.06;
   private static final double DARKEST = 0.75;
 
   private final Tuning tuning;
@@ -87,7 +88,7 @@ final class TuneHeatMaps {
     return "<td%s style=\"--shade: %s\" title=\"%s\">%s</td>"
         .formatted(
             trial.settings().equals(tuning.best().settings()) ? " class=\"best\"" : "",
-            TunePage.percent(DARKEST * share),
+            TunePage.percent(PALEST + (DARKEST - PALEST) * share),
             trial.flags(),
             figure);
   }

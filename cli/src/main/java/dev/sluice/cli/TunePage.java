@@ -42,7 +42,7 @@ final class TunePage {
         .maps table { flex: 1; border-spacing: 3px; }
         .maps caption { font-weight: bold; text-align: left; }
         .maps tbody th, .maps .corner { text-align: right; padding-right: 4px; }
-        .maps td { padding: 9px 6px; text-align: center; border-radius: 4px; background: rgb(var(--hue) / var(--shade, 0%%)); }
+        .maps td { width: 4.2rem; padding: 9px 6px; text-align: center; border-radius: 4px; background: rgb(var(--hue) / var(--shade, 0%%)); }
         .maps .best { outline: 2px solid; outline-offset: -2px; }
         .rows table { width: 100%%; border-collapse: collapse; }
         .rows th, .rows td { padding: 2px 10px 2px 0; text-align: right; }
