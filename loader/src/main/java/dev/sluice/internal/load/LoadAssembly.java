@@ -140,7 +140,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
 
   private static boolean hasInstants(TableInfo table) {
     return table.columns().stream()
-        .anyMatch(column -> column.type().names().base().contains("with time zone"));
+        .anyMatch(column -> column.type().names().base().matches(".*(with time zone|tstz).*"));
   }
 
   private @Nullable KeySplit split(Constraint key) {
