@@ -19,7 +19,7 @@ import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
-import dev.sluice.internal.source.Records;
+import dev.sluice.internal.source.RecordContent;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.internal.source.Span;
 import dev.sluice.internal.table.NewTable;
@@ -34,13 +34,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files. Whoever made the documents closes them. */
-final class ColumnarRecords implements Records, RejectFormat {
+final class ColumnarRecords implements RecordContent, RejectFormat {
   private final List<Document> documents;
   private final ReadSettings read;
   private final RunSettings run;
@@ -57,8 +56,7 @@ final class ColumnarRecords implements Records, RejectFormat {
     this.modules = modules;
   }
 
-  @Override
-  public void open(Runnable check, Consumer<String> listener) {
+  void open(Runnable check, Consumer<String> listener) {
     checkpoint = check;
     notices = listener;
     String name = documents.getFirst().name();
@@ -93,27 +91,7 @@ final class ColumnarRecords implements Records, RejectFormat {
   }
 
   @Override
-  public List<String> names() {
-    return documents.stream().map(Document::name).toList();
-  }
-
-  @Override
-  public List<String> identities() {
-    return documents.stream().map(Document::identity).filter(Objects::nonNull).toList();
-  }
-
-  @Override
-  public @Nullable String timeZone() {
-    return read.timeZone;
-  }
-
-  @Override
-  public @Nullable String dateOrder() {
-    return read.dateOrder;
-  }
-
-  @Override
-  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
+  public NewTable design(TableSettings settings, boolean hasVectors, Pass pass) {
     return UnitedSchema.design(inputs, settings, notices);
   }
 
@@ -141,9 +119,6 @@ final class ColumnarRecords implements Records, RejectFormat {
   public Span join(Span first, Span second) {
     return first.followedBy(second, first.checksum() + second.checksum());
   }
-
-  @Override
-  public void close() {}
 
   @Override
   public RejectFormat rejectFormat() {

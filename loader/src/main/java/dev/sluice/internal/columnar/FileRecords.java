@@ -9,6 +9,7 @@ import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
+import dev.sluice.internal.source.RecordContent;
 import dev.sluice.internal.source.Records;
 import dev.sluice.internal.source.RejectFormat;
 import dev.sluice.internal.source.Span;
@@ -35,7 +36,7 @@ public final class FileRecords implements Records, RejectFormat {
   private final ClassLoader modules = Thread.currentThread().getContextClassLoader();
   private Runnable checkpoint = () -> {};
   private Consumer<String> notices = _ -> {};
-  private volatile Records records;
+  private volatile RecordContent records;
   private boolean chosen;
 
   public static Records of(Supplier<List<Input>> inputs, ReadSettings read, RunSettings run) {
@@ -59,7 +60,7 @@ public final class FileRecords implements Records, RejectFormat {
     }
   }
 
-  private Records choose() {
+  private RecordContent choose() {
     List<Document> documents = text.documents();
     if (!chosen && read.format == null && documents.getFirst().isParquet()) {
       var columnar = new ColumnarRecords(documents, read, run, modules);
@@ -106,7 +107,7 @@ public final class FileRecords implements Records, RejectFormat {
   }
 
   @Override
-  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
+  public NewTable design(TableSettings settings, boolean hasVectors, Pass pass) {
     return choose().design(settings, hasVectors, pass);
   }
 

@@ -7,6 +7,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.FieldBinder;
+import dev.sluice.internal.mapping.FolderMatcher;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
@@ -98,18 +99,15 @@ public record TypedLayout(
     if (matcher.isIgnored(constant) || ColumnMatcher.find(names, constant) != null) {
       return false;
     }
-    Column column = matcher.of(constant);
-    if (column != null && column.loadable()) {
+    var folders = new FolderMatcher(binder);
+    Column column = folders.columnFor(constant);
+    if (column != null) {
       return names.stream()
           .noneMatch(name -> !matcher.isIgnored(name) && column.equals(matcher.of(name)));
     } else if (binder.transform().nameOf(constant) != null) {
       return true;
     }
-    binder
-        .notices()
-        .accept(
-            "The folder field %s matches no column of %s that can be loaded, and is passed over."
-                .formatted(Words.quoted(constant), binder.table().name()));
+    folders.passOver(constant);
     return false;
   }
 

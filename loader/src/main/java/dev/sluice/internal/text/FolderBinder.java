@@ -5,7 +5,7 @@ import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.format.Document;
 import dev.sluice.internal.mapping.ColumnMatcher;
 import dev.sluice.internal.mapping.FieldBinder;
-import dev.sluice.internal.mapping.Names;
+import dev.sluice.internal.mapping.FolderMatcher;
 import dev.sluice.internal.mapping.SentField;
 import dev.sluice.internal.text.FieldOrder.Place;
 import dev.sluice.internal.text.Folders.Edges;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out which of the fields in one input's folder names go to which columns. */
 final class FolderBinder {
   private final FieldBinder fields;
+  private final FolderMatcher matcher;
   private final Map<String, @Nullable String> values;
 
   /** This input's folder fields, and then those that only other inputs have. */
@@ -32,6 +33,7 @@ final class FolderBinder {
 
   FolderBinder(FieldBinder fields, Document document, Set<String> ofAllInputs) {
     this.fields = fields;
+    matcher = new FolderMatcher(fields);
     values = document.folderFields();
     names = new LinkedHashSet<>(values.keySet());
     names.addAll(ofAllInputs);
@@ -56,13 +58,9 @@ final class FolderBinder {
         .filter(name ->
             place.column() == null
                 ? name.equalsIgnoreCase(place.name())
-                : place.column().equals(columnOf(name)))
+                : place.column().equals(matcher.match(name)))
         .findFirst()
         .orElse(null);
-  }
-
-  private @Nullable Column columnOf(String name) {
-    return fields.matcher().of(name, Names.clean(name));
   }
 
   /** Says whether the folders of any input have a field of this name. */
@@ -72,7 +70,7 @@ final class FolderBinder {
 
   /** Says whether the folders of any input have a field for this column. */
   boolean fills(Column column) {
-    return names.stream().map(this::columnOf).anyMatch(column::equals);
+    return names.stream().map(matcher::match).anyMatch(column::equals);
   }
 
   /**
@@ -132,10 +130,7 @@ final class FolderBinder {
 
   /** Where only other inputs have the field, SQL sees NULL, and its column takes its default. */
   private List<SentField> slotsFor(String name, int field) {
-    boolean ignored = fields.matcher().isIgnored(name);
-    Column found = ignored ? null : columnOf(name);
-    Column column =
-        found != null && found.loadable() && !fields.transform().takesPlace(found) ? found : null;
+    Column column = matcher.columnFor(name);
     String inSql = fields.transform().nameOf(name);
     List<SentField> slots = new ArrayList<>();
     if (column != null) {
@@ -149,14 +144,8 @@ final class FolderBinder {
     if (inSql != null && (column == null || fields.table().column(inSql).isEmpty())) {
       slots.add(fields.forSql(inSql, field));
     }
-    if (slots.isEmpty() && !ignored && values.containsKey(name)) {
-      String why =
-          found == null ? "matches no column of " : "is for a column that cannot be loaded in ";
-      fields
-          .notices()
-          .accept(
-              "The folder field %s %s, and is passed over."
-                  .formatted(Words.quoted(name), why + fields.table().name()));
+    if (slots.isEmpty() && values.containsKey(name)) {
+      matcher.passOver(name);
     }
     return slots;
   }
@@ -178,7 +167,7 @@ final class FolderBinder {
 
   /** A NULL that is written out would take the place of the column's default. */
   private boolean canBeWritten(Field field) {
-    Column column = columnOf(field.name());
+    Column column = matcher.match(field.name());
     return values.containsKey(field.name()) || column == null || column.defaultSql() == null;
   }
 
