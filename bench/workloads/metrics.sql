@@ -22,6 +22,24 @@ FROM generate_series(1, :rows) i;
 -- Control characters as quote and delimiter make COPY write each document untouched.
 COPY (SELECT to_json(r) FROM records r) TO STDOUT (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02');
 
+-- [envelope.json]
+COPY (SELECT '{"meta":{"count":' || :rows || '},"data":[') TO STDOUT;
+COPY (SELECT CASE WHEN row_number() OVER () > 1 THEN ',' ELSE '' END || to_json(r) FROM records r)
+  TO STDOUT (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02');
+COPY (SELECT ']}') TO STDOUT;
+
+-- [long-delimiter.txt]
+COPY (
+  SELECT format('%s~|~%s~|~%s~|~%s~|~%s~|~%s~|~%s~|~%s~|~%s', time, device_id, cpu, mem, disk, temp, rx, tx, ok)
+  FROM records
+) TO STDOUT;
+
+-- [fixed-widths.txt]
+COPY (
+  SELECT format('%-29s%5s%11s%23s%10s%6s%13s%10s%2s', time, device_id, cpu, mem, disk, temp, rx, tx, ok)
+  FROM records
+) TO STDOUT;
+
 -- [bad-values.csv]
 -- Half of the bad values repeat and half are distinct, so remembering verdicts is not enough.
 COPY (

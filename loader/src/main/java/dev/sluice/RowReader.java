@@ -37,7 +37,9 @@ final class RowReader {
   private static final Wording READING =
       Wording.METHODS.only(
           EnumSet.of(
+              Setting.DELIMITER,
               Setting.ENCODING,
+              Setting.FORMAT,
               Setting.ESCAPE,
               Setting.HEADER,
               Setting.MAX_RECORD_BYTES,
@@ -46,7 +48,8 @@ final class RowReader {
               Setting.QUOTE,
               Setting.SHEET,
               Setting.SKIP_LINES,
-              Setting.UNQUOTED));
+              Setting.UNQUOTED,
+              Setting.WIDTHS));
 
   private final Document document;
   private final OpenKeys keys = new OpenKeys();
@@ -80,6 +83,7 @@ final class RowReader {
           }
           reader.open(document, List.of());
           for (Block block = reader.next(); block != null; block = reader.next()) {
+            block.skipped().forEach(LoggerFactory.getLogger(RowReader.class)::info);
             rows.emit(block, next);
             reader.recycle(block);
           }

@@ -50,7 +50,7 @@ class ValuesTest extends LoadFixture {
   @Test
   void tellsNullFromEmptyText() {
     db.execute("CREATE TABLE t (id int, n int, s text, b bytea)");
-    loader("id,n,s,b\n1,,,\n2,\"\",\"\",\"\"\n3,,NULL,\n4,,\\N,\n").run();
+    loader("id,n,s,b\n1,,,\n2,\"\",\"\",\"\"\n3,,NULL,\n4,,\"\\N\",\n").run();
     loader(text("id,n,s,b\n5,NA,NA,NA\n6,\"NA\",\"NA\",-\n7,,,-\n").nulls("NA", "-")).run();
     assertThat(rows())
         .containsExactly(

@@ -51,6 +51,7 @@ final class Suites {
     suites.put("basics", BASICS);
     suites.put("rejects", rejects());
     suites.put("files", files());
+    suites.put("exports", exports());
     suites.put("parquet", parquet());
     suites.put("tables", tables());
     suites.put("insert", List.of(insert()));
@@ -131,6 +132,24 @@ final class Suites {
                 sluice(SALES),
                 sluice(SALES, "--create").after("DROP TABLE sales;").named("create"))
             .expecting(within("create", "sluice", 1.4)));
+  }
+
+  private static List<Scenario> exports() {
+    Input delimited = METRICS.writtenBy("long-delimiter.txt");
+    Input fixed = METRICS.writtenBy("fixed-widths.txt");
+    return List.of(
+        scenario(
+                "text-shapes",
+                sluice(METRICS),
+                sluice(delimited, "--delimiter", "~|~").named("long-delimiter"),
+                sluice(fixed, "--widths", "29,5,11,23,10,6,13,10,2").named("fixed-widths"))
+            .expecting(
+                within("long-delimiter", "sluice", 1.3), within("fixed-widths", "sluice", 1.3)),
+        scenario(
+                "json-envelope",
+                sluice(METRICS.writtenBy("lines.jsonl")),
+                sluice(METRICS.writtenBy("envelope.json"), "--records", "data").named("envelope"))
+            .expecting(within("envelope", "sluice", 1.3)));
   }
 
   private static List<Scenario> parquet() {

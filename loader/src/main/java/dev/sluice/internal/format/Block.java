@@ -1,7 +1,12 @@
 package dev.sluice.internal.format;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.input.Lines;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One batch of whole records, as the bytes that were read and where each record lies in them. */
 public final class Block {
@@ -14,6 +19,8 @@ public final class Block {
   private byte[] bytes = new byte[0];
   private int[] bounds = new int[STRIDE * 64];
   private Runnable whenRecycled = () -> {};
+  private List<String> skipped = List.of();
+  private @Nullable Message warning;
   private int count;
   private int length;
   private int lines;
@@ -27,6 +34,27 @@ public final class Block {
     bounds[at] = start;
     bounds[at + 1] = end;
     bounds[at + 2] = line;
+  }
+
+  /** Makes a record count as an empty line, with a note for the user. */
+  void skip(int record, String note) {
+    bounds[STRIDE * record + 1] = start(record);
+    skipped = skipped.isEmpty() ? new ArrayList<>() : skipped;
+    skipped.add(note);
+  }
+
+  /** Returns the notes of the lines that are no data. */
+  public List<String> skipped() {
+    return skipped;
+  }
+
+  void warn(Message doubt) {
+    warning = doubt;
+  }
+
+  /** Returns a doubt about how these records are read. */
+  public Optional<Message> warning() {
+    return Optional.ofNullable(warning);
   }
 
   /** Notes how far the records reach, with their line breaks. */
@@ -51,6 +79,8 @@ public final class Block {
   void clear() {
     whenRecycled.run();
     whenRecycled = () -> {};
+    skipped = List.of();
+    warning = null;
     count = 0;
     extendTo(0, 0);
   }

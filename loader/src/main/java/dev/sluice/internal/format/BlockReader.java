@@ -39,7 +39,12 @@ public final class BlockReader implements Closeable {
 
   public record Limits(int records, int bytes, long flushNanos) {}
 
-  private record Open(Document document, Window window, RecordScanner scanner, long dataStart) {
+  private record Open(
+      Document document,
+      Window window,
+      RecordScanner scanner,
+      RecordScreen screen,
+      long dataStart) {
     long offset() {
       return window.offset() - dataStart;
     }
@@ -94,12 +99,48 @@ public final class BlockReader implements Closeable {
     if (previous != null) {
       window.moveTo(atLeast(previous.window().bytes(), window.available()));
     }
-    var opened = new Open(document, window, document.dialect().scanner(), window.offset());
+    var opened =
+        new Open(
+            document,
+            window,
+            document.dialect().scanner(),
+            screenFor(document, window),
+            window.offset());
     open = opened;
     if (!document.isRereadable()) {
       backlogs.add(document.backlog());
       document.backlog().continueWith(visitor -> lookAhead(opened, visitor));
     }
+  }
+
+  /** A stream's window still holds the bytes that its dialect was judged from. */
+  private static RecordScreen screenFor(Document document, Window window) {
+    if (!RecordScreen.appliesTo(document)) {
+      return RecordScreen.NONE;
+    }
+    while (document.isRereadable()
+        && window.available() < RecordScreen.SAMPLE_BYTES
+        && !window.ended()
+        && !window.isBroken()) {
+      window.fill(RecordScreen.SAMPLE_BYTES);
+    }
+    var sample = new Block();
+    sample.setOrigin(new Block.Origin(document.index(), 0, 0, window.line(), 0));
+    copyRecords(window, document.dialect().scanner(), sample, Sample.MOST_ROWS);
+    return RecordScreen.of(document, sample);
+  }
+
+  /** Gives the block the records at hand, or returns false if the first has no end. */
+  private static boolean copyRecords(Window window, RecordScanner scanner, Block block, int most) {
+    int from = window.start();
+    try {
+      scanner.scan(window.bytes(), from, from + window.available(), window.ended(), block, most);
+    } catch (RecordError e) {
+      // The reader meets it again, and reports it in its turn.
+      return false;
+    }
+    block.setBytes(Arrays.copyOfRange(window.bytes(), from, from + block.length() + Swar.SLACK));
+    return true;
   }
 
   /** Returns the bytes taken from all inputs so far, before decompression. */
@@ -149,6 +190,8 @@ public final class BlockReader implements Closeable {
             current.document().index(), sequence++, current.offset(), window.line(), ordinal));
     ordinal += block.count();
     detach(window, block);
+    current.screen().tidy(block);
+    current.screen().requireUnambiguous(block);
     rowsLeft -= limited ? countRows(current.document(), block) : 0;
     if (!current.document().isRereadable()) {
       current.document().backlog().add(block);
@@ -165,16 +208,12 @@ public final class BlockReader implements Closeable {
       scanner.skipped();
     }
     var block = new Block();
-    int from = window.start();
     int most = (int) Math.min(rowsLeft, Integer.MAX_VALUE);
-    try {
-      scanner.scan(window.bytes(), from, from + window.available(), window.ended(), block, most);
-    } catch (RecordError e) {
-      // The reader meets it again, and reports it in its turn.
+    if (!copyRecords(window, scanner, block, most)) {
       return false;
     }
     block.setOrigin(current.here());
-    block.setBytes(Arrays.copyOfRange(window.bytes(), from, from + block.length() + Swar.SLACK));
+    current.screen().tidy(block);
     return visitor.test(block)
         && !window.ended()
         && block.count() < most
@@ -314,6 +353,7 @@ public final class BlockReader implements Closeable {
         block.setOrigin(current.here());
         detach(current.window(), block);
         check.accept(ByteBuffer.wrap(block.bytes(), 0, block.length()));
+        current.screen().tidy(block);
         wanted = block.count() > 0 && current.document().backlog().showPassedOver(block);
       }
     } catch (RecordError e) {

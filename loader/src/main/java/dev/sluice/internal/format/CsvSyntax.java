@@ -67,6 +67,13 @@ public record CsvSyntax(
     return quote > 0;
   }
 
+  /** Says whether a field of CSV was written in quotes. */
+  public boolean quotes(Fields fields, int field) {
+    int start = fields.start(field);
+    return (fields.kind(field) & Fields.COPIED) != 0
+        || (hasQuote() && start > 0 && fields.bytes(field)[start - 1] == quote);
+  }
+
   /** Says whether one ASCII character, with at most a space after it, ends each field. */
   public boolean isPlain() {
     return widths == null

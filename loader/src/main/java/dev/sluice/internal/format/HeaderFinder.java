@@ -12,8 +12,14 @@ import java.util.regex.Pattern;
 /** Decides which of the first rows is the header, if any. Rows above it are titles. */
 final class HeaderFinder {
   static final int NONE = -1;
-  private static final int MOST_TITLES = 40;
+  static final int MOST_TITLES = 40;
   private static final Pattern PERIOD = Pattern.compile("\\s*(19|20)\\d\\d([-/]\\d\\d){0,2}\\s*");
+
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "[^@\\s]++@[\\w-]++(\\.[\\w-]++)++|\\w++://\\S++|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
+              + "|\\p{XDigit}{24,}+");
+  private static final Pattern CODE = Pattern.compile("(?=\\D*+\\d)[A-Z\\d][A-Z\\d/-]++");
 
   private final List<Row> rows;
   private final int usualWidth;
@@ -88,12 +94,70 @@ final class HeaderFinder {
         !Sample.isValue(row.cells().get(0)) && values.stream().allMatch(PERIOD.asMatchPredicate());
     if (!required && at == 1 && !overValues && couldBeOneColumn()) {
       throw undecided(rows.get(0));
+    } else if (!required && row.cells().contains("\\N")) {
+      return NONE;
+    } else if (!required && values.isEmpty() && !overValues && resemblesRowsBelow(at)) {
+      throw undecided(row);
     } else if (required || values.isEmpty() || (periods && overValues)) {
       return at;
     } else if (periods || overValues) {
       throw undecided(row);
     }
     return NONE;
+  }
+
+  /** Says whether nothing but its being words makes this row a header. */
+  boolean isOnlyWords(int at) {
+    return rows.size() > at + 1 && !hasWordAboveValues(at);
+  }
+
+  void requireUnlikeRowsBelow(int at) {
+    if (resemblesRowsBelow(at)) {
+      throw undecided(rows.get(at));
+    }
+  }
+
+  /**
+   * No name is likely to be an address, to come again in its column, or to have the form of the
+   * codes under it.
+   */
+  private boolean resemblesRowsBelow(int at) {
+    List<String> cells = rows.get(at).cells();
+    for (int field = 0; field < cells.size(); field++) {
+      String cell = cells.get(field);
+      List<String> below = below(at, field);
+      if (hasContent(cell)
+          && (below.contains(cell)
+              || ADDRESS.matcher(cell).matches()
+              || (!below.isEmpty()
+                  && CODE.matcher(cell).matches()
+                  && below.stream().allMatch(other -> formOf(other).equals(formOf(cell)))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String formOf(String code) {
+    return code.replaceAll("\\d+", "9").replaceAll("[A-Z]+", "A");
+  }
+
+  /** Returns the values under a cell, but for those in copies of its row. */
+  private List<String> below(int at, int field) {
+    List<String> above = rows.get(at).cells();
+    return rows.subList(at + 1, rows.size()).stream()
+        .map(Row::cells)
+        .filter(cells -> cells.size() > field && !isCopy(cells, above))
+        .map(cells -> cells.get(field))
+        .filter(this::hasContent)
+        .toList();
+  }
+
+  private static boolean isCopy(List<String> cells, List<String> header) {
+    return header.size() > 1
+        && cells.size() == header.size()
+        && cells.getFirst().replace("\uFEFF", "").equals(header.getFirst())
+        && cells.subList(1, cells.size()).equals(header.subList(1, header.size()));
   }
 
   /** A lone word right above pairs may be their title, or the name of a column of "a;b". */
@@ -143,13 +207,7 @@ final class HeaderFinder {
   private boolean hasWordAboveValues(int at) {
     List<String> cells = rows.get(at).cells();
     for (int field = 0; field < cells.size(); field++) {
-      int column = field;
-      List<String> below =
-          rows.subList(at + 1, rows.size()).stream()
-              .filter(row -> row.cells().size() > column)
-              .map(row -> row.cells().get(column))
-              .filter(this::hasContent)
-              .toList();
+      List<String> below = below(at, field);
       if (hasContent(cells.get(field))
           && !Sample.isValue(cells.get(field))
           && !below.isEmpty()
@@ -161,7 +219,7 @@ final class HeaderFinder {
   }
 
   private boolean hasContent(String cell) {
-    return !cell.isBlank() && !nulls.contains(cell);
+    return !cell.isBlank() && !nulls.contains(cell) && !cell.equals("\\N");
   }
 
   private Failure undecided(Row row) {

@@ -4,15 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** The spellings that stand for NULL. As in COPY, naming any replaces the format's own. */
-final class NullMarkers {
+public final class NullMarkers {
+  private static final Set<String> COMMON =
+      Set.of(
+          "NULL", "null", "Null", "(null)", "<null>", "[NULL]", "NA", "N/A", "n/a", "#N/A", "<NA>",
+          "NaN", "nan", "None");
+
   private final byte[][] markers;
 
   NullMarkers(List<String> named, String own) {
     markers =
         (named.isEmpty() ? List.of(own) : named)
             .stream().map(marker -> marker.getBytes(UTF_8)).toArray(byte[][]::new);
+  }
+
+  /** Says whether some program writes this word for NULL. */
+  public static boolean isCommon(String word) {
+    return COMMON.contains(word);
   }
 
   boolean isOnlyEmpty() {

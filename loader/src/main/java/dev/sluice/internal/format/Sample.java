@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The first rows of an input, read under one syntax. */
-record Sample(Dialect dialect, List<Row> rows) {
-  private static final int MOST_ROWS = 60;
+/** The first rows of an input, read under one syntax. An SQL client's row count is no row. */
+record Sample(Dialect dialect, List<Row> rows, boolean hasRowCount) {
+  static final int MOST_ROWS = 60;
 
   /** A longer row is no header, and only the starts of its values are kept. */
   private static final int LONGEST_ROW = 1 << 19;
@@ -30,6 +30,10 @@ record Sample(Dialect dialect, List<Row> rows) {
       return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
     }
 
+    String content() {
+      return withoutLineBreak(text);
+    }
+
     boolean isComment() {
       return text.startsWith("#") || text.startsWith("//");
     }
@@ -37,6 +41,10 @@ record Sample(Dialect dialect, List<Row> rows) {
     boolean endsEmpty() {
       return cells.get(cells.size() - 1).isBlank();
     }
+  }
+
+  Sample(Dialect dialect, List<Row> rows) {
+    this(dialect, rows, false);
   }
 
   /** Reads the window's rows after its first {@code skippedBytes}. */
@@ -65,6 +73,7 @@ record Sample(Dialect dialect, List<Row> rows) {
     List<Row> rows = new ArrayList<>();
     var fields = new Fields();
     int comments = 0;
+    boolean hasRowCount = false;
     for (int record = 0; rows.size() - comments < mostRows; record++) {
       try {
         scanner.scan(head.bytes(), base, base + head.available(), head.ended(), block, record + 1);
@@ -77,6 +86,10 @@ record Sample(Dialect dialect, List<Row> rows) {
       int from = base + block.start(record);
       int length = base + block.length() - from;
       String text = new String(head.bytes(), from, Math.min(length, LONGEST_ROW), UTF_8);
+      if (!rows.isEmpty() && !settings.strict && Decorations.isRowCount(text)) {
+        hasRowCount = true;
+        continue;
+      }
       List<String> cells;
       try {
         if (!splitter.split(head.bytes(), from, base + block.end(record), fields)) {
@@ -90,7 +103,12 @@ record Sample(Dialect dialect, List<Row> rows) {
       rows.add(new Row(cells, text, line, block.start(record), block.length(), block.lines()));
       comments += comments == rows.size() - 1 && rows.get(comments).isComment() ? 1 : 0;
     }
-    return new Sample(dialect, rows);
+    return new Sample(dialect, rows, hasRowCount);
+  }
+
+  static String withoutLineBreak(String line) {
+    int end = line.length() - (line.endsWith("\n") ? 1 : 0);
+    return line.substring(0, line.startsWith("\r", end - 1) ? end - 1 : end);
   }
 
   /** Returns the most common number of fields; among equals, the one that comes first. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
+import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.base.Utf8;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.encode.Payload;
@@ -210,9 +211,20 @@ final class RowEncoder {
       int field = fieldOf[slot];
       RecordError fault = utf8.check(fields.bytes(field), fields.start(field), fields.end(field));
       if (fault != null) {
-        throw fault.in(slots[slot].slot().name());
+        throw withAdvice(fault, field).in(slots[slot].slot().name());
       }
     }
+  }
+
+  private RecordError withAdvice(RecordError fault, int field) {
+    int end = fields.end(field);
+    return dialect.isSheet() || Swar.find(fields.bytes(field), fields.start(field), end, 0) == end
+        ? fault
+        : new RecordError(
+            RecordError.BAD_BYTES,
+            "",
+            String.valueOf(fault.getMessage()),
+            Message.of("Use --strip-nul to drop such bytes"));
   }
 
   /** A bad record's other values still show conventions, and a stream cannot be read again. */

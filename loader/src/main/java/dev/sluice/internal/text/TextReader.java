@@ -11,38 +11,59 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the documents one after another.
  *
- * @param binding binds each document in its turn, since a stream must not be opened before
+ * @param binding binds each document in its turn, since a stream must not be opened before. It
+ *     gives no layout to a pass that only looks at the records
  */
 record TextReader(
     List<Document> documents,
     BlockReader blocks,
     List<Span> committed,
-    IntConsumer binding,
-    Consumer<String> notices)
+    IntFunction<@Nullable Layout> binding,
+    Consumer<CharSequence> notices)
     implements BatchReader {
   private static final int MOST_NOTES = 10;
 
   @Override
   public void forEach(BatchReader.Receiver receiver) throws InterruptedException {
+    var nullWords = new NullWords(notices);
     for (Document document : documents) {
-      binding.accept(document.index());
+      Layout layout = binding.apply(document.index());
       if (!blocks.reachedLimit()) {
         document.fetchAhead();
       }
       blocks.open(document, committed);
+      long noted = 0;
       for (Block block = blocks.next(); block != null; block = blocks.next()) {
+        if (layout != null) {
+          noted = note(block, noted);
+          nullWords.lookAt(block, layout);
+        }
         if (!receiver.accept(new TextBatch(block, document, blocks))) {
           return;
         }
       }
+      if (noted > MOST_NOTES) {
+        notices.accept(
+            "%s: skipped %s more such lines."
+                .formatted(document.name(), Words.count(noted - MOST_NOTES)));
+      }
       noteMergedCells(document);
       noteFooter(document);
     }
+  }
+
+  /** Passes on an input's first notes of skipped lines, and returns how many it has had. */
+  private long note(Block block, long earlier) {
+    block.warning().ifPresent(notices);
+    List<String> skipped = block.skipped();
+    skipped.subList(0, Math.clamp(MOST_NOTES - earlier, 0, skipped.size())).forEach(notices);
+    return earlier + skipped.size();
   }
 
   private void noteFooter(Document document) {

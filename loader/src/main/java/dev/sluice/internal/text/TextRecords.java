@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -137,7 +138,7 @@ public final class TextRecords implements Records {
   }
 
   @Override
-  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
+  public NewTable design(TableSettings settings, boolean hasVectors, Pass pass) {
     if (design == null) {
       Compatibility.refuse(
           run.flushInterval != null && !facts().rereadable(),
@@ -198,12 +199,18 @@ public final class TextRecords implements Records {
             batching.batchBytes(),
             flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
     var blocks = new BlockReader(limits, read.limit).knowingInputsByPlace(run.loadId != null);
+    Consumer<CharSequence> worded = text -> notices.accept(Message.from(text).in(run.wording));
     if (!(bound instanceof BoundText text)) {
-      return new TextReader(documents, blocks, committed, _ -> {}, notices);
+      return new TextReader(documents, blocks, committed, _ -> null, worded);
     }
     var earlier = new CommittedText(documents, text.layouts(), committed);
     earlier.requireSameFiles(run.loadId != null);
-    return new TextReader(documents, blocks, committed, earlier::requireSameFolders, notices);
+    IntFunction<@Nullable Layout> binding =
+        index -> {
+          earlier.requireSameFolders(index);
+          return text.layouts().of(index);
+        };
+    return new TextReader(documents, blocks, committed, binding, worded);
   }
 
   @Override

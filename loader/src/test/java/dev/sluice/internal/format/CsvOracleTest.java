@@ -70,7 +70,7 @@ class CsvOracleTest {
               1 + random.nextInt(isLong ? 400 : 6),
               1 + random.nextInt(isLong ? 40_000 : 120),
               Long.MAX_VALUE);
-      assertThat(read(text, delimiter, '"', limits))
+      assertThat(read(text, String.valueOf(delimiter), '"', limits))
           .as("round %d: %s", round, text.replace("\r", "\\r").replace("\n", "\\n"))
           .isEqualTo(expected);
     }
@@ -94,10 +94,30 @@ class CsvOracleTest {
       var limits =
           new BlockReader.Limits(1 + random.nextInt(6), 1 + random.nextInt(120), Long.MAX_VALUE);
 
-      assertThat(read(text.toString(), ',', '\\', limits))
+      assertThat(read(text.toString(), ",", '\\', limits))
           .as("round %d", round)
           .isEqualTo(expected);
     }
+  }
+
+  @Test
+  void readsALongDelimiterAsItReadsAShortOne() {
+    var random = new Random(3);
+    for (int round = 0; round < 300; round++) {
+      // A quoted value may hold the delimiter, and any value a part of it.
+      String delimiter = List.of("~|~", "::", "§", "<-a-very-long-one->").get(random.nextInt(4));
+      String text = String.join("", generate(random, '^', 1 + random.nextInt(12)));
+      String part = delimiter.length() > 1 ? delimiter.charAt(0) + "y" : "±";
+      var limits =
+          new BlockReader.Limits(1 + random.nextInt(6), 1 + random.nextInt(120), Long.MAX_VALUE);
+
+      assertThat(read(text.replace(";", part).replace("^", delimiter), delimiter, '"', limits))
+          .as("round %d", round)
+          .isEqualTo(read(text.replace(";", part), "^", '"', limits));
+    }
+    var whole = new BlockReader.Limits(9, 99, Long.MAX_VALUE);
+    assertThat(read("a:::\"b\nc::::\"d::\n\"\n", "::", '"', whole))
+        .containsExactly("1 [a, :\"b]", "2 [c, , d::\n]");
   }
 
   /** Mostly short; now and then longer than the 64 bytes that are searched at once. */
@@ -133,11 +153,11 @@ class CsvOracleTest {
   }
 
   private static List<String> read(
-      String text, char delimiter, char escape, BlockReader.Limits limits) {
+      String text, String delimiter, char escape, BlockReader.Limits limits) {
     var settings = new ReadSettings();
     settings.strict = true;
     settings.header = false;
-    settings.delimiter = String.valueOf(delimiter);
+    settings.delimiter = delimiter;
     settings.escape = escape;
     List<String> found = new ArrayList<>();
     var fields = new Fields();
