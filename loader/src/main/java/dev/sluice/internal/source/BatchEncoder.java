@@ -133,7 +133,11 @@ public final class BatchEncoder {
         } else if (outcome == RecordEncoder.Outcome.ABSTAINED || asksAll) {
           payload.dropUnfinishedRow();
           held.set(record);
-          doubts.addAll(records.doubts(record, asksAll));
+          for (UncheckedValue doubt : records.doubts(record, asksAll)) {
+            if (asksAll || !doubt.slot().type().scalar().isOftenSpelledOtherwise()) {
+              doubts.add(doubt);
+            }
+          }
         } else {
           records.requireText(record);
         }

@@ -97,9 +97,16 @@ public record PgType(
   public boolean isCheckedByServer() {
     return isDomain()
         || isJson()
-        || isSpatial()
-        || category == 'R'
+        || isOftenSpelledOtherwise()
         || receiver.equals("ltree.ltree_recv");
+  }
+
+  /**
+   * Says whether whole files spell this type in a way that its encoder abstains from, as WKT does.
+   * Asking the server about each such value would have it parse them all twice.
+   */
+  public boolean isOftenSpelledOtherwise() {
+    return isSpatial() || category == 'R';
   }
 
   public boolean isInteger() {
