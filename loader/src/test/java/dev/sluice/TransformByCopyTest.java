@@ -33,8 +33,9 @@ class TransformByCopyTest extends LoadFixture {
       a int GENERATED ALWAYS AS IDENTITY | a/1/5/9         | a = 5                     | | COPY
       a int, id serial             | a/1/2/3               | a > 1                     | | INSERT
       a int, d int DEFAULT noted() | a/1/2/3               | a > 1                     | | INSERT
+      a int, b text                | a,b/1,x/1,y/2,x/,x/1,x | a = 1 AND b = 'x'       | | COPY
       a int, b varchar(2)          | a,b/1,long/2,ok       | a > 1                     | | INSERT
-      a int, b positive            | a,b/1,-1/2,1          | a > 1                     | | INSERT
+      a int, b positive            | a,b/1,-1/2,1          | a > 1                     | | COPY
       a int, b date                | a,b/1,x/2,2024-01-01  | a > 1                     | | INSERT
       a int, b date                | a,b/1,x/2,x           | a > 1                     | | INSERT
       a int                        | a/1/0/2               | 6 / a > 3                 | | INSERT
@@ -113,6 +114,20 @@ class TransformByCopyTest extends LoadFixture {
       String ddl = "CREATE TABLE t (a int, b int " + rule + ")";
       Outcome shortcut = outcome(ddl, asLarge(loader));
       assertThat(shortcut.method()).isEqualTo(rule.isEmpty() ? Method.COPY : Method.INSERT);
+      assertThat(shortcut.effects())
+          .isEqualTo(outcome(ddl, loader.method(Method.INSERT)).effects());
+    }
+  }
+
+  @Test
+  void valuesThatComeLateOrAreTooManyToRememberAreFilteredAlike() {
+    String text =
+        lines(1, 3000, n -> n + "," + (n < 2000 ? n / 100 : n) + "," + "x".repeat(n / 10));
+    String ddl = "CREATE TABLE t (a int, b int, c text)";
+    for (String condition : List.of("b % 3 = 0", "length(c) % 2 = 0")) {
+      Loader loader = loader("a,b,c\n" + text).into(T.where(condition)).workers(1).batchSize(250);
+      Outcome shortcut = outcome(ddl, asLarge(loader));
+      assertThat(shortcut.method()).isEqualTo(Method.COPY);
       assertThat(shortcut.effects())
           .isEqualTo(outcome(ddl, loader.method(Method.INSERT)).effects());
     }

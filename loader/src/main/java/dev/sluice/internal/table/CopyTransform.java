@@ -1,5 +1,7 @@
 package dev.sluice.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.catalog.Column;
 import dev.sluice.internal.catalog.TableInfo;
@@ -64,9 +66,7 @@ public record CopyTransform(CopyFilter filter, Lineage added) {
     }
     String condition = transform.filter();
     CopyFilter filter =
-        condition == null
-            ? new CopyFilter(null, Set.of(), Map.of())
-            : filter(session, table, condition, transform, slots);
+        condition == null ? CopyFilter.NONE : filter(session, table, condition, transform, slots);
     return filter == null ? null : new CopyTransform(filter, added);
   }
 
@@ -83,7 +83,7 @@ public record CopyTransform(CopyFilter filter, Lineage added) {
     }
     Set<String> required = new HashSet<>();
     Map<String, ModifierCheck> modified = new HashMap<>();
-    List<String> read = new ArrayList<>();
+    Set<String> read = new HashSet<>();
     for (Column column : table.columns()) {
       if (column.isNumbered() && !transform.assignments().containsKey(column.name())) {
         required.add(column.name());
@@ -103,12 +103,12 @@ public record CopyTransform(CopyFilter filter, Lineage added) {
         return null;
       }
       required.add(column.name());
-      read.add(Sql.literal(column.name()));
+      read.add(column.name());
     }
-    var filter = new CopyFilter(condition, required, modified);
+    var filter = new CopyFilter(condition, read, required, modified);
+    String names = read.stream().map(Sql::literal).collect(joining(", "));
     return filter.admits(slots)
-            && SystemPath.holds(
-                session, READ_ALIKE.formatted(Long.toString(table.oid()), String.join(", ", read)))
+            && SystemPath.holds(session, READ_ALIKE.formatted(Long.toString(table.oid()), names))
             // COPY computes the defaults, and checks the domains, of the rows that it filters out.
             && RowCode.of(session, table).plain()
         ? filter

@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
  * for a field without a column, and it applies defaults and type modifiers before its WHERE.
  *
  * @param condition the WHERE clause's, or null
+ * @param read the columns that the condition may read
  * @param required the columns whose default would show, to the condition or in a sequence
  * @param modified the columns that the condition reads, and whose modifier may change a value
  */
 public record CopyFilter(
-    @Nullable String condition, Set<String> required, Map<String, ModifierCheck> modified) {
-  public static final CopyFilter NONE = new CopyFilter(null, Set.of(), Map.of());
+    @Nullable String condition,
+    Set<String> read,
+    Set<String> required,
+    Map<String, ModifierCheck> modified) {
+  public static final CopyFilter NONE = new CopyFilter(null, Set.of(), Set.of(), Map.of());
 
   /** The line break ends any comment. */
   String clause() {

@@ -30,7 +30,8 @@ final class CopyWriter implements RowWriter {
   private final Session session;
   private final Destination destination;
   private final boolean oneStatement;
-  private final Bytes text = new Bytes();
+  private final Bytes buffer = new Bytes();
+  private final FilterCache filter;
   private @Nullable CopyIn copy;
   private String statement = "";
   private List<SentField> slots = List.of();
@@ -42,6 +43,7 @@ final class CopyWriter implements RowWriter {
     this.session = session;
     this.destination = destination;
     this.oneStatement = oneStatement;
+    filter = new FilterCache(destination);
   }
 
   @Override
@@ -61,8 +63,15 @@ final class CopyWriter implements RowWriter {
       counts = counts.plus(destination.account(to - from, 0, stored));
       return;
     }
+    boolean filtersHere = payload.isBinary() && filter.lookUp(payload, shape, from, to);
+    if (filtersHere && filter.hasNewKeys()) {
+      endStatement();
+      filter.judgeNewKeys(session);
+    }
     open(shape, payload.isBinary());
-    if (binary) {
+    if (filtersHere) {
+      sendKept(payload, from, to);
+    } else if (binary) {
       send(payload.bytes().array(), payload.start(from), payload.start(to));
     } else {
       sendAsText(payload, shape.slots().size(), from, to);
@@ -108,33 +117,45 @@ final class CopyWriter implements RowWriter {
     }
   }
 
+  private void sendKept(Payload payload, int from, int to) {
+    buffer.truncate(0);
+    for (int row = from; row < to; row++) {
+      int end = payload.start(row + 1);
+      for (int at = payload.start(row); at < end && filter.keeps(row); at += PIECE_BYTES) {
+        buffer.put(payload.bytes().array(), at, Math.min(end, at + PIECE_BYTES));
+        sendIfFull();
+      }
+    }
+    send(buffer.array(), 0, buffer.size());
+  }
+
   private void sendAsText(Payload payload, int width, int from, int to) {
     Bytes framed = payload.bytes();
     int at = payload.start(from);
-    text.truncate(0);
+    buffer.truncate(0);
     for (int row = from; row < to; row++) {
       at += Short.BYTES;
       for (int field = 1; field <= width; field++) {
         int length = framed.intAt(at);
         at += Integer.BYTES;
         if (length < 0) {
-          text.putShort('\\' << 8 | 'N');
+          buffer.putShort('\\' << 8 | 'N');
         } else {
           putValue(framed.array(), at, at + length);
           at += length;
         }
-        text.put(field == width ? '\n' : '\t');
+        buffer.put(field == width ? '\n' : '\t');
       }
-      sendTextIfFull();
+      sendIfFull();
     }
-    send(text.array(), 0, text.size());
+    send(buffer.array(), 0, buffer.size());
   }
 
   /** A message may end anywhere, so a long value is never held whole. */
-  private void sendTextIfFull() {
-    if (text.size() >= MESSAGE_BYTES / 2) {
-      send(text.array(), 0, text.size());
-      text.truncate(0);
+  private void sendIfFull() {
+    if (buffer.size() >= MESSAGE_BYTES / 2) {
+      send(buffer.array(), 0, buffer.size());
+      buffer.truncate(0);
     }
   }
 
@@ -142,22 +163,22 @@ final class CopyWriter implements RowWriter {
     int at = from;
     for (; to - at > PIECE_BYTES; at += PIECE_BYTES) {
       putEscaped(bytes, at, at + PIECE_BYTES);
-      sendTextIfFull();
+      sendIfFull();
     }
     putEscaped(bytes, at, to);
-    sendTextIfFull();
+    sendIfFull();
   }
 
   private void putEscaped(byte[] bytes, int from, int to) {
     for (int at = from; at < to; ) {
       int special = Swar.findBelowSpaceOr(bytes, at, to, BACKSLASHES, BACKSLASHES);
-      text.put(bytes, at, special);
+      buffer.put(bytes, at, special);
       if (special < to) {
         int escape = "\t\n\r\\".indexOf(bytes[special]);
         if (escape < 0) {
-          text.put(bytes[special]);
+          buffer.put(bytes[special]);
         } else {
-          text.putShort('\\' << 8 | "tnr\\".charAt(escape));
+          buffer.putShort('\\' << 8 | "tnr\\".charAt(escape));
         }
       }
       at = special + 1;
