@@ -23,6 +23,11 @@ import dev.sluice.internal.mapping.Transform;
 import dev.sluice.internal.merge.Merge;
 import dev.sluice.internal.merge.Pruning;
 import dev.sluice.internal.merge.Stage;
+import dev.sluice.internal.plan.Fact;
+import dev.sluice.internal.plan.Facts;
+import dev.sluice.internal.plan.Planner;
+import dev.sluice.internal.plan.Precaution;
+import dev.sluice.internal.plan.RunSettings;
 import dev.sluice.internal.report.Reports;
 import dev.sluice.internal.table.Deferral;
 import dev.sluice.internal.table.SequenceCatchUp;
@@ -55,10 +60,11 @@ record StagePublication(
   private static final long FEWEST_ROWS_TO_DEFER = 100_000;
 
   CommitResult run() {
-    return run(true);
+    return run(Set.of());
   }
 
-  private CommitResult run(boolean mayDefer) {
+  private CommitResult run(Set<Precaution> precautions) {
+    Facts asked = Facts.of(new RunSettings(), settings, precautions).with(Fact.REREADABLE, true);
     Deferral deferral = Deferral.NONE;
     TargetTable target;
     CommitResult result;
@@ -66,7 +72,7 @@ record StagePublication(
       TimeSettings time = TimeSettings.resolve(session, null, null);
       session.set(time.asSettings(null));
       target =
-          settings.mode == Mode.REPLACE
+          Planner.locksExclusively(asked)
               ? TargetTable.openToReplace(session, site, settings, lockPatience(), LOG::info)
               : TargetTable.open(session, site, settings);
       target.requireRows(new Reports.Counts(rows(), 0, 0, 0, 0, 0, 0));
@@ -74,7 +80,12 @@ record StagePublication(
           stage.staging().columns().stream().map(Column::name).collect(Collectors.toSet());
       target.requireZone(session, time, provided, Transform.NONE);
       SequenceCatchUp sequences = SequenceCatchUp.of(session, target.info(), provided);
-      if (mayDefer) {
+      Facts facts =
+          asked
+              .with(target)
+              .with(Fact.POOLED, session.isPooled())
+              .with(Fact.RULES, target.info().is(TableInfo.Trait.RULES));
+      if (Planner.mayDefer(facts)) {
         deferral =
             Deferral.choose(
                 session,
@@ -88,8 +99,8 @@ record StagePublication(
       }
       target.beforeRows(session);
       Counts counts =
-          canPipe(session, target.info())
-              ? relay(session, target.info(), deferral)
+          Planner.pipesSharedStage(facts)
+              ? pipe(session, target.info(), deferral)
               : merge(session, target, deferral);
       sequences.beforeCommit(session);
       result = JointCommit.ofOne(sessions, session, counts);
@@ -101,22 +112,12 @@ record StagePublication(
         throw e;
       }
       LOG.info("Starting again, in a plainer way, after: {}", e.describe());
-      return run(false);
+      return run(Set.of(Precaution.NO_DEFERRAL));
     }
     if (result.status() == CommitStatus.ALL && target.needsAnalyze(result.committed())) {
       analyze(target);
     }
     return result;
-  }
-
-  /**
-   * A pooler may have no second connection to give while this one is in a transaction. INSERT,
-   * unlike COPY, obeys rules.
-   */
-  private boolean canPipe(Session session, TableInfo table) {
-    return !settings.mode.usesKey()
-        && table.whyNotCopy() == null
-        && (!session.isPooled() || table.is(TableInfo.Trait.RULES));
   }
 
   private static Backoff lockPatience() {
@@ -135,7 +136,7 @@ record StagePublication(
             .collect(joining(",", "'{", "}'::bigint[])"));
   }
 
-  private Counts relay(Session session, TableInfo table, Deferral deferral) {
+  private Counts pipe(Session session, TableInfo table, Deferral deferral) {
     List<Column> columns = stage.staging().columns();
     String names = Sql.names(columns.stream().map(Column::name).toList());
     boolean inOrder = table.showsOrder(columns::contains);

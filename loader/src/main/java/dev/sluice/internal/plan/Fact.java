@@ -41,6 +41,7 @@ public enum Fact {
   ONE_OF_A_SET,
   CALLERS_CONNECTION,
   CALLERS_TRANSACTION,
+  POOLED,
   LEDGER_DENIED,
   LEDGER_PUBLISHED,
   /** A publication or an event trigger would see a new table before it is complete. */
@@ -56,6 +57,7 @@ public enum Fact {
   UNTRACKABLE,
   TRIGGERS,
   WHOLE_LOAD_TRIGGERS,
+  RULES,
   REFERS_TO_ITSELF,
   /** A serial or identity column gets its values from the server. */
   NUMBERS_ROWS,

@@ -129,6 +129,15 @@ public final class Planner {
         && plan.method() == Method.COPY;
   }
 
+  /**
+   * Says whether a shared stage's rows go to the table by COPY, from a second connection. A pooler
+   * may have none to give, but the INSERT that takes its place would obey rules.
+   */
+  public static boolean pipesSharedStage(Facts facts) {
+    return !facts.hasAny(Fact.MATCHES_BY_KEY, Fact.REFUSES_COPY)
+        && (!facts.has(Fact.POOLED) || facts.has(Fact.RULES));
+  }
+
   /** Says whether the plan would commit several transactions as one. */
   public static boolean commitsJointly(Facts facts) {
     return limit(facts) == null && !facts.hasAny(Fact.COMMITS_EACH_BATCH, Fact.HIDDEN);

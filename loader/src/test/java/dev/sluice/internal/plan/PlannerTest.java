@@ -147,6 +147,18 @@ class PlannerTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "LARGE, true",
+    "POOLED, false",
+    "POOLED RULES, true",
+    "MATCHES_BY_KEY, false",
+    "REFUSES_COPY, false"
+  })
+  void saysHowASharedStageIsPublished(String changes, boolean pipes) {
+    assertThat(Planner.pipesSharedStage(facts(changes))).isEqualTo(pipes);
+  }
+
+  @ParameterizedTest
   @CsvSource({"LARGE, true", "DRY_RUN, false"})
   void aDryRunHasTheLoadsPlanAndLeavesNoTrace(String changes, boolean acts) {
     Facts facts = facts(changes);
