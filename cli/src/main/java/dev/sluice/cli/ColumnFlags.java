@@ -21,7 +21,8 @@ final class ColumnFlags extends FlagGroup {
       repeatable(
           "--map", "FIELD=COLUMN", "Load a field into a column of another name; repeatable.");
 
-  private final Repeated ignore = repeatable("--ignore", "FIELD", "Leave a field out; repeatable.");
+  private final Repeated ignore =
+      repeatable("--ignore", "FIELDS", "Leave out a field, or several as in a,b; repeatable.");
 
   private final Repeated set =
       repeatable(

@@ -94,6 +94,19 @@ class AdviceTest extends InProcessFixture {
             "(\"2024-01-01 00:00:00\") (\"2024-01-01 12:00:00\")"),
         of("words for a type", "(ok boolean)", "ok\nja\nnein\n", "--type", "(f) (t)")
             .filling("SQL=\"ok='ja'\""),
+        of(
+                "seconds since 1970",
+                "(at timestamp)",
+                "at\n1700000000\n",
+                "--date-format",
+                "(\"2023-11-14 22:13:20\")")
+            .given("--timezone UTC"),
+        of(
+            "an unknown order of dates",
+            "(day date)",
+            "day\n03/04/2024\n",
+            "--date-format",
+            "(2024-04-03)"),
         of("an unknown decimal mark", price, "id;price\n1;1,234\n", "--decimal", "(1,1234)"),
         of("one bad row", price, "id,price\n1,2\nTotal,2\n", "--max-errors", "(1,2)")
             .filling("N=1"));
@@ -141,6 +154,21 @@ class AdviceTest extends InProcessFixture {
             "id,qty,\"id,qty\",beta\n1,2,3,4\n",
             "--ignore",
             "(1,2)"),
+        of(
+            "unknown keys",
+            two,
+            "{\"id\":1,\"a\":2}\n{\"id\":2,\"b\":2}\n",
+            "--ignore",
+            "(1,) (2,)"),
+        of("nested keys", two, "{\"id\":1,\"stock\":{\"qty\":2,\"bin\":3}}\n", "--map", "(1,2)"),
+        of(
+            "an envelope",
+            two,
+            "{\"meta\":{},\"data\":[{\"id\":1},{\"id\":2}]}",
+            "--records",
+            "(1,) (2,)"),
+        of("a wrong envelope", two, "{\"data\":[{\"id\":1}]}", "--records", "(1,)")
+            .given("--records rows"),
         of("a field with no name", two, "id,qty,\n1,2,3\n", "--ignore", "(1,2)"),
         of("an unknown key", two, "{\"id\":1,\"beta\":2}\n", "--ignore", "(1,)"),
         of("a field named as a record's place", two, "id,_line\n1,9\n", "--ignore", "(1,2)")

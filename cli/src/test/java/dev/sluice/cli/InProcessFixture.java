@@ -28,7 +28,7 @@ abstract class InProcessFixture {
 
   @BeforeEach
   final void emptyDatabase() {
-    db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    db.execute("DROP SCHEMA IF EXISTS public, sluice_state CASCADE; CREATE SCHEMA public");
   }
 
   Path write(String name, String text) throws IOException {

@@ -88,8 +88,8 @@ final class Classifier {
       int kind = plainNumber(bytes, from, to, unheeded);
       return kind == 0 ? Profile.DECIMAL : kind;
     }
-    // A JSON string or a text cell says itself that it is not a number.
-    boolean string = (origin & Fields.STRING) != 0;
+    // A JSON string or a text cell says itself that it is not a number, unless a mark is named.
+    boolean string = (origin & Fields.STRING) != 0 && settings.decimal == null;
     int kind = string ? 0 : plainNumber(bytes, from, to, profile);
     if (kind == 0) {
       kind = isoDate(bytes, from, to);

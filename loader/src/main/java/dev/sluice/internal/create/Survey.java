@@ -98,9 +98,11 @@ public final class Survey {
         }
       }
     }
+    List<String> ignored =
+        ColumnMatcher.ignoredAmong(merged.values().stream().map(Field::name).toList(), settings);
     List<Field> fields =
         merged.values().stream()
-            .filter(field -> ColumnMatcher.findField(settings.ignore, field.name()) == null)
+            .filter(field -> ColumnMatcher.findField(ignored, field.name()) == null)
             .filter(field -> !isPadding(field))
             .sorted(
                 Comparator.comparingInt(Field::document)
@@ -140,10 +142,11 @@ public final class Survey {
   /** A folder's field shares the column of a file's field that has its name. */
   private List<Field> folderFields(List<Field> own) {
     List<Field> all = new ArrayList<>(own);
+    List<String> ignored = ColumnMatcher.ignoredAmong(List.of(), settings);
     FolderProfiles.of(documents)
         .forEach((name, profile) -> {
           var field = new Field(0, name, Names.clean(name), profile);
-          if (!field.column().isEmpty() && ColumnMatcher.findField(settings.ignore, name) == null) {
+          if (!field.column().isEmpty() && ColumnMatcher.findField(ignored, name) == null) {
             all.stream()
                 .filter(other -> Names.clean(target(other)).equals(Names.clean(target(field))))
                 .findFirst()

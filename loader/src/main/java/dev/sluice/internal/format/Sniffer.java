@@ -44,7 +44,7 @@ final class Sniffer {
           name + " is a Parquet file, and cannot be read as text, or along with text.",
           settings.format == null
               ? "Load it by itself, or with other Parquet files."
-              : "Give no format: Parquet is known by its content.");
+              : Message.of("Leave out --format: Parquet is known by its content."));
     }
     Format format = settings.format;
     if (format == null) {

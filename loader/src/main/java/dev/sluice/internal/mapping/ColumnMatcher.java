@@ -104,7 +104,7 @@ public final class ColumnMatcher {
   }
 
   /** Notes which field a column gets, so that advice can name it. */
-  void bind(String field, Column column) {
+  public void bind(String field, Column column) {
     fields.put(column.name(), field);
   }
 
@@ -192,8 +192,7 @@ public final class ColumnMatcher {
     if (names.size() == 1) {
       return unmatched(kind, names.getFirst());
     }
-    List<String> columns =
-        table.loadable().stream().map(Column::name).filter(not(fields::containsKey)).toList();
+    List<String> columns = unfilled();
     List<Message> maps = new ArrayList<>();
     List<String> rest = new ArrayList<>();
     Set<String> taken = new HashSet<>();
@@ -221,6 +220,10 @@ public final class ColumnMatcher {
                 leavingOut(names)));
   }
 
+  private List<String> unfilled() {
+    return table.loadable().stream().map(Column::name).filter(not(fields::containsKey)).toList();
+  }
+
   private static Message leavingOut(List<String> names) {
     if (names.size() > MOST_LISTED) {
       return Message.of("--extra-fields ignore");
@@ -233,8 +236,7 @@ public final class ColumnMatcher {
 
   /** Returns the fault of a field or key that has no column. */
   public RecordError unmatched(String kind, String field) {
-    Optional<String> nearest =
-        Names.nearest(field, table.loadable().stream().map(Column::name).toList());
+    Optional<String> nearest = Names.nearest(field, unfilled());
     return new RecordError(
         "42703",
         "",

@@ -79,7 +79,10 @@ public final class Names {
     return candidates.stream()
         .min(Comparator.comparingInt(candidate -> distance(wanted, loose(candidate))))
         .filter(best ->
-            !wanted.isEmpty() && distance(wanted, loose(best)) <= Math.max(2, wanted.length() / 2));
+            !wanted.isEmpty()
+                && distance(wanted, loose(best)) <= Math.max(2, wanted.length() / 2)
+                // Any short name is a few edits from any other.
+                && distance(wanted, loose(best)) < Math.min(wanted.length(), loose(best).length()));
   }
 
   private static int distance(String a, String b) {

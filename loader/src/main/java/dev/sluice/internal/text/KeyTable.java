@@ -10,6 +10,7 @@ import dev.sluice.internal.value.PgType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of JSON keys, for one worker. Each key is matched once and then remembered. */
 final class KeyTable implements JsonKeys {
@@ -55,22 +56,35 @@ final class KeyTable implements JsonKeys {
     return paths;
   }
 
+  /** Throws one fault for all of these keys that have no column. */
+  void requireColumns(List<String> keys) {
+    List<String> unknown = keys.stream().filter(key -> match(key) == null).toList();
+    if (!unknown.isEmpty()) {
+      throw matcher.unmatched("key", unknown);
+    }
+  }
+
   @Override
   public int fieldOf(String key) {
     Integer field = known.get(key);
     if (field == null) {
       field = match(key);
-      if (known.size() < MOST_REMEMBERED) {
+      if (field == null) {
+        throw matcher.unmatched("key", key);
+      } else if (known.size() < MOST_REMEMBERED) {
         known.put(key, field);
       }
     }
     return field;
   }
 
-  private int match(String key) {
+  private @Nullable Integer match(String key) {
     boolean ignored = matcher.isIgnored(key);
     Column column = ignored ? null : matcher.of(key);
     String name = column != null ? column.name() : transform.nameOf(key);
+    if (column != null) {
+      matcher.bind(key, column);
+    }
     for (SentField slot : slots) {
       if (slot.name().equals(name) && !(ignored && slot.column() != null)) {
         return slot.field();
@@ -85,6 +99,6 @@ final class KeyTable implements JsonKeys {
         || matcher.passesOver(key)) {
       return IGNORED;
     }
-    throw matcher.unmatched("key", key);
+    return null;
   }
 }

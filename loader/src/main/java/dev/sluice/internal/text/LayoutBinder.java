@@ -173,6 +173,7 @@ final class LayoutBinder {
     var paths = new JsonPaths(settings.map.keySet());
     var first = new JsonSample(document, sample, paths, matcher, transform);
     List<String> keys = first.keys();
+    matcher.meet(keys);
     List<Column> columns =
         (settings.columns.isEmpty()
                 ? table.loadable().stream()
@@ -209,6 +210,7 @@ final class LayoutBinder {
     }
     List<Folders.Sent> sent = folders.among(slots);
     var sampled = new KeyTable(slots, matcher, transform, paths);
+    sampled.requireColumns(keys);
     Set<String> provided = new HashSet<>(transform.computed());
     keys.stream()
         .map(sampled::fieldOf)

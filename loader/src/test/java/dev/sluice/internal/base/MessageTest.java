@@ -32,7 +32,8 @@ class MessageTest {
           "(?s:/\\*.*?\\*/|\"\"\".*?\"\"\")|//.*|'(?:[^'\\\\]|\\\\.)'|(Message\\.of\\(\\s*)?(%1$s(?:\\s*\\+\\s*%1$s)*)(?=\\s*(.))"
               .formatted(LITERAL));
 
-  private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]*");
+  /** The flags of another command are no settings. */
+  private static final Pattern FLAG = Pattern.compile("(?<!sluice ledger )--[a-z][a-z-]*");
 
   @Test
   void theLoaderNamesOnlyKnownFlagsAndOnlyInLiteralTemplates() throws IOException {
