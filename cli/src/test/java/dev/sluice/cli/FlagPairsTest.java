@@ -159,6 +159,7 @@ class FlagPairsTest extends InProcessFixture {
    * The same records in each source, with all the flags that it takes. Each flag is needed for the
    * right rows, so one load shows that every pair of them is honoured.
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Input(String name, byte[] bytes, String flags) {
     @Override
     public String toString() {
