@@ -276,6 +276,7 @@ public final class Source {
 
   /**
    * Leaves out this many lines at the end of each input. Empty lines at its very end do not count.
+   * With 0, a last row that looks like the sum of the others is loaded.
    */
   public Source skipLast(long lines) {
     return with(

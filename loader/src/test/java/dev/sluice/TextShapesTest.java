@@ -104,7 +104,7 @@ class TextShapesTest extends LoadFixture {
       db.execute("TRUNCATE t; ALTER TABLE t ADD CONSTRAINT big CHECK (id > 1)");
       loader(shape.flags().apply(text(shape.text()))).maxErrors(1).rejects(rejects).run();
       db.execute("ALTER TABLE t DROP CONSTRAINT big");
-      assertThat(loaded(shape.flags().apply(Source.of(rejects)).skipLast(0), T))
+      assertThat(loaded(shape.flags().apply(Source.of(rejects)), T))
           .as(shape.text())
           .isEqualTo(ROWS);
     }
@@ -210,6 +210,17 @@ class TextShapesTest extends LoadFixture {
     assertThat(loaded(text("1\ta\\tb\n").format(Format.CSV), T)).containsExactly("1|a\\tb");
     assertThat(loaded(text("1,a\\tb\n2,\\N\n").nulls("\\N"), T)).containsExactly("1|a\\tb", "2|∅");
     assertThat(notices).anyMatch(notice -> notice.contains("use --format text --delimiter ,"));
+  }
+
+  @Test
+  void aLastRowOfTotalsStopsTheLoad() {
+    db.execute("CREATE TABLE t (part text, town text, qty int)");
+    String rows = "part,town,qty\nbolt,Oslo,2\nnut,Bern,3\n";
+    assertThat(failure(loader(rows + "Total,,5\n\n")))
+        .hasMessageContainingAll("line 4", "--skip-last 1");
+    assertThat(loaded(text(rows + "Total,,5\n").skipLast(0), T)).hasSize(3);
+    assertThat(loaded(text(rows + "Total,Paris,5\n"), T)).hasSize(3);
+    assertThat(loader(rows + "Total,,5\nx,y,1\n").batchSize(3).run().loaded()).isEqualTo(4);
   }
 
   @Test

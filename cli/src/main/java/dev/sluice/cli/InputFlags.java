@@ -166,7 +166,7 @@ final class InputFlags extends FlagGroup {
         switch (delimiter.toLowerCase(Locale.ROOT)) {
           case "tab" -> "\t";
           case "spaces" -> "spaces";
-          default -> delimiter.replace("\\t", "\t");
+          default -> Terminal.fromPlain(delimiter);
         });
   }
 

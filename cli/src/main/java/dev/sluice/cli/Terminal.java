@@ -59,6 +59,13 @@ final class Terminal {
     return PASSWORD.matcher(text).replaceAll("$1$2***");
   }
 
+  /** Reads back the tabs and other control characters that {@link #plain} has shown. */
+  static String fromPlain(String text) {
+    return Pattern.compile("\\\\u00([01]\\p{XDigit})")
+        .matcher(text.replace("\\t", "\t"))
+        .replaceAll(found -> Character.toString(Integer.parseInt(found.group(1), 16)));
+  }
+
   /** Shows control characters, which could otherwise move the cursor or retitle the window. */
   static String plain(String text) {
     return CONTROL

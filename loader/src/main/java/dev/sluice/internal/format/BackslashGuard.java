@@ -131,13 +131,14 @@ final class BackslashGuard {
         at < to;
         at = Swar.find(bytes, at + 1, to, BACKSLASHES)) {
       byte next = bytes[at + 1];
-      if (doubtsEscapes
-          || (next == 'N'
+      boolean marker =
+          next == 'N'
               && (at + 2 == to
                   || bytes[at + 2] == delimiter
                   || bytes[at + 2] <= ' '
-                  || syntax.widths() != null))
-          || (mayBeText && (at + 1 == to || next == delimiter || Lines.isBreak(next)))) {
+                  || syntax.widths() != null);
+      boolean breaks = mayBeText && (at + 1 == to || next == delimiter || Lines.isBreak(next));
+      if (marker ? settings.nulls.isEmpty() : doubtsEscapes || breaks) {
         return true;
       }
     }

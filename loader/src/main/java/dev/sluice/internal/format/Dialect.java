@@ -2,6 +2,7 @@ package dev.sluice.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.base.Message;
 import dev.sluice.internal.base.RecordError;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.input.ReadSettings;
@@ -104,7 +105,9 @@ public record Dialect(
             + ", not "
             + width
             + (found == 1 ? ": " + Words.quoted(fields.text(0)) + "." : "."),
-        found > width ? "Put quotes around a value that holds the delimiter" : "");
+        found > width
+            ? "Put quotes around a value that holds the delimiter"
+            : Message.of(found == 1 ? "Use --skip-last N if it is a footer" : ""));
   }
 
   /**

@@ -17,8 +17,12 @@ public final class RecordCursor {
   }
 
   public void open(Block next) {
+    open(next, 0);
+  }
+
+  public void open(Block next, int firstRecord) {
     block = next;
-    index = -1;
+    index = firstRecord - 1;
   }
 
   /**

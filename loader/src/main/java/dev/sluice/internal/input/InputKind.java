@@ -60,7 +60,7 @@ public enum InputKind {
         new Rule(Setting.HEADER, Boolean.TRUE.equals(read.header), Set.of(CSV, TEXT, WORKBOOK)),
         new Rule(Setting.NO_HEADER, Boolean.FALSE.equals(read.header), ROWS),
         new Rule(Setting.SKIP_LINES, read.skipLines > 0, ROWS),
-        new Rule(Setting.SKIP_LAST, read.skipLast > 0, ROWS),
+        new Rule(Setting.SKIP_LAST, read.skipLast != null && read.skipLast > 0, ROWS),
         new Rule(Setting.STRIP_NUL, read.stripNul, CHARACTERS),
         new Rule(Setting.NULLS, !read.nulls.isEmpty(), Set.of(CSV, TEXT, JSON, WORKBOOK)),
         new Rule(Setting.ENCODING, read.encoding != null, CHARACTERS),

@@ -22,7 +22,7 @@ public final class ReadSettings implements Cloneable {
   public @Nullable Character escape;
   public @Nullable Boolean header;
   public long skipLines;
-  public int skipLast;
+  public @Nullable Integer skipLast;
   public boolean stripNul;
   public long limit = Long.MAX_VALUE;
   public List<String> nulls = List.of();

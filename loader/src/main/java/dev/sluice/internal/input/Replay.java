@@ -125,10 +125,11 @@ public final class Replay implements Closeable {
     SheetText known = sheet;
     Window window = known == null ? openOriginal() : Window.open(original, known, checkpoint);
     try {
-      if ((settings.skipLines > 0 || settings.skipLast > 0) && !ParquetSignature.matches(window)) {
+      int skipLast = requireNonNullElse(settings.skipLast, 0);
+      if ((settings.skipLines > 0 || skipLast > 0) && !ParquetSignature.matches(window)) {
         window.skipLines(settings.skipLines);
-        if (settings.skipLast > 0) {
-          window.skipLast(settings.skipLast, lines -> footer = lines);
+        if (skipLast > 0) {
+          window.skipLast(skipLast, lines -> footer = lines);
         }
       }
       return sheet == null ? filter.apply(window) : window;

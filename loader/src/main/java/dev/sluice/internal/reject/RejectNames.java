@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses names for reject files that overwrite nothing. */
 public final class RejectNames {
-  static final String REASONS = ".reasons.jsonl";
+  public static final String REASONS = ".reasons.jsonl";
 
   private RejectNames() {}
 

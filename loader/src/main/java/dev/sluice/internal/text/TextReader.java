@@ -1,5 +1,6 @@
 package dev.sluice.internal.text;
 
+import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
@@ -39,14 +40,21 @@ record TextReader(
       }
       blocks.open(document, committed);
       long noted = 0;
-      for (Block block = blocks.next(); block != null; block = blocks.next()) {
+      for (Block block = blocks.next(); block != null; ) {
+        Failure ifLast = null;
         if (layout != null) {
           noted = note(block, noted);
           nullWords.lookAt(block, layout);
+          ifLast = TotalsRow.ending(block, layout);
         }
-        if (!receiver.accept(new TextBatch(block, document, blocks))) {
+        // A row in doubt must not be committed before it is known not to be the last.
+        Block following = ifLast == null ? null : blocks.next();
+        if (ifLast != null && following == null && !blocks.reachedLimit()) {
+          throw ifLast;
+        } else if (!receiver.accept(new TextBatch(block, document, blocks))) {
           return;
         }
+        block = ifLast == null ? blocks.next() : following;
       }
       if (noted > MOST_NOTES) {
         notices.accept(

@@ -13,6 +13,7 @@ import dev.sluice.internal.input.ReadSettings;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.plan.Compatibility;
 import dev.sluice.internal.plan.RunSettings;
+import dev.sluice.internal.reject.RejectNames;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.BoundRecords;
 import dev.sluice.internal.source.InputFacts;
@@ -26,6 +27,7 @@ import dev.sluice.internal.table.TargetTable;
 import dev.sluice.options.Commit;
 import dev.sluice.options.Setting;
 import dev.sluice.report.Batching;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -64,8 +66,23 @@ public final class TextRecords implements Records {
       if (input.identity() != null && !seen.add(input.identity())) {
         throw new Failure(input.name() + " is given twice, which would load its rows twice.", "");
       }
-      documents.add(new Document(documents.size(), input, read, checkpoint::run, isLive()));
+      documents.add(
+          new Document(documents.size(), input, settingsFor(input), checkpoint::run, isLive()));
     }
+  }
+
+  /** A file of rejects has no footer, so the flags of its load would cut off its last records. */
+  private ReadSettings settingsFor(Input input) {
+    if (read.skipLast == null
+        || read.skipLast == 0
+        || input.identity() == null
+        || !new File(input.name() + RejectNames.REASONS).exists()) {
+      return read;
+    }
+    notices.accept(input.name() + " holds rejected records, so its last lines are loaded too.");
+    ReadSettings whole = read.clone();
+    whole.skipLast = 0;
+    return whole;
   }
 
   /** Returns the inputs, once they are found. */
