@@ -1,4 +1,4 @@
-/** An application that {@code ModulePathTest} runs from its source. */
+/** An application that {@code ModulePathTest} compiles and runs. */
 module app {
   requires dev.sluice;
 

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,9 @@ class ModulePathTest {
     Path json = Files.writeString(folder.resolve("b.json"), "[{\"id\": 2, \"name\": \"Bern\"}]");
     Set<Path> modulePath = new LinkedHashSet<>();
     require(Loader.class.getPackageName(), modules(), modulePath);
+    Path classes = folder.resolve("classes");
+    compileApplication(modulePath, classes);
+    modulePath.add(classes);
 
     try (TestDatabase db = TestDatabase.create()) {
       db.execute("CREATE TABLE t (id int, name text)");
@@ -52,7 +56,7 @@ class ModulePathTest {
                   "--module-path=" + path(modulePath),
                   "--class-path="
                       + path(ENTRIES.stream().filter(one -> !modulePath.contains(one)).toList()),
-                  "src/test/modular/app/Main.java",
+                  "--module=app/app.Main",
                   db.uri(),
                   csv.toString(),
                   json.toString())
@@ -63,6 +67,18 @@ class ModulePathTest {
           .contains("module app used module dev.sluice");
       assertThat(db.rows("TABLE t ORDER BY id")).containsExactly("1|Oslo", "2|Bern", "3|Riga");
     }
+  }
+
+  private static void compileApplication(Set<Path> modulePath, Path classes) {
+    String[] arguments = {
+      "--module-path=" + path(modulePath),
+      "-d",
+      classes.toString(),
+      "src/test/modular/module-info.java",
+      "src/test/modular/app/Main.java"
+    };
+    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
   }
 
   private static void require(String name, Map<String, ModuleReference> modules, Set<Path> path) {

@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZUtils;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,9 @@ final class Text implements ByteSource {
 
   /** The window of zstd's ordinary levels is at most this. */
   private static final long ZSTD_BYTES = 8 << 20;
+
+  /** XZUtils would use the optional xz library, which a named module may be unable to read. */
+  private static final byte[] XZ_SIGNATURE = {(byte) 0xFD, '7', 'z', 'X', 'Z', 0};
 
   private static final int COMPRESSED_BUFFER = 1 << 16;
 
@@ -117,7 +119,7 @@ final class Text implements ByteSource {
           new BufferedInputStream(in, COMPRESSED_BUFFER), GzipCompressorInputStream::new);
     } else if (ZstdUtils.matches(start, start.length)) {
       return new ZstdCompressorInputStream(in);
-    } else if (XZUtils.matches(start, start.length)) {
+    } else if (in.startsWith(XZ_SIGNATURE)) {
       return new XzStream(new BufferedInputStream(in, COMPRESSED_BUFFER));
     } else if (BZip2CompressorInputStream.matches(start, start.length)) {
       return new Members(
@@ -127,8 +129,8 @@ final class Text implements ByteSource {
   }
 
   private static long decoderBytes(byte[] signature, InputStream begun) {
-    if (XZUtils.matches(signature, signature.length)) {
-      return INFLATER_BYTES + ((XzStream) begun).dictionaryBytes();
+    if (begun instanceof XzStream xz) {
+      return INFLATER_BYTES + xz.dictionaryBytes();
     } else if (ZstdUtils.matches(signature, signature.length)) {
       return ZSTD_BYTES;
     }
