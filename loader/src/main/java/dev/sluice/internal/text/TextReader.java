@@ -5,6 +5,7 @@ import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
 import dev.sluice.internal.format.Document;
+import dev.sluice.internal.input.DecompressAhead;
 import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.Span;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 record TextReader(
     List<Document> documents,
     BlockReader blocks,
+    DecompressAhead ahead,
     List<Span> committed,
     IntFunction<@Nullable Layout> binding,
     Consumer<CharSequence> notices)
@@ -37,6 +39,7 @@ record TextReader(
       Layout layout = binding.apply(document.index());
       if (!blocks.reachedLimit()) {
         document.fetchAhead();
+        ahead.reach(document.index());
       }
       blocks.open(document, committed);
       long noted = 0;
@@ -112,5 +115,6 @@ record TextReader(
   @Override
   public void close() {
     blocks.close();
+    ahead.close();
   }
 }

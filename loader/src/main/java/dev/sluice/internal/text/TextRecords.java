@@ -217,8 +217,9 @@ public final class TextRecords implements Records {
             flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
     var blocks = new BlockReader(limits, read.limit).knowingInputsByPlace(run.loadId != null);
     Consumer<CharSequence> worded = text -> notices.accept(Message.from(text).in(run.wording));
+    var ahead = Document.decompressAhead(documents, batching.workers());
     if (!(bound instanceof BoundText text)) {
-      return new TextReader(documents, blocks, committed, _ -> null, worded);
+      return new TextReader(documents, blocks, ahead, committed, _ -> null, worded);
     }
     var earlier = new CommittedText(documents, text.layouts(), committed);
     earlier.requireSameFiles(run.loadId != null);
@@ -227,7 +228,7 @@ public final class TextRecords implements Records {
           earlier.requireSameFolders(index);
           return text.layouts().of(index);
         };
-    return new TextReader(documents, blocks, committed, binding, worded);
+    return new TextReader(documents, blocks, ahead, committed, binding, worded);
   }
 
   @Override
