@@ -20,7 +20,6 @@ import dev.sluice.internal.mapping.Names;
 import dev.sluice.internal.mapping.TableSettings;
 import dev.sluice.internal.table.NewTable;
 import dev.sluice.options.Format;
-import dev.sluice.options.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,7 +40,7 @@ public final class Survey {
 
   private final List<Document> documents;
   private final TableSettings settings;
-  private final Consumer<String> notices;
+  private final Consumer<CharSequence> notices;
   private final JsonPaths paths;
   private final Queue<Surveyor> surveyors = new ConcurrentLinkedQueue<>();
 
@@ -51,7 +50,7 @@ public final class Survey {
 
   private record Field(int document, String name, String column, Profile profile) {}
 
-  public Survey(List<Document> documents, TableSettings settings, Consumer<String> notices) {
+  public Survey(List<Document> documents, TableSettings settings, Consumer<CharSequence> notices) {
     paths = new JsonPaths(settings.map.keySet());
     this.documents = documents;
     this.settings = settings;
@@ -228,7 +227,7 @@ public final class Survey {
       if (chosen == null) {
         TypeNotes.of(
                 column, field.profile(), profile -> profile.type(commaExpected, commaDoubted), read)
-            .ifPresent(note -> notices.accept(note.in(Wording.FLAGS)));
+            .ifPresent(notices);
       }
     }
     if (settings.create
@@ -236,8 +235,7 @@ public final class Survey {
         && types.values().stream().noneMatch(type -> type.matches("(?i)(date|timestamp).*"))) {
       notices.accept(
           Message.of(
-                  "No column holds only dates as --date-format describes them. To load one as such, use --type COLUMN=TYPE.")
-              .in(Wording.FLAGS));
+              "No column holds only dates as --date-format describes them. To load one as such, use --type COLUMN=TYPE."));
     }
     return NewTable.completed(types, map, settings, fields.stream().map(Field::name).toList());
   }

@@ -56,7 +56,7 @@ public final class Conventions {
    *
    * @param dateOrder the order that the database, role or environment sets, if any
    */
-  public record Context(@Nullable String dateOrder, Consumer<String> notices) {}
+  public record Context(@Nullable String dateOrder, Consumer<String> notices, Wording wording) {}
 
   private final Document document;
   private final Context context;
@@ -131,7 +131,9 @@ public final class Conventions {
         type,
         note -> {
           if (noted.add(column)) {
-            context.notices().accept(Message.of("%s: %s", document.name(), note).in(Wording.FLAGS));
+            context
+                .notices()
+                .accept(Message.of("%s: %s", document.name(), note).in(context.wording()));
           }
         });
   }

@@ -161,7 +161,7 @@ public final class TextRecords implements Records {
           run.flushInterval != null && !facts().rereadable(),
           Message.of(
               "--create and --extra-fields add read the whole input first, so they cannot follow a stream with --flush-interval."));
-      var survey = new Survey(documents, settings, notices);
+      var survey = new Survey(documents, settings, this::note);
       pass.run(batch -> survey.observe(((TextBatch) batch).block()));
       design = survey.design();
     }
@@ -172,7 +172,7 @@ public final class TextRecords implements Records {
   public BoundRecords bind(TargetTable target, TimeSettings time) {
     var context =
         new Layouts.Context(
-            new Conventions.Context(time.dateOrder(), notices),
+            new Conventions.Context(time.dateOrder(), notices, run.wording),
             target.site().has(TableContext.Fact.MONEY_HAS_POINT),
             ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
     var layouts = new Layouts(documents, target.info(), target.settings(), context);
@@ -216,10 +216,9 @@ public final class TextRecords implements Records {
             batching.batchBytes(),
             flushInterval == null ? Long.MAX_VALUE : flushInterval.toNanos());
     var blocks = new BlockReader(limits, read.limit).knowingInputsByPlace(run.loadId != null);
-    Consumer<CharSequence> worded = text -> notices.accept(Message.from(text).in(run.wording));
     var ahead = Document.decompressAhead(documents, batching.workers());
     if (!(bound instanceof BoundText text)) {
-      return new TextReader(documents, blocks, ahead, committed, _ -> null, worded);
+      return new TextReader(documents, blocks, ahead, committed, _ -> null, this::note);
     }
     var earlier = new CommittedText(documents, text.layouts(), committed);
     earlier.requireSameFiles(run.loadId != null);
@@ -228,7 +227,11 @@ public final class TextRecords implements Records {
           earlier.requireSameFolders(index);
           return text.layouts().of(index);
         };
-    return new TextReader(documents, blocks, ahead, committed, binding, worded);
+    return new TextReader(documents, blocks, ahead, committed, binding, this::note);
+  }
+
+  private void note(CharSequence text) {
+    notices.accept(Message.from(text).in(run.wording));
   }
 
   @Override
