@@ -107,6 +107,8 @@ class SheetLoadTest extends WorkbookFixture {
     Xlsx workbook = Xlsx.of(row(1, "two\nlines", "x"), row(4, 1, "a"), row(5, 2), row(6, 3));
     loader(source(workbook).skipLines(3).limit(2)).run();
     assertThat(rows()).containsExactly("1|a", "2|∅");
+    loader(source(workbook).skipLines(3).skipLast(2)).run();
+    assertThat(rows()).containsExactly("1|a", "1|a", "2|∅");
   }
 
   @ParameterizedTest
