@@ -142,6 +142,35 @@ class AdviceTest extends InProcessFixture {
             .filling("SQL=id=2"));
   }
 
+  static Stream<Case> dialects() {
+    String two = "(id int, note text)";
+    return Stream.of(
+        of("backslash escapes", two, "1\ta\\\\b\n2\t\\N\n", "--format", "(1,\"a\\\\b\") (2,)"),
+        of(
+            "escapes inside quotes",
+            two,
+            "1,\"a\\\\b\"\n2,\\N\n",
+            "--format",
+            "(1,\"a\\\\b\") (2,)"),
+        of("only a backslash marker", two, "id,note\n1,\\N\n2,\n", "--null", "(1,) (2,)"),
+        of("a long delimiter", two, "id~|~note\n1~|~a\n2~|~b\n", "--delimiter", "(1,a) (2,b)"),
+        of("runs of spaces", "(a int, b int)", " 1   2\n30  40\n", "--delimiter", "(1,2) (30,40)"),
+        of("a NUL byte", two, "id,note\n1,a\0\n", "--strip-nul", "(1,a)"),
+        of(
+            "row names",
+            two,
+            "\"id\",\"note\"\n\"r1\",1,\"a\"\n\"r2\",2,\"b\"\n",
+            "--header",
+            "(1,a) (2,b)"),
+        of(
+                "no header",
+                "",
+                "clay,wet\nsand,dry\nclay,dry\nloam,wet\n",
+                "--no-header",
+                "(clay,dry) (clay,wet) (loam,wet) (sand,dry)")
+            .given("--create"));
+  }
+
   static Stream<Case> fields() {
     String two = "(id int, qty int)";
     return Stream.of(
@@ -177,7 +206,7 @@ class AdviceTest extends InProcessFixture {
   }
 
   @ParameterizedTest
-  @MethodSource({"values", "constraints", "fields"})
+  @MethodSource({"values", "constraints", "fields", "dialects"})
   void theAdviceWorks(Case one) throws IOException {
     if (!one.table().isEmpty()) {
       db.execute("CREATE TABLE t " + one.table());

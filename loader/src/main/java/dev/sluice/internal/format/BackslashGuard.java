@@ -237,7 +237,7 @@ final class BackslashGuard {
   }
 
   private Failure nullMarker(Block block, int record) {
-    Message marker = Message.of("--null %s", NULL);
+    Message marker = Message.nulls(List.of(NULL, ""));
     Message keep = Message.of("To keep it as text, use --null %s", "");
     boolean escapes = false;
     for (int other = 0; other < block.count() && !escapes; other++) {
