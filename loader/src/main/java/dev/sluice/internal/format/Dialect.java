@@ -107,7 +107,7 @@ public record Dialect(
             + (found == 1 ? ": " + Words.quoted(fields.text(0)) + "." : "."),
         found > width
             ? "Put quotes around a value that holds the delimiter"
-            : Message.of(found == 1 ? "Use --skip-last N if it is a footer" : ""));
+            : found == 1 ? Message.of("Use --skip-last N if it is a footer") : "");
   }
 
   /**

@@ -59,7 +59,7 @@ final class MissedDelimiter {
           Message.of(
               "Use --delimiter %s%s. If that is part of the values, use --delimiter %s.",
               delimiter,
-              Message.of(delimiter.equals(ReadSettings.SPACES) ? ", or --widths" : ""),
+              delimiter.equals(ReadSettings.SPACES) ? Message.of(", or --widths") : Message.of(""),
               missed.chosen));
     }
   }
