@@ -21,6 +21,7 @@ import java.util.Set;
  */
 final class FilterCache {
   private static final int MOST_KEYS = 512;
+  private static final int BUCKETS = 4 * MOST_KEYS;
   private static final int LONGEST_KEY = 256;
 
   private final Destination destination;
@@ -29,7 +30,7 @@ final class FilterCache {
   private final Payload keys = new Payload(0);
 
   /** An open hash table of each key's row, plus one. */
-  private final int[] buckets = new int[4 * MOST_KEYS];
+  private final int[] buckets = new int[BUCKETS];
 
   private final BitSet kept = new BitSet();
   private int judged;
@@ -88,9 +89,7 @@ final class FilterCache {
     for (int at = from; at < all.size(); at++) {
       hash = 31 * hash + bytes[at];
     }
-    for (int bucket = Math.floorMod(hash, buckets.length);
-        ;
-        bucket = (bucket + 1) % buckets.length) {
+    for (int bucket = hash & (BUCKETS - 1); ; bucket = (bucket + 1) & (BUCKETS - 1)) {
       int key = buckets[bucket] - 1;
       if (key < 0) {
         keys.endRow(keyShape, 0);
