@@ -97,7 +97,7 @@ public final class ObjectRecords implements Records {
   }
 
   @Override
-  public NewTable design(TableSettings settings, boolean hasVectors, Records.Pass pass) {
+  public NewTable design(TableSettings settings, boolean hasVectors, Pass pass) {
     return RecordTable.design(source.fields(), settings, hasVectors);
   }
 
