@@ -46,8 +46,12 @@ final class ServerTemplate {
     }
     Files.write(
         folder.resolve("data/postgresql.conf"),
-        // A crash of the server alone loses nothing that the kernel holds.
-        List.of("fsync = off", "wal_retrieve_retry_interval = 50ms", "scram_iterations = 1"),
+        List.of(
+            // A crash of the server alone loses nothing that the kernel holds.
+            "fsync = off",
+            // A vacuum's lock would change the plan of whichever test it met.
+            "autovacuum_naptime = 1d",
+            "wal_retrieve_retry_interval = 50ms", "scram_iterations = 1"),
         APPEND);
   }
 }
