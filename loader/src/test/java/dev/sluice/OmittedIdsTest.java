@@ -72,12 +72,16 @@ class OmittedIdsTest extends LoadFixture {
     assertThat(assertAsPlain(ddl, parallel(loader(INPUT)))).isEqualTo(connections);
   }
 
-  @Test
-  void numbersOnlyTheRecordsThatBringNoId() {
+  @ParameterizedTest
+  @CsvSource({"0, 3", "1, 1"})
+  void numbersOnlyTheRecordsThatBringNoId(long maxErrors, int connections) {
     db.execute(SERIAL);
     String json = lines(1, ROWS, n -> "{\"n\":" + n + (n % 3 == 0 ? ",\"id\":-" + n : "") + "}");
 
-    assertThat(connections(parallel(loader(Source.of(file("in.jsonl", json)))).run())).isEqualTo(3);
+    assertThat(
+            connections(
+                parallel(loader(Source.of(file("in.jsonl", json)))).maxErrors(maxErrors).run()))
+        .isEqualTo(connections);
     assertThat(
             db.value(
                 "SELECT count(*) FROM t WHERE id = CASE n % 3 WHEN 0 THEN -n ELSE n - n / 3 END"))

@@ -51,7 +51,8 @@ final class ServerTemplate {
             "fsync = off",
             // A vacuum's lock would change the plan of whichever test it met.
             "autovacuum_naptime = 1d",
-            "wal_retrieve_retry_interval = 50ms", "scram_iterations = 1"),
+            "wal_retrieve_retry_interval = 50ms",
+            "scram_iterations = 1"),
         APPEND);
   }
 }

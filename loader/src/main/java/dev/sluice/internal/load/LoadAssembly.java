@@ -46,7 +46,8 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
   PreparedLoad assemble(Facts given, TimeSettings time) {
     TableInfo table = target.info();
     List<BoundRecords.Provided> known = bound.known();
-    Set<String> certain = bound.certain();
+    // Where records differ, a later one may omit what the first ones give.
+    Set<String> always = bound.isUniform() ? bound.certain() : Set.of();
     InputFacts input = job.records.facts();
     Constraint key = target.key();
     known.stream()
@@ -57,7 +58,11 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             .with(input)
             .with(target)
             .with(Fact.TRANSFORMS, !bound.transform().isEmpty())
-            .with(Fact.NUMBERS_ROWS, table.numbersRows(column -> certain.contains(column.name())));
+            .with(
+                Fact.NUMBERS_ROWS,
+                table.numbersRows(column ->
+                    always.contains(column.name())
+                        || (key != null && key.columns().contains(column.name()))));
     facts =
         facts.with(
             Fact.HIDDEN,
@@ -80,8 +85,6 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             .with(Fact.DEFERS_EXCLUSIVELY, deferral.isExclusive());
     KeySplit split = key != null && Planner.maySplitByKey(facts) ? split(key) : null;
     facts = facts.with(Fact.SPLITS_BY_KEY, split != null);
-    // Where records differ, a later one may omit what the first ones give.
-    Set<String> always = bound.isUniform() ? certain : Set.of();
     List<OmittedIds> ids =
         Planner.mayDrawIds(facts) ? OmittedIds.of(lead, table, always) : List.of();
     facts = facts.with(Fact.DRAWS_IDS, !ids.isEmpty());
