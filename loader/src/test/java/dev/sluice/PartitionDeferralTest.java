@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Defer;
@@ -103,6 +104,14 @@ class PartitionDeferralTest extends LoadFixture {
     asLarge(loader(db.dataSourceAs(role, role), text(ROWS))).run();
     assertThat(db.rows(indexes)).isEqualTo(before);
     assertThat(notices).noneMatch(notice -> notice.contains("again"));
+  }
+
+  @Test
+  void aLockedPartitionThatGetsNoRowHoldsNothingUp() throws SQLException {
+    try (Connection other = holding("LOCK TABLE mid1")) {
+      assertThat(load("id,p,s\n1,1,a\n").lockTimeout(Duration.ofSeconds(2)).run().loaded()).isEqualTo(1);
+      other.rollback();
+    }
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.sluice.internal.table;
 
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
@@ -18,6 +21,8 @@ final class PartitionTree {
   private static final int FEW_INDEXES = 32;
 
   private static final long BYTES_TO_REPAY_AN_INDEX = 256 << 10;
+
+  private static final Duration LONGEST_LOOK = Duration.ofMillis(50);
 
   /** pg_partition_tree would lock partitions that the load may never touch. */
   private static final String MEMBERS =
@@ -62,6 +67,17 @@ final class PartitionTree {
     return (long) LOCK_SLOTS_PER_RELATION * table.relations() <= site.lockSlots()
         && SystemPath.holds(
             session, ORDINARY.formatted(sql(table), !replacing, Long.toString(mostIndexes)))
-        && (replacing || SystemPath.holds(session, "NOT EXISTS (SELECT FROM " + table.sql() + ")"));
+        && (replacing || isSeenEmpty(session, table));
+  }
+
+  /** COPY would not wait for a partition that it has no row for, so neither does this look. */
+  private static boolean isSeenEmpty(Session session, TableInfo table) {
+    var empty = new AtomicBoolean();
+    session.attempt(DbError::isLockConflict, () -> {
+      Locks.waitAtMost(session, LONGEST_LOOK);
+      empty.set(SystemPath.holds(session, "NOT EXISTS (SELECT FROM " + table.sql() + ")"));
+      Locks.waitAsUsual(session);
+    });
+    return empty.get();
   }
 }
