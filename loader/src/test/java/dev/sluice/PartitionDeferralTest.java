@@ -1,12 +1,12 @@
 package dev.sluice;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.options.Defer;
 import dev.sluice.options.Mode;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -109,7 +109,8 @@ class PartitionDeferralTest extends LoadFixture {
   @Test
   void aLockedPartitionThatGetsNoRowHoldsNothingUp() throws SQLException {
     try (Connection other = holding("LOCK TABLE mid1")) {
-      assertThat(load("id,p,s\n1,1,a\n").lockTimeout(Duration.ofSeconds(2)).run().loaded()).isEqualTo(1);
+      assertThat(load("id,p,s\n1,1,a\n").lockTimeout(Duration.ofSeconds(2)).run().loaded())
+          .isEqualTo(1);
       other.rollback();
     }
   }

@@ -23,6 +23,7 @@ class TransformByCopyTest extends LoadFixture {
       """
       a int, b text                | a,b/1,x/2,/3,y        | a > 1 AND b <> '?' -- c  | | COPY
       a int, b jsonb               | a,b/1,[]/2,"[""k""]"  | b ? 'k'                   | | COPY
+      a int, b jsonb               | a,b/1,{bad/2,[]       | a > 1                     | | INSERT
       a int, b int[]               | a,b/1,{1}/2,{2}       | 2 = ANY (b)               | | COPY
       a int, b point               | a,b/1,"(1,2)"/2,      | a = 1                     | | COPY
       a int                        | a/1/2                 | NULL                      | | COPY
@@ -139,6 +140,14 @@ class TransformByCopyTest extends LoadFixture {
     db.execute("CREATE TABLE t (id serial, a int)");
     asLarge(loader(source)).into(T.where("a = 1")).run();
     assertThat(rows()).containsExactly("1|1", "7|1");
+  }
+
+  @Test
+  void aParallelLoadsFilterDoesNotSeeTheTimeThatFillsAGap() {
+    String json = "{\"a\":0,\"at\":\"2024-01-01\"}\n" + lines(1, 200, n -> "{\"a\":" + n + "}");
+    db.execute("CREATE TABLE t (a int, at timestamptz DEFAULT now())");
+    Loader loader = asLarge(parallel(loader(Source.of(file("in.jsonl", json)))));
+    assertThat(loader.into(T.where("at IS NULL")).run().loaded()).isEqualTo(200);
   }
 
   @Test

@@ -110,6 +110,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
         job.records.batching(
             Batchings.choose(
                 job.run, table.columns().size(), plan.commitsEachBatch() || !input.rereadable()));
+    CopyFilter filter = byCopy == null ? CopyFilter.NONE : byCopy.filter();
     var summary =
         new Reports.LoadPlan(
             target.name().toString(),
@@ -129,14 +130,18 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             stage == null ? table.sql() : stage.name(),
             wire,
             bound.transform(),
-            byCopy == null ? CopyFilter.NONE : byCopy.filter(),
+            filter,
             stage == null && table.maySuppressRows()),
         stage == null
             ? new DirectLanding(deferral, job.meters::phase)
             : stagedLanding(stage, deferral, plan),
         split,
         ids,
-        plan.sendsTransactionTime() ? TransactionTimes.of(lead, table, always) : List.of(),
+        // The filter sees a missing field as NULL, and not as its default.
+        plan.sendsTransactionTime()
+            ? TransactionTimes.of(
+                lead, table, column -> always.contains(column) || filter.read().contains(column))
+            : List.of(),
         SequenceCatchUp.of(lead, table, bound.possible()),
         new Reusables<>(() -> new BatchEncoder(bound.encoder(wire, batching.batchBytes()))));
   }

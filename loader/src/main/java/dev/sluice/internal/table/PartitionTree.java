@@ -1,14 +1,14 @@
 package dev.sluice.internal.table;
 
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.catalog.TableContext;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.catalog.TableInfo.Trait;
+import dev.sluice.internal.db.DbError;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.db.SystemPath;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A table together with its partitions at every level, if it has any. */
 final class PartitionTree {
@@ -73,11 +73,13 @@ final class PartitionTree {
   /** COPY would not wait for a partition that it has no row for, so neither does this look. */
   private static boolean isSeenEmpty(Session session, TableInfo table) {
     var empty = new AtomicBoolean();
-    session.attempt(DbError::isLockConflict, () -> {
-      Locks.waitAtMost(session, LONGEST_LOOK);
-      empty.set(SystemPath.holds(session, "NOT EXISTS (SELECT FROM " + table.sql() + ")"));
-      Locks.waitAsUsual(session);
-    });
+    session.attempt(
+        DbError::isLockConflict,
+        () -> {
+          Locks.waitAtMost(session, LONGEST_LOOK);
+          empty.set(SystemPath.holds(session, "NOT EXISTS (SELECT FROM " + table.sql() + ")"));
+          Locks.waitAsUsual(session);
+        });
     return empty.get();
   }
 }

@@ -5,7 +5,7 @@ import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.db.Session;
 import dev.sluice.internal.encode.Lineage;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,9 +26,10 @@ public final class TransactionTimes {
   private TransactionTimes() {}
 
   /** Returns this session's value of each such column that is not given. */
-  public static List<Lineage.Constant> of(Session session, TableInfo table, Set<String> given) {
+  public static List<Lineage.Constant> of(
+      Session session, TableInfo table, Predicate<String> given) {
     return table.loadable().stream()
-        .filter(column -> !given.contains(column.name()))
+        .filter(column -> !given.test(column.name()))
         .flatMap(column -> valueOf(session, column))
         .toList();
   }

@@ -55,7 +55,9 @@ final class FilterCache {
     if (keys.rows() == 0) {
       keyShape = new RowShape(read, Set.of());
     }
+    // The server refuses bad JSON even in a row that the filter drops.
     if (!read.equals(keyShape.slots())
+        || slots.stream().anyMatch(slot -> slot.type().scalar().unconstrained().isCheckedByServer())
         || read.stream().anyMatch(slot -> slot.type().element() != null)) {
       return false;
     }
