@@ -14,7 +14,7 @@ final class FlowFlags extends FlagGroup {
           "--batch-size",
           "N",
           new Units.Count(),
-          "The most records in a batch. Default: 100,000; fewer for a wide table.");
+          "The most records in a batch. Default: 100,000, or 400,000 for a stream or --commit batch; fewer for a wide table.");
 
   private final Flag<Long> batchBytes =
       converted(
@@ -28,7 +28,7 @@ final class FlowFlags extends FlagGroup {
           "--queue-limit",
           "N",
           new Units.Count(),
-          "How many batches may wait before the reader blocks. Default: one for each worker.");
+          "How many batches may wait before the reader blocks. Default: one for each worker, and at least 2.");
 
   private final Flag<Long> workers =
       converted(
