@@ -119,34 +119,35 @@ public final class Catalog {
   private Catalog() {}
 
   /** {@code ifMissing} is the way out if there is no such table. */
-  public static TableInfo lockAndRead(Session session, TableContext site, CharSequence ifMissing) {
-    if (!site.has(TableContext.Fact.TABLE_EXISTS)) {
-      throw new Failure("The table " + site.name() + " does not exist.", ifMissing);
+  public static TableInfo lockAndRead(
+      Session session, TableContext context, CharSequence ifMissing) {
+    if (!context.has(TableContext.Fact.TABLE_EXISTS)) {
+      throw new Failure("The table " + context.name() + " does not exist.", ifMissing);
     }
-    session.execute(site.lock());
-    return read(session, site);
+    session.execute(context.lock());
+    return read(session, context);
   }
 
   /** The caller holds a lock on the table. */
-  public static TableInfo read(Session session, TableContext site) {
-    return read(session, List.of(site)).getFirst();
+  public static TableInfo read(Session session, TableContext context) {
+    return read(session, List.of(context)).getFirst();
   }
 
   /** The caller holds a lock on each of the tables. */
-  public static List<TableInfo> read(Session session, List<TableContext> sites) {
-    if (sites.isEmpty()) {
+  public static List<TableInfo> read(Session session, List<TableContext> contexts) {
+    if (contexts.isEmpty()) {
       return List.of();
     }
-    TableContext site = sites.getFirst();
+    TableContext context = contexts.getFirst();
     String distributed =
-        (site.has(TableContext.Fact.CITUS)
+        (context.has(TableContext.Fact.CITUS)
                 ? "c.oid IN (SELECT logicalrelid FROM pg_dist_partition)"
                 : "false")
-            + (site.has(TableContext.Fact.TIMESCALE)
+            + (context.has(TableContext.Fact.TIMESCALE)
                 ? " OR (c.relnamespace::regnamespace::text, c.relname) IN (SELECT quote_ident(hypertable_schema),"
                     + " hypertable_name FROM timescaledb_information.hypertables)"
                 : "");
-    String[] names = sites.stream().map(one -> one.name().sql()).toArray(String[]::new);
+    String[] names = contexts.stream().map(one -> one.name().sql()).toArray(String[]::new);
     List<TableInfo> bare =
         SystemPath.selectAfter(
             session,
@@ -154,13 +155,13 @@ public final class Catalog {
             EachTable.query(TABLE.formatted(distributed), "nth")
                 + ";"
                 + EachTable.query(COLUMNS, "nth, attnum, element DESC"),
-            results -> tables(sites, results),
+            results -> tables(contexts, results),
             names,
             names);
     return ConstraintReader.addTo(session, bare);
   }
 
-  private static List<TableInfo> tables(List<TableContext> sites, Results results)
+  private static List<TableInfo> tables(List<TableContext> contexts, Results results)
       throws SQLException {
     record Found(long oid, Set<Trait> traits, List<Long> storage, double rows, int relations) {}
     List<String> hidden = results.next(row -> row.getString(1));
@@ -176,7 +177,7 @@ public final class Catalog {
     List<List<Optional<Column>>> columns =
         EachTable.rows(
             results,
-            sites.size(),
+            contexts.size(),
             row -> {
               PgType type = type(row, hidden, element.poll());
               if (row.getBoolean("element")) {
@@ -187,11 +188,11 @@ public final class Catalog {
                   column(
                       row, type, found.get(row.getInt("nth") - 1).traits().contains(Trait.VIEW)));
             });
-    return IntStream.range(0, sites.size())
+    return IntStream.range(0, contexts.size())
         .mapToObj(index -> {
           Found table = found.get(index);
           return new TableInfo(
-              sites.get(index).name(),
+              contexts.get(index).name(),
               table.oid(),
               table.traits(),
               columns.get(index).stream().flatMap(Optional::stream).toList(),

@@ -32,7 +32,7 @@ public final class BatchCommit {
 
   private final CommitLog log;
   private final RejectDelivery rejects;
-  private final AttemptLedger journal;
+  private final AttemptLedger attemptLedger;
   private final Ledger ledger;
   private final TableInfo table;
   private final Cancellation cancellation;
@@ -42,13 +42,13 @@ public final class BatchCommit {
   public BatchCommit(
       CommitLog log,
       RejectDelivery rejects,
-      AttemptLedger journal,
+      AttemptLedger attemptLedger,
       TableInfo table,
       Cancellation cancellation) {
     this.log = log;
     this.rejects = rejects;
-    this.journal = journal;
-    this.ledger = journal.ledger();
+    this.attemptLedger = attemptLedger;
+    this.ledger = attemptLedger.ledger();
     this.table = table;
     this.cancellation = cancellation;
   }
@@ -56,16 +56,16 @@ public final class BatchCommit {
   /** The first entry commits the lead's preparation, and marks the reject file as this load's. */
   public void open(Session lead, boolean changedTheDatabase) {
     List<String> marks = rejects.reserve();
-    History history = journal.history();
+    History history = attemptLedger.history();
     long number =
         history.isFinished()
             ? history.nextNumber() - 1
-            : journal.record(lead, table, Entry.Kind.BATCH, List.of(), Counts.NONE, marks);
+            : attemptLedger.record(lead, table, Entry.Kind.BATCH, List.of(), Counts.NONE, marks);
     previous = new Entry(number, Entry.Kind.BATCH, List.of(), Counts.NONE, marks);
     rejects.keep(marks);
     lead.commit();
     log.setRetryable(false);
-    log.setResumes(journal.isResumable());
+    log.setResumes(attemptLedger.isResumable());
     if (changedTheDatabase) {
       log.markPreparationCommitted();
     }
@@ -76,7 +76,7 @@ public final class BatchCommit {
    */
   public void commit(Session session, List<Span> spans, Counts counts, List<BadRecord> bad) {
     rejects.tally().requireRoom(bad);
-    Entry entry = journal.following(previous, spans, counts, rejects.write(bad::forEach));
+    Entry entry = attemptLedger.following(previous, spans, counts, rejects.write(bad::forEach));
     var pending = new Pending(entry, counts, spans, bad, previous.rejects());
     try {
       boolean grows = entry.counts().read() > counts.read();
@@ -99,7 +99,7 @@ public final class BatchCommit {
     inDoubt = pending;
     rejects.keep(pending.entry().rejects());
     log.setOpenQuestion(
-        journal.isResumable()
+        attemptLedger.isResumable()
             ? Message.of("The same command finds out, and goes on from there.")
             : "Look in the table.");
     session.commit();
@@ -109,7 +109,8 @@ public final class BatchCommit {
 
   /** A run that adds to a finished load has no opening entry to name its inputs. */
   private boolean isFirst() {
-    return journal.history().isFinished() && previous.number() < journal.history().nextNumber();
+    return attemptLedger.history().isFinished()
+        && previous.number() < attemptLedger.history().nextNumber();
   }
 
   public boolean isInDoubt() {
@@ -139,8 +140,8 @@ public final class BatchCommit {
   private void accept(Pending pending) {
     inDoubt = null;
     previous = pending.entry();
-    pending.spans().forEach(journal::cover);
-    journal.committed(pending.counts(), previous.number());
+    pending.spans().forEach(attemptLedger::cover);
+    attemptLedger.committed(pending.counts(), previous.number());
     log.setOpenQuestion(null);
     log.add(pending.counts());
     pending.rejects().forEach(rejects.tally()::add);
@@ -158,7 +159,7 @@ public final class BatchCommit {
     if (found.nextNumber() > previous.number()) {
       return ledger.lock().runningElsewhere(session);
     }
-    log.learn(found, journal.isResumable());
+    log.learn(found, attemptLedger.isResumable());
     return table.is(TableInfo.Trait.UNLOGGED) && found.isEmpty()
         ? new Failure(
             FailureKind.CONNECTION,

@@ -16,7 +16,11 @@ import java.util.List;
  * outcome.
  */
 public record FinalCommit(
-    CommitLog log, RejectDelivery rejects, AttemptLedger journal, Plan plan, TableInfo table) {
+    CommitLog log,
+    RejectDelivery rejects,
+    AttemptLedger attemptLedger,
+    Plan plan,
+    TableInfo table) {
   private static final Message RERUN =
       Message.of("The same command finds out, and finishes the load.");
 
@@ -36,13 +40,13 @@ public record FinalCommit(
     boolean repeatable =
         plan.distribution() == Plan.Distribution.BY_KEY || plan.facts().has(Fact.REMOVES_ROWS);
     boolean addsNothing =
-        !journal.history().isEmpty()
+        !attemptLedger.history().isEmpty()
             && working.stream().allMatch(lane -> lane.counts().read() == 0);
     if (recorded && !addsNothing) {
       lanes.onEach(
           working,
           lane ->
-              journal.record(
+              attemptLedger.record(
                   lane.session(),
                   table,
                   Entry.Kind.SHARE,
@@ -75,7 +79,7 @@ public record FinalCommit(
     } else {
       log.add(result.committed());
     }
-    journal.committed(result.committed(), -1);
+    attemptLedger.committed(result.committed(), -1);
     log.setResumes(recorded);
     log.setHarmlessToRepeat(repeatable && !recorded);
     log.setRetryable(log.isRetryable() || (mayRetry && parts));

@@ -49,10 +49,10 @@ public final class RejectDelivery implements AutoCloseable {
   }
 
   /** Starts an attempt from the rejects that the ledger vouches for. */
-  public void resume(AttemptLedger journal, CommitLog log) {
-    History history = journal.history();
+  public void resume(AttemptLedger attemptLedger, CommitLog log) {
+    History history = attemptLedger.history();
     tally = new RejectTally(run.maxErrors, log.counts().rejected(), records::complete);
-    files.belongTo(journal.ledger().key());
+    files.belongTo(attemptLedger.ledger().key());
     if (history.isEmpty()) {
       dropUndelivered();
     }

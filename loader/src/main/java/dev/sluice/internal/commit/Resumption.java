@@ -45,11 +45,11 @@ public final class Resumption {
   }
 
   /** The lead has done nothing yet that must not be committed. A dry run changes nothing. */
-  public AttemptLedger open(Session lead, TableContext site, Facts facts) {
+  public AttemptLedger open(Session lead, TableContext context, Facts facts) {
     boolean dryRun = facts.has(Fact.DRY_RUN);
     List<String> files =
         records.identities().size() == records.names().size() ? records.identities() : List.of();
-    var ledger = new Ledger(site.name(), run.loadId, files, runId);
+    var ledger = new Ledger(context.name(), run.loadId, files, runId);
     if (log.isRetryable() && lead.holds("pg_catalog.pg_is_in_recovery()")) {
       // What a standby has not seen may still be committed.
       throw new Failure(
@@ -59,14 +59,14 @@ public final class Resumption {
           null);
     }
     boolean tracked =
-        site.has(TableContext.Fact.LEDGER_USABLE)
+        context.has(TableContext.Fact.LEDGER_USABLE)
             && !run.rehearsal
             && (ledger.isResumable() || Planner.needsLedger(facts));
     History history =
         !tracked || (dryRun && run.restart)
             ? History.NONE
             : dryRun ? ledger.read(lead) : claim(lead, ledger, facts);
-    if (!history.isEmpty() && isObsolete(lead, site, ledger, history, facts)) {
+    if (!history.isEmpty() && isObsolete(lead, context, ledger, history, facts)) {
       history = History.NONE;
       if (!dryRun) {
         ledger.forget(lead, false);
@@ -117,12 +117,12 @@ public final class Resumption {
    * gone.
    */
   private boolean isObsolete(
-      Session lead, TableContext site, Ledger ledger, History history, Facts facts) {
+      Session lead, TableContext context, Ledger ledger, History history, Facts facts) {
     if (facts.has(Fact.REMOVES_ROWS) && !history.isFinished()) {
       return true;
     }
     TableInfo table =
-        site.has(TableContext.Fact.TABLE_EXISTS) ? Catalog.lockAndRead(lead, site, "") : null;
+        context.has(TableContext.Fact.TABLE_EXISTS) ? Catalog.lockAndRead(lead, context, "") : null;
     if (table != null && history.describes(table)) {
       return false;
     } else if (history.counts().read() == 0) {
@@ -130,11 +130,11 @@ public final class Resumption {
     } else if (table != null
         && history.isFinished()
         && lead.holds("EXISTS (SELECT FROM " + table.only() + ")")) {
-      notices.accept(site.name() + " has been rewritten since this load finished.");
+      notices.accept(context.name() + " has been rewritten since this load finished.");
       return false;
     }
     throw new Failure(
-        site.name()
+        context.name()
             + " has been truncated, rewritten or recreated since this load committed rows to it.",
         Message.of(
             "Use --restart to load from the beginning. If the rows are all still there, as after VACUUM FULL, run: %s",

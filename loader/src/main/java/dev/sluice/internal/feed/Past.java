@@ -31,19 +31,20 @@ record Past(
    */
   static Past read(
       Session session, TableSettings settings, Consumer<String> notices, boolean dryRun) {
-    TableContext site = TableContext.find(session, settings.name);
+    TableContext context = TableContext.find(session, settings.name);
     boolean comesLater =
-        !site.has(TableContext.Fact.TABLE_EXISTS) && (settings.create || settings.before != null);
-    TableInfo table = comesLater ? null : TargetTable.open(session, site, settings).info();
-    var history = new FileHistory(site.name());
+        !context.has(TableContext.Fact.TABLE_EXISTS)
+            && (settings.create || settings.before != null);
+    TableInfo table = comesLater ? null : TargetTable.open(session, context, settings).info();
+    var history = new FileHistory(context.name());
     if (!dryRun) {
-      LedgerSchema.require(session, site, notices);
+      LedgerSchema.require(session, context, notices);
     }
     if (!LedgerSchema.hasFiles(session)) {
       if (dryRun) {
         return new Past(history, table, List.of(), List.of());
       }
-      LedgerSchema.addFiles(session, site, notices);
+      LedgerSchema.addFiles(session, context, notices);
     }
     followTable(session, history, table, notices);
     return new Past(history, table, history.read(session), history.unfinished(session));

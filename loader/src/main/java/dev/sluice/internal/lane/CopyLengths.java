@@ -36,7 +36,7 @@ public final class CopyLengths {
             && !target.info().is(Trait.TEMPORARY)
             && !staged
             && !mayHaveNewFiles(target, lead);
-    return new CopyLengths(gains ? target.site().cacheBytes() : 0, lead.roundTrip());
+    return new CopyLengths(gains ? target.context().cacheBytes() : 0, lead.roundTrip());
   }
 
   /** In files that its own transaction made, each COPY leaves its last few pages empty. */

@@ -33,16 +33,16 @@ public final class LedgerSchema {
   private LedgerSchema() {}
 
   /** Makes sure that the ledger can be written, and says whether that took creating it. */
-  public static boolean require(Session session, TableContext site, Consumer<String> notices) {
-    if (site.has(TableContext.Fact.LEDGER_USABLE)) {
+  public static boolean require(Session session, TableContext context, Consumer<String> notices) {
+    if (context.has(TableContext.Fact.LEDGER_USABLE)) {
       return false;
-    } else if (site.has(TableContext.Fact.LEDGER_EXISTS)
-        || !site.has(TableContext.Fact.MAY_CREATE_SCHEMA)) {
+    } else if (context.has(TableContext.Fact.LEDGER_EXISTS)
+        || !context.has(TableContext.Fact.MAY_CREATE_SCHEMA)) {
       throw new Failure(
           Message.of(
               "--commit batch, --load-id and --new-files need the ledger, sluice_state.ledger, which this role may not use or create."),
           "Have the database's owner run " + SCRIPT_WITH_GRANTS + ".");
-    } else if (site.has(TableContext.Fact.PUBLISHES_ALL_TABLES)) {
+    } else if (context.has(TableContext.Fact.PUBLISHES_ALL_TABLES)) {
       throw new Failure(
           "A publication of all tables would pick up the ledger, and stop subscribers that lack it.",
           "Run the SQL that \"sluice ledger\" prints on the subscribers, and then here.");
@@ -75,11 +75,11 @@ public final class LedgerSchema {
   }
 
   /** Adds the history of files to a ledger that was made without one. */
-  public static void addFiles(Session session, TableContext site, Consumer<String> notices) {
+  public static void addFiles(Session session, TableContext context, Consumer<String> notices) {
     // Even with IF NOT EXISTS, making a schema takes a right that adding tables does not.
     String tables =
         script().lines().filter(line -> !line.startsWith("CREATE SCHEMA")).collect(joining("\n"));
-    boolean published = site.has(TableContext.Fact.PUBLISHES_ALL_TABLES);
+    boolean published = context.has(TableContext.Fact.PUBLISHES_ALL_TABLES);
     if (published
         || session.attempt(error -> error.is("42501"), () -> runAlone(session, tables)) != null) {
       throw new Failure(

@@ -45,7 +45,7 @@ final class AfterCommit implements AutoCloseable {
   }
 
   private void run() {
-    if (attempt.journal().isRepeat()) {
+    if (attempt.attemptLedger().isRepeat()) {
       job.notice("This load is already finished, so nothing was loaded.");
       job.rejects.finished();
       return;
@@ -71,18 +71,18 @@ final class AfterCommit implements AutoCloseable {
     if (attempt.plan().usesLedger()) {
       optional(
           "mark the load as finished in the ledger",
-          open -> attempt.journal().finish(open, table(open), job.run.loadId != null));
+          open -> attempt.attemptLedger().finish(open, table(open), job.run.loadId != null));
     }
   }
 
   /** Replacing has given the table new files. */
   private TableInfo table(Session open) {
     TargetTable target = attempt.target();
-    return target.replaces() ? Catalog.lockAndRead(open, target.site(), "") : target.info();
+    return target.replaces() ? Catalog.lockAndRead(open, target.context(), "") : target.info();
   }
 
   private void analyze() {
-    Counts all = job.log.counts().plus(attempt.journal().history().counts());
+    Counts all = job.log.counts().plus(attempt.attemptLedger().history().counts());
     if (job.run.analyzes
         && !job.run.rehearsal
         && !job.cancellation.isAsked()
@@ -109,8 +109,8 @@ final class AfterCommit implements AutoCloseable {
       optional(
           "record the load in the ledger",
           open -> {
-            LedgerSchema.require(open, attempt.target().site(), job::notice);
-            attempt.journal().recordLate(open, attempt.table(), job.rejects);
+            LedgerSchema.require(open, attempt.target().context(), job::notice);
+            attempt.attemptLedger().recordLate(open, attempt.table(), job.rejects);
           });
     }
   }

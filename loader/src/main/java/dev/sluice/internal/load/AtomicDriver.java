@@ -89,7 +89,8 @@ final class AtomicDriver implements AutoCloseable {
     encoding = new EncodingStep(attempt);
     range = plan.errors() == Plan.Errors.IN_SUSPECT_BATCHES ? suspects : ReadPass.Range.ALL;
     turn = new Sequencer(range.first());
-    tracksSpans = attempt.journal().isResumable() && (plan.usesLedger() || job.table.after != null);
+    tracksSpans =
+        attempt.attemptLedger().isResumable() && (plan.usesLedger() || job.table.after != null);
     if (attempt.lanesMayCollide()) {
       attempt.lead().set(Attempt.IMPATIENT);
     }
@@ -245,13 +246,13 @@ final class AtomicDriver implements AutoCloseable {
   private void giveBack(Lane lane, @Nullable Span span, Counts counts) {
     lane.count(counts);
     if (span != null) {
-      attempt.journal().cover(span);
+      attempt.attemptLedger().cover(span);
     }
     if (span != null && FinalCommit.isRecorded(plan)) {
       lane.spans().add(span);
-      if (attempt.journal().isDue(lane.spans()) && !plan.oneStatement()) {
+      if (attempt.attemptLedger().isDue(lane.spans()) && !plan.oneStatement()) {
         lane.confirm();
-        attempt.journal().spill(lane.session(), attempt.table(), lane.spans());
+        attempt.attemptLedger().spill(lane.session(), attempt.table(), lane.spans());
       }
     }
     lanes.give(lane);
@@ -285,7 +286,7 @@ final class AtomicDriver implements AutoCloseable {
     List<Lane> all = lanes.seal();
     lanes.onEach(all, Lane::confirm);
     allSent = true;
-    job.requireExpected(Lanes.total(all).plus(attempt.journal().history().counts()));
+    job.requireExpected(Lanes.total(all).plus(attempt.attemptLedger().history().counts()));
     landing.review(lanes);
     lanes.onEach(all, lane -> finish(lane, all.size() > 1));
     attempt.target().requireRows(Lanes.total(all));
@@ -297,9 +298,10 @@ final class AtomicDriver implements AutoCloseable {
     List<Lane> all = lanes.seal();
     job.meters.phase("committing");
     lanes.onEach(all, lane -> attempt.prepared().sequences().beforeCommit(lane.session()));
-    job.selection.record(attempt.lead(), attempt.table(), () -> attempt.journal().tally(rejects));
+    job.selection.record(
+        attempt.lead(), attempt.table(), () -> attempt.attemptLedger().tally(rejects));
     CommitProtocol joint = new JointCommit(job.sessions, job.cancellation, job::recovering);
-    new FinalCommit(job.log, job.rejects, attempt.journal(), plan, attempt.table())
+    new FinalCommit(job.log, job.rejects, attempt.attemptLedger(), plan, attempt.table())
         .run(
             lanes,
             rejects,

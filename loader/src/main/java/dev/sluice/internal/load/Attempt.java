@@ -18,7 +18,7 @@ import java.util.function.Function;
  * One try at a load, prepared: the table is locked, the records are bound to it, and there is a
  * plan.
  */
-record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journal) {
+record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger attemptLedger) {
   /** Two lanes can wait for each other's uncommitted key, and the server cannot see the cycle. */
   static final Map<String, String> IMPATIENT = Map.of("lock_timeout", "1000");
 
@@ -45,7 +45,7 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journ
   /** Returns the lanes. Each but the lead starts like it, and is then passed to {@code setUp}. */
   Lanes lanes(Consumer<Session> setUp) {
     Map<String, String> settings = lead.settings();
-    String preamble = lead.preamble() + "; " + target().site().lock();
+    String preamble = lead.preamble() + "; " + target().context().lock();
     lead.setPreamble(preamble);
     var lengths = CopyLengths.of(target(), plan().isStaged(), lead);
     Function<Session, Lane> laneOn =
@@ -54,7 +54,7 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journ
                 session,
                 prepared.destination().writerOn(session, plan().oneStatement()),
                 lengths,
-                journal.newSpans(),
+                attemptLedger.newSpans(),
                 prepared.sequences(),
                 new SentKeys(prepared.landing().keyColumns()));
     return new Lanes(
@@ -70,6 +70,6 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger journ
   }
 
   ReadPass pass() {
-    return new ReadPass(job, batching(), journal.history().spans(), prepared.bound());
+    return new ReadPass(job, batching(), attemptLedger.history().spans(), prepared.bound());
   }
 }

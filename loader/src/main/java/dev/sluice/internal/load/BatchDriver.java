@@ -48,17 +48,18 @@ final class BatchDriver implements AutoCloseable {
     job = attempt.job();
     encoding = new EncodingStep(attempt);
     commits =
-        new BatchCommit(job.log, job.rejects, attempt.journal(), attempt.table(), job.cancellation);
+        new BatchCommit(
+            job.log, job.rejects, attempt.attemptLedger(), attempt.table(), job.cancellation);
     signature = Catalog.signature(attempt.lead(), attempt.table());
     lanes =
         attempt.lanes(session -> {
-          session.holdUntilClosed(attempt.journal().lock().key());
+          session.holdUntilClosed(attempt.attemptLedger().lock().key());
           session.commit();
         });
   }
 
   void run() {
-    attempt.lead().holdUntilClosed(attempt.journal().lock().key());
+    attempt.lead().holdUntilClosed(attempt.attemptLedger().lock().key());
     commits.open(attempt.lead(), job.table.before != null || attempt.target().ddl() != null);
     lanes.topUp();
     attempt.pass().draining().run(Progress.LOADING, this::handle);
@@ -134,7 +135,7 @@ final class BatchDriver implements AutoCloseable {
     Delivery(EncodingStep.Encoded encoded, long sequence) {
       this.encoded = encoded;
       this.sequence = sequence;
-      spans = attempt.journal().isResumable() ? List.of(encoded.span()) : List.of();
+      spans = attempt.attemptLedger().isResumable() ? List.of(encoded.span()) : List.of();
     }
 
     private boolean mustWait() {

@@ -98,7 +98,7 @@ record Drift(Job job, TargetTable target) {
           fails
               || (!input.sparse()
                   && settings.columns.isEmpty()
-                  && target.site().has(TableContext.Fact.TABLE_EXISTS));
+                  && target.context().has(TableContext.Fact.TABLE_EXISTS));
       String missing = told && seen.add(input.columns()) ? missingFrom(input) : "";
       if (!missing.isEmpty() && fails) {
         throw new Failure(

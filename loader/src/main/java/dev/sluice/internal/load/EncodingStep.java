@@ -59,7 +59,7 @@ final class EncodingStep {
     // With no stage to fall back on, the one statement has to be able to take any spelling.
     mayBeBinary =
         !attempt.plan().oneStatement()
-            || attempt.target().site().has(TableContext.Fact.MAY_USE_TEMP);
+            || attempt.target().context().has(TableContext.Fact.MAY_USE_TEMP);
     checksValues = facts.takes(Precaution.CHECK_VALUES);
     checksRows = facts.takes(Precaution.CHECK_ROWS);
   }

@@ -68,7 +68,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
             Fact.HIDDEN,
             target.isHidden()
                 || (facts.has(Fact.GLANCE)
-                    && !target.site().has(TableContext.Fact.TABLE_EXISTS)
+                    && !target.context().has(TableContext.Fact.TABLE_EXISTS)
                     && Planner.hidesNewTable(facts)));
     boolean runsUserSql =
         facts.has(Fact.TRANSFORMS)
@@ -174,7 +174,7 @@ record LoadAssembly(Job job, Session lead, TargetTable target, BoundRecords boun
   private Deferral deferral(Facts facts, InputFacts input, boolean runsUserSql) {
     return Deferral.choose(
         lead,
-        target.site(),
+        target.context(),
         target.info(),
         target.settings(),
         new Deferral.Size(input.large(), input.bytes()),

@@ -190,7 +190,7 @@ public final class LoadRun implements AutoCloseable {
     try (lead) {
       Attempt attempt = preparation.prepare();
       plan = attempt.prepared().summary();
-      job.rejects.resume(attempt.journal(), job.log);
+      job.rejects.resume(attempt.attemptLedger(), job.log);
       job.rejects.tally().takeAdviceFrom(new BadRowAdvice(attempt));
       return new Outcome(attempt, drive(attempt, suspects, ending));
     } finally {
@@ -204,7 +204,8 @@ public final class LoadRun implements AutoCloseable {
 
   private static AtomicDriver.@Nullable Failed drive(
       Attempt attempt, ReadPass.Range suspects, Consumer<AtomicDriver> ending) {
-    if (attempt.journal().history().isFinished() && attempt.plan().facts().has(Fact.REMOVES_ROWS)) {
+    if (attempt.attemptLedger().history().isFinished()
+        && attempt.plan().facts().has(Fact.REMOVES_ROWS)) {
       attempt.pass().run("checking the input", LoadRun::refuseGrowth);
       return null;
     } else if (attempt.plan().commitsEachBatch()) {

@@ -60,28 +60,29 @@ final class Preparation {
     Compatibility.refuse(
         lead.isNested() && job.run.commit == Commit.BATCH,
         Message.of("--commit batch cannot run inside the caller's transaction."));
-    TableContext site = job.table.companions.site(() -> TableContext.find(lead, job.table.name));
-    TimeSettings time = applySettings(site);
-    if (Planner.sweepsScratch(facts(site))) {
-      Scratch.sweep(lead, site);
+    TableContext context =
+        job.table.companions.context(() -> TableContext.find(lead, job.table.name));
+    TimeSettings time = applySettings(context);
+    if (Planner.sweepsScratch(facts(context))) {
+      Scratch.sweep(lead, context);
     }
     if (job.table.create
-        && !site.has(TableContext.Fact.TABLE_EXISTS)
+        && !context.has(TableContext.Fact.TABLE_EXISTS)
         && job.table.before == null
         && job.records.facts().large()) {
       boolean hasVectors = hasVectors();
       lead.betweenTransactions(() -> design(job.table, hasVectors));
     }
-    Facts facts = facts(site);
-    if (madeLedger(site, facts, Planner.needsLedger(facts))) {
+    Facts facts = facts(context);
+    if (madeLedger(context, facts, Planner.needsLedger(facts))) {
       return prepare();
     }
-    AttemptLedger journal = job.resumption.open(lead, site, facts);
+    AttemptLedger attemptLedger = job.resumption.open(lead, context, facts);
     facts =
         facts
-            .with(Fact.BEGUN, !journal.history().isEmpty())
-            .with(Fact.RESUMABLE, journal.isResumable());
-    TargetTable found = target(runBefore(site, journal.history()), facts);
+            .with(Fact.BEGUN, !attemptLedger.history().isEmpty())
+            .with(Fact.RESUMABLE, attemptLedger.isResumable());
+    TargetTable found = target(runBefore(context, attemptLedger.history()), facts);
     TargetTable target =
         job.table.extraFields == ExtraFields.ADD && found.ddl() == null
             ? withNewColumns(found, facts, time)
@@ -94,10 +95,10 @@ final class Preparation {
     }
     target.requireZone(lead, time, bound.certain(), bound.transform());
     PreparedLoad prepared = new LoadAssembly(job, lead, target, bound).assemble(facts, time);
-    if (madeLedger(site, facts, prepared.plan().usesLedger())) {
+    if (madeLedger(context, facts, prepared.plan().usesLedger())) {
       return prepare();
     }
-    return new Attempt(job, lead, prepared, journal);
+    return new Attempt(job, lead, prepared, attemptLedger);
   }
 
   /**
@@ -108,29 +109,29 @@ final class Preparation {
         job,
         lead,
         prepared,
-        job.resumption.open(lead, prepared.target().site(), prepared.plan().facts()));
+        job.resumption.open(lead, prepared.target().context(), prepared.plan().facts()));
   }
 
   /** Making it ends the transaction, and with it the lock on the table. */
-  private boolean madeLedger(TableContext site, Facts facts, boolean used) {
-    return Planner.createsLedger(facts, used) && LedgerSchema.require(lead, site, job::notice);
+  private boolean madeLedger(TableContext context, Facts facts, boolean used) {
+    return Planner.createsLedger(facts, used) && LedgerSchema.require(lead, context, job::notice);
   }
 
-  private Facts facts(TableContext site) {
+  private Facts facts(TableContext context) {
     return purpose
         .addTo(Facts.of(job.run, job.table, precautions))
-        .with(site)
+        .with(context)
         .with(job.records.facts())
         .with(Fact.CALLERS_CONNECTION, job.sessions.isSingle())
         .with(Fact.CALLERS_TRANSACTION, lead.isNested());
   }
 
-  private TimeSettings applySettings(TableContext site) {
+  private TimeSettings applySettings(TableContext context) {
     String zone = job.records.timeZone() != null ? job.records.timeZone() : job.run.timeZone;
     TimeSettings time =
         job.table.companions.time(() -> TimeSettings.resolve(lead, zone, job.run.dateStyle));
     Map<String, String> settings = new HashMap<>(time.asSettings(job.records.dateOrder()));
-    if (site.has(TableContext.Fact.CHECKS_CLIENT)) {
+    if (context.has(TableContext.Fact.CHECKS_CLIENT)) {
       // Without this, the server would finish an index build for a client that was killed.
       settings.put("client_connection_check_interval", "1000");
     }
@@ -154,7 +155,7 @@ final class Preparation {
   }
 
   /** The --before of a load that has begun is already committed, and must not run again. */
-  private TableContext runBefore(TableContext site, History history) {
+  private TableContext runBefore(TableContext context, History history) {
     String before = job.table.before;
     if (before != null && history.isEmpty()) {
       UserSql.runBefore(lead, before);
@@ -162,34 +163,34 @@ final class Preparation {
     } else if (before != null && !history.isFinished()) {
       job.notice(Message.of("--before ran when this load began, and is not run again."));
     }
-    return site;
+    return context;
   }
 
-  private TargetTable target(TableContext site, Facts facts) {
+  private TargetTable target(TableContext context, Facts facts) {
     TableSettings settings = job.table;
     settings.types.forEach((column, type) ->
         UserSql.run(
             Message.of("--type %s", column),
             () -> lead.execute("SELECT " + Sql.literal(type) + "::pg_catalog.regtype")));
-    if (settings.create && !site.has(TableContext.Fact.TABLE_EXISTS)) {
+    if (settings.create && !context.has(TableContext.Fact.TABLE_EXISTS)) {
       Compatibility.refuse(
           settings.mode.usesKey() && settings.key.isEmpty(),
           Message.of("--create with this --mode needs --key, which becomes the primary key."));
       NewTable design = design(job.table, hasVectors());
       boolean hides = Planner.commitsHiddenTable(facts.with(job.records.facts()));
-      TargetTable created = TargetTable.create(lead, site, settings, design, hides);
+      TargetTable created = TargetTable.create(lead, context, settings, design, hides);
       hidden = hides ? created.info().name() : null;
       return created;
     } else if (settings.create && !facts.has(Fact.BEGUN)) {
-      job.notice(site.name() + " already exists, and is loaded as it is.");
+      job.notice(context.name() + " already exists, and is loaded as it is.");
     }
-    return open(site, facts);
+    return open(context, facts);
   }
 
-  private TargetTable open(TableContext site, Facts facts) {
+  private TargetTable open(TableContext context, Facts facts) {
     return Planner.locksExclusively(facts)
-        ? TargetTable.openToReplace(lead, site, job.table, job.waitingForLock(), job::notice)
-        : TargetTable.open(lead, site, job.table);
+        ? TargetTable.openToReplace(lead, context, job.table, job.waitingForLock(), job::notice)
+        : TargetTable.open(lead, context, job.table);
   }
 
   private TargetTable withNewColumns(TargetTable found, Facts facts, TimeSettings time) {
@@ -205,7 +206,7 @@ final class Preparation {
                       : design(settings, hasVectors);
                 });
     // No transaction sits idle while the input is read, and the table's lock ends with it.
-    TargetTable target = mayCommit ? open(found.site(), facts) : found;
+    TargetTable target = mayCommit ? open(found.context(), facts) : found;
     more.types()
         .forEach((column, type) ->
             job.notice("Adding the column %s %s to %s.".formatted(column, type, found.name())));

@@ -89,7 +89,7 @@ public final class PushedLoad implements AutoCloseable {
     Memory.Known known = memory.known;
     if (known != null) {
       session.set(known.prepared().settings());
-      session.execute(known.prepared().target().site().lock());
+      session.execute(known.prepared().target().context().lock());
       if (Catalog.signature(session, known.prepared().target().info()).equals(known.signature())) {
         return preparation.reuse(known.prepared());
       }

@@ -16,7 +16,7 @@ public interface Companions {
   }
 
   /** Finds this load's table, unless that was done for all the tables at once. */
-  default TableContext site(Supplier<TableContext> find) {
+  default TableContext context(Supplier<TableContext> find) {
     return find.get();
   }
 

@@ -58,7 +58,7 @@ public final class Merge {
   private final Consumer<String> phase;
   private Consumer<String> notices = LOG::info;
   private @Nullable OnConflictSql onConflict;
-  private @Nullable RowByRowMerge sifter;
+  private @Nullable RowByRowMerge rowByRow;
   private @Nullable Changes changes;
   private Share share = Share.WHOLE;
   private boolean prepared;
@@ -105,13 +105,13 @@ public final class Merge {
   public Counts runWhole(long rows, Deferral deferral) {
     if (key != null) {
       run(rows, 0, deferral, false);
-      if (sifter != null) {
-        sifter.requireNoneRefused();
-        sifter.drop();
+      if (rowByRow != null) {
+        rowByRow.requireNoneRefused();
+        rowByRow.drop();
       }
       return counts;
     }
-    // With no key, the role need not have the right to the sifter's temporary tables.
+    // With no key, the role need not have the right to the row-by-row merge's temporary tables.
     prepare(rows);
     Way shortcut = new Way(false, deferral);
     return !shortcut.isPlain()
@@ -243,7 +243,7 @@ public final class Merge {
 
   /** Sorting is a shortcut too: a role may insert rows that it may not read, for one. */
   private boolean trySorted(Way way, long rows, long room) {
-    RowByRowMerge aside = sifter();
+    RowByRowMerge aside = rowByRow();
     return attempt(
             DbError::isSurvivable,
             () -> {
@@ -275,7 +275,7 @@ public final class Merge {
     return setAside == 0 || !keysRepeat
         ? setAside
         : setAside
-            + sifter()
+            + rowByRow()
                 .setAside(
                     List.of(suspects.sharingKeyWith(RowByRowMerge.SUSPECTS, requireNonNull(key))));
   }
@@ -353,7 +353,7 @@ public final class Merge {
 
   private void sift(long room) {
     phase.accept("finding bad rows");
-    counts = counts.plus(sifter().apply(stage.name(), room));
+    counts = counts.plus(rowByRow().apply(stage.name(), room));
   }
 
   /**
@@ -361,13 +361,13 @@ public final class Merge {
    * again as a set, which takes a chain in any order, and a cycle.
    */
   private void retryOrphans(long room) {
-    if (sifter == null || !table.refersToItself()) {
+    if (rowByRow == null || !table.refersToItself()) {
       return;
     }
     keysRepeat = false;
     long loaded = -1;
-    while (sifter.refusedForGood() <= room) {
-      long orphans = counts.loaded() > loaded ? sifter.restageOrphans() : 0;
+    while (rowByRow.refusedForGood() <= room) {
+      long orphans = counts.loaded() > loaded ? rowByRow.restageOrphans() : 0;
       if (orphans == 0) {
         return;
       }
@@ -377,7 +377,7 @@ public final class Merge {
         sift(room);
       }
     }
-    sifter.forgetOrphans();
+    rowByRow.forgetOrphans();
   }
 
   private MergeStatement plain(String source) {
@@ -395,23 +395,23 @@ public final class Merge {
     return onConflict;
   }
 
-  private RowByRowMerge sifter() {
-    if (sifter == null) {
-      sifter = new RowByRowMerge(session, stage, sql, this::plain);
+  private RowByRowMerge rowByRow() {
+    if (rowByRow == null) {
+      rowByRow = new RowByRowMerge(session, stage, sql, this::plain);
     }
-    return sifter;
+    return rowByRow;
   }
 
   public void forEachRefused(IntFunction<String> fileNames, Consumer<BadRecord> action) {
-    if (sifter != null) {
-      sifter.forEachRefused(fileNames, action);
+    if (rowByRow != null) {
+      rowByRow.forEachRefused(fileNames, action);
     }
   }
 
   /** Drops the stage and all that was made from it. */
   public void cleanUp() {
-    if (sifter != null) {
-      sifter.drop();
+    if (rowByRow != null) {
+      rowByRow.drop();
     }
     stage.drop(session);
   }

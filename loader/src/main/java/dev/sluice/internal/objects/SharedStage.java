@@ -53,7 +53,7 @@ public final class SharedStage implements AutoCloseable {
   private final TableSettings settings;
   private final Sessions sessions;
   private final HeldScratch scratch;
-  private final TableContext site;
+  private final TableContext context;
   private final TableName name;
   private final Stage stage;
   private @Nullable CommitResult published;
@@ -76,15 +76,15 @@ public final class SharedStage implements AutoCloseable {
     sessions = scratch.sessions();
     Session session = scratch.guard();
     try {
-      site = TableContext.find(session, settings.name);
-      Scratch.sweep(session, site);
-      TargetTable target = TargetTable.open(session, site, settings);
+      context = TableContext.find(session, settings.name);
+      Scratch.sweep(session, context);
+      TargetTable target = TargetTable.open(session, context, settings);
       TableInfo table = target.info();
       var matcher = new ColumnMatcher(table, settings, false);
       List<Column> columns =
           names.stream().map(column -> matcher.named(column, "The input")).toList();
       requireEnough(table, columns, target.key());
-      name = Scratch.newName(site.name().schema());
+      name = Scratch.newName(context.name().schema());
       stage = new Stage(name.sql(), new Staging(columns, false, false));
       // A crash empties it, which publishing notices by the count.
       stage.create(session, "UNLOGGED");
@@ -156,13 +156,13 @@ public final class SharedStage implements AutoCloseable {
           "The stage is already published, or may be. Doing it again could double its rows.", "");
     }
     try {
-      published = new StagePublication(sessions, site, settings, stage, rowsByAttempt).run();
+      published = new StagePublication(sessions, context, settings, stage, rowsByAttempt).run();
       return published.requireAll();
     } catch (DbError e) {
       String what =
           e.isConnectionLoss()
               ? "The connection to the server failed: "
-              : site.name() + " refused the rows: ";
+              : context.name() + " refused the rows: ";
       throw new Failure(e.kind(), what + e.describe(), "", e);
     }
   }

@@ -52,7 +52,7 @@ import org.slf4j.LoggerFactory;
  */
 record StagePublication(
     Sessions sessions,
-    TableContext site,
+    TableContext context,
     TableSettings settings,
     Stage stage,
     Map<Long, Long> rowsByAttempt) {
@@ -73,8 +73,8 @@ record StagePublication(
       session.set(time.asSettings(null));
       target =
           Planner.locksExclusively(asked)
-              ? TargetTable.openToReplace(session, site, settings, lockPatience(), LOG::info)
-              : TargetTable.open(session, site, settings);
+              ? TargetTable.openToReplace(session, context, settings, lockPatience(), LOG::info)
+              : TargetTable.open(session, context, settings);
       target.requireRows(new Reports.Counts(rows(), 0, 0, 0, 0, 0, 0));
       Set<String> provided =
           stage.staging().columns().stream().map(Column::name).collect(Collectors.toSet());
@@ -89,7 +89,7 @@ record StagePublication(
         deferral =
             Deferral.choose(
                 session,
-                site,
+                context,
                 target.info(),
                 settings,
                 new Deferral.Size(rows() >= FEWEST_ROWS_TO_DEFER, -1),

@@ -58,21 +58,21 @@ public record Facts(Set<Fact> facts, Set<Precaution> precautions, int writers) {
     return with(Fact.LARGE, input.large()).with(Fact.REREADABLE, input.rereadable());
   }
 
-  public Facts with(TableContext site) {
+  public Facts with(TableContext context) {
     return with(
             Fact.LEDGER_DENIED,
-            !site.has(TableContext.Fact.LEDGER_USABLE)
-                && (site.has(TableContext.Fact.LEDGER_EXISTS)
-                    || !site.has(TableContext.Fact.MAY_CREATE_SCHEMA)))
-        .with(Fact.LEDGER_PUBLISHED, site.has(TableContext.Fact.PUBLISHES_ALL_TABLES))
-        .with(Fact.NEW_TABLES_WATCHED, !site.mayHideNewTable());
+            !context.has(TableContext.Fact.LEDGER_USABLE)
+                && (context.has(TableContext.Fact.LEDGER_EXISTS)
+                    || !context.has(TableContext.Fact.MAY_CREATE_SCHEMA)))
+        .with(Fact.LEDGER_PUBLISHED, context.has(TableContext.Fact.PUBLISHES_ALL_TABLES))
+        .with(Fact.NEW_TABLES_WATCHED, !context.mayHideNewTable());
   }
 
   public Facts with(TargetTable target) {
     TableInfo table = target.info();
     // Each writer locks every partition and index that it meets, and half the server's locks are
     // left to others.
-    long affordable = target.site().lockSlots() / 2 / Math.max(table.relations(), 1);
+    long affordable = target.context().lockSlots() / 2 / Math.max(table.relations(), 1);
     return new Facts(facts, precautions, (int) Math.max(Math.min(writers, affordable), 1))
         .with(Fact.TOO_MANY_LOCKS, writers > 1 && affordable < 2)
         .with(Fact.CREATED, target.ddl() != null)

@@ -34,7 +34,7 @@ final class Member implements Companions {
     }
   }
 
-  final TableContext site;
+  final TableContext context;
 
   /** The table's description, if it exists. */
   @Nullable TableInfo info;
@@ -43,8 +43,8 @@ final class Member implements Companions {
   private final Shared shared;
   private ToLongFunction<Session> lastDeletion = _ -> 0;
 
-  Member(TableContext site, NamedInputs input, Shared shared) {
-    this.site = site;
+  Member(TableContext context, NamedInputs input, Shared shared) {
+    this.context = context;
     this.input = input;
     this.shared = shared;
   }
@@ -54,7 +54,7 @@ final class Member implements Companions {
     ReadSettings read = given.clone();
     read.sheet = input.sheet() == null ? given.sheet : new SheetChoice(input.sheet(), 0);
     TableSettings table = ofSet.clone();
-    table.name = site.name().sql();
+    table.name = context.name().sql();
     table.schema = null;
     table.companions = this;
     table.mode = mode;
@@ -70,8 +70,8 @@ final class Member implements Companions {
   }
 
   @Override
-  public TableContext site(Supplier<TableContext> find) {
-    return site;
+  public TableContext context(Supplier<TableContext> find) {
+    return context;
   }
 
   @Override

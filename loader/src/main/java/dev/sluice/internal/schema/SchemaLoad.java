@@ -172,14 +172,14 @@ public final class SchemaLoad implements AutoCloseable {
                 .map(tables.oids()::get)
                 .filter(Objects::nonNull)
                 .collect(toSet()));
-    List<TableContext> sites =
+    List<TableContext> contexts =
         TableContext.find(
             session,
             order.tables().stream().map(table -> new TableName(schema, table).sql()).toList());
-    for (int index = 0; index < sites.size(); index++) {
+    for (int index = 0; index < contexts.size(); index++) {
       members.add(
           new Member(
-              sites.get(index), requireNonNull(byTable.get(order.tables().get(index))), shared));
+              contexts.get(index), requireNonNull(byTable.get(order.tables().get(index))), shared));
     }
     // Checked at once, a key's violation has a line.
     session.checkConstraintsNow();
@@ -194,21 +194,22 @@ public final class SchemaLoad implements AutoCloseable {
   private void open(Session session, boolean empties) {
     List<Member> existing =
         members.reversed().stream()
-            .filter(member -> member.site.has(TableContext.Fact.TABLE_EXISTS))
+            .filter(member -> member.context.has(TableContext.Fact.TABLE_EXISTS))
             .toList();
     List<String> lockable =
         existing.stream()
-            .filter(member -> member.site.has(TableContext.Fact.TABLE_LOCKABLE))
-            .map(member -> member.site.name().sql())
+            .filter(member -> member.context.has(TableContext.Fact.TABLE_LOCKABLE))
+            .map(member -> member.context.name().sql())
             .toList();
     if (empties && !lockable.isEmpty()) {
       Locks.requireExclusive(
           session, lockable, new Backoff(run.timeouts.lock(), cancellation::check), this::notice);
     }
-    existing.reversed().forEach(member -> session.executeWithNext(member.site.lock()));
+    existing.reversed().forEach(member -> session.executeWithNext(member.context.lock()));
     List<TableInfo> tables = describe(session, existing);
     for (Member member : existing) {
-      TableInfo table = TargetTable.of(member.site, requireNonNull(member.info), settings).info();
+      TableInfo table =
+          TargetTable.of(member.context, requireNonNull(member.info), settings).info();
       if (settings.mode.removesRows() && Replacement.mayHaveRows(session, table)) {
         filled.add(member);
       }
@@ -222,7 +223,7 @@ public final class SchemaLoad implements AutoCloseable {
 
   private static List<TableInfo> describe(Session session, List<Member> existing) {
     List<TableInfo> tables =
-        Catalog.read(session, existing.stream().map(member -> member.site).toList());
+        Catalog.read(session, existing.stream().map(member -> member.context).toList());
     for (int index = 0; index < tables.size(); index++) {
       existing.get(index).info = tables.get(index);
     }
@@ -233,7 +234,7 @@ public final class SchemaLoad implements AutoCloseable {
     LoadReport report = perform(session, member, LoadRun::load);
     rejects.holdFiles(report.rejects());
     if (filled.contains(member)) {
-      Replacement.requireRows(member.site.name(), report.counts());
+      Replacement.requireRows(member.context.name(), report.counts());
     }
     return report;
   }

@@ -63,7 +63,7 @@ public final class Deferral {
    */
   public static Deferral choose(
       Session session,
-      TableContext site,
+      TableContext context,
       TableInfo table,
       TableSettings settings,
       Size size,
@@ -75,16 +75,16 @@ public final class Deferral {
       return NONE;
     } else if (!isOrdinaryAndOwned(table)
         || (table.is(Trait.PARTITIONED)
-            && !mayRebuildPartitions(session, site, table, settings.mode, size))) {
+            && !mayRebuildPartitions(session, context, table, settings.mode, size))) {
       if (asked) {
         notices.accept(
             "Nothing is deferred: that takes an ordinary table that this role owns, or a partitioned one that is empty.");
       }
       return NONE;
     } else if (!asked) {
-      return runsUserSql ? NONE : automatic(session, site, table, settings, size);
+      return runsUserSql ? NONE : automatic(session, context, table, settings, size);
     }
-    Deferral deferral = asked(session, site, table, settings, size);
+    Deferral deferral = asked(session, context, table, settings, size);
     if (!deferral.isExclusive()) {
       return deferral;
     }
@@ -101,7 +101,7 @@ public final class Deferral {
     }
     Locks.requireExclusive(session, tables, patience, notices);
     // Others could still change the indexes while it waited.
-    return asked(session, site, table, settings, size);
+    return asked(session, context, table, settings, size);
   }
 
   private static boolean isOrdinaryAndOwned(TableInfo table) {
@@ -111,16 +111,16 @@ public final class Deferral {
   }
 
   private static boolean mayRebuildPartitions(
-      Session session, TableContext site, TableInfo table, Mode mode, Size size) {
+      Session session, TableContext context, TableInfo table, Mode mode, Size size) {
     return !mode.usesKey()
-        && PartitionTree.mayBeRebuilt(session, site, table, mode == Mode.REPLACE, size.bytes());
+        && PartitionTree.mayBeRebuilt(session, context, table, mode == Mode.REPLACE, size.bytes());
   }
 
   /** Defers only what nobody can tell from a plain load. */
   private static Deferral automatic(
-      Session session, TableContext site, TableInfo table, TableSettings settings, Size size) {
+      Session session, TableContext context, TableInfo table, TableSettings settings, Size size) {
     // Triggers may look rows up by an index, and event triggers would see, or replicate, the DDL.
-    if (table.is(Trait.TRIGGERS) || site.has(TableContext.Fact.EVENT_TRIGGERS)) {
+    if (table.is(Trait.TRIGGERS) || context.has(TableContext.Fact.EVENT_TRIGGERS)) {
       return NONE;
     }
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
@@ -148,13 +148,13 @@ public final class Deferral {
     boolean repays = facts.empty() || settings.mode.usesKey() || facts.quickToScan();
     ForeignKeyCheck check =
         repays && facts.maySilenceTriggers(indexes)
-            ? ForeignKeyCheck.of(session, site, table, settings.mode, facts.empty())
+            ? ForeignKeyCheck.of(session, context, table, settings.mode, facts.empty())
             : ForeignKeyCheck.NONE;
     return new Deferral(indexes, List.of(), check, lock);
   }
 
   private static Deferral asked(
-      Session session, TableContext site, TableInfo table, TableSettings settings, Size size) {
+      Session session, TableContext context, TableInfo table, TableSettings settings, Size size) {
     DeferralFacts facts = DeferralFacts.of(session, table, settings.mode, size.bytes());
     List<Rebuildable> indexes =
         facts.mayDropIndexes() ? Rebuildable.indexes(session, table) : List.of();
@@ -163,7 +163,7 @@ public final class Deferral {
     }
     ForeignKeyCheck check =
         !settings.transforms() && facts.maySilenceTriggers(indexes)
-            ? ForeignKeyCheck.of(session, site, table, settings.mode, facts.empty())
+            ? ForeignKeyCheck.of(session, context, table, settings.mode, facts.empty())
             : ForeignKeyCheck.NONE;
     // An update may have to cascade through a key from the table to itself.
     List<Rebuildable> keys =

@@ -87,9 +87,9 @@ record ForeignKeyCheck(List<Key> keys, String rows, boolean wholeTable) {
    * Replica mode silences all triggers, so the caller sees to it that the rows run no user code.
    */
   static ForeignKeyCheck of(
-      Session session, TableContext site, TableInfo table, Mode mode, boolean empty) {
+      Session session, TableContext context, TableInfo table, Mode mode, boolean empty) {
     boolean possible =
-        site.has(TableContext.Fact.MAY_SILENCE_TRIGGERS)
+        context.has(TableContext.Fact.MAY_SILENCE_TRIGGERS)
             && !table.foreignKeys().isEmpty()
             && Stream.of(Trait.TRIGGERS, Trait.RULES).noneMatch(table::is)
             && (!table.is(Trait.PARTITIONED)

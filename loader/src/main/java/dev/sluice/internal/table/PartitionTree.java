@@ -61,10 +61,10 @@ final class PartitionTree {
    * @param inputBytes the input's size, or -1
    */
   static boolean mayBeRebuilt(
-      Session session, TableContext site, TableInfo table, boolean replacing, long inputBytes) {
+      Session session, TableContext context, TableInfo table, boolean replacing, long inputBytes) {
     long mostIndexes = Math.max(FEW_INDEXES, inputBytes / BYTES_TO_REPAY_AN_INDEX);
     // The statistics spare a table that is in use a look into each partition.
-    return (long) LOCK_SLOTS_PER_RELATION * table.relations() <= site.lockSlots()
+    return (long) LOCK_SLOTS_PER_RELATION * table.relations() <= context.lockSlots()
         && SystemPath.holds(
             session, ORDINARY.formatted(sql(table), !replacing, Long.toString(mostIndexes)))
         && (replacing || isSeenEmpty(session, table));

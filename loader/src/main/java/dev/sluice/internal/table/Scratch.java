@@ -71,8 +71,8 @@ public final class Scratch {
   }
 
   /** Drops the scratch tables that nobody holds. The session has done nothing else yet. */
-  public static void sweep(Session session, TableContext site) {
-    for (String table : site.leftovers()) {
+  public static void sweep(Session session, TableContext context) {
+    for (String table : context.leftovers()) {
       if (table.matches("(?s).*" + PREFIX + "\\p{XDigit}{16}") && isAbandoned(session, table)) {
         session.attempt(
             error -> !error.isConnectionLoss(),

@@ -34,56 +34,56 @@ import org.jspecify.annotations.Nullable;
  */
 public record TargetTable(
     TableName name,
-    TableContext site,
+    TableContext context,
     TableInfo info,
     TableSettings settings,
     @Nullable String ddl) {
   /** Takes the lock that COPY takes. */
-  public static TargetTable open(Session session, TableContext site, TableSettings settings) {
+  public static TargetTable open(Session session, TableContext context, TableSettings settings) {
     TableInfo info =
         settings.companions.info(() ->
             Catalog.lockAndRead(
-                session, site, Message.of("Use --create to make it from the input.")));
-    return of(site, info, settings);
+                session, context, Message.of("Use --create to make it from the input.")));
+    return of(context, info, settings);
   }
 
   /** Takes a table that is already locked and described. */
-  public static TargetTable of(TableContext site, TableInfo info, TableSettings settings) {
-    return new TargetTable(site.name(), site, info, settings, null).checked();
+  public static TargetTable of(TableContext context, TableInfo info, TableSettings settings) {
+    return new TargetTable(context.name(), context, info, settings, null).checked();
   }
 
   /** Two loads that each held the weaker lock could never both replace. */
   public static TargetTable openToReplace(
       Session session,
-      TableContext site,
+      TableContext context,
       TableSettings settings,
       Backoff patience,
       Consumer<String> notices) {
-    if (site.has(TableContext.Fact.TABLE_LOCKABLE)) {
-      Locks.requireExclusive(session, List.of(site.name().sql()), patience, notices);
+    if (context.has(TableContext.Fact.TABLE_LOCKABLE)) {
+      Locks.requireExclusive(session, List.of(context.name().sql()), patience, notices);
     }
-    return open(session, site, settings);
+    return open(session, context, settings);
   }
 
   /**
    * With {@code hidden}, the table is committed under another name, for other connections to see.
    */
   public static TargetTable create(
-      Session session, TableContext site, TableSettings given, NewTable design, boolean hidden) {
+      Session session, TableContext context, TableSettings given, NewTable design, boolean hidden) {
     TableSettings settings = given.clone();
     settings.map = design.map();
-    TableName name = hidden ? Scratch.newName(site.name().schema()) : site.name();
+    TableName name = hidden ? Scratch.newName(context.name().schema()) : context.name();
     session.execute(design.ddl(name, settings.key));
     if (hidden) {
       Scratch.publish(session, name, session.preamble());
     }
-    TableContext created = site.withName(name);
+    TableContext created = context.withName(name);
     return new TargetTable(
-            site.name(),
+            context.name(),
             created,
             Catalog.read(session, created),
             settings,
-            design.ddl(site.name(), settings.key))
+            design.ddl(context.name(), settings.key))
         .checked();
   }
 
@@ -104,11 +104,11 @@ public record TargetTable(
     session.execute(alter);
     TableSettings mapped = settings.clone();
     mapped.map = more.map();
-    return new TargetTable(name, site, Catalog.read(session, site), mapped, alter);
+    return new TargetTable(name, context, Catalog.read(session, context), mapped, alter);
   }
 
   public TargetTable with(TableSettings other) {
-    return new TargetTable(name, site, info, other, ddl);
+    return new TargetTable(name, context, info, other, ddl);
   }
 
   private TargetTable checked() {
@@ -133,7 +133,7 @@ public record TargetTable(
   }
 
   public boolean canStage() {
-    return site.has(TableContext.Fact.MAY_USE_TEMP) && isOrdinary() && !info.is(Trait.RULES);
+    return context.has(TableContext.Fact.MAY_USE_TEMP) && isOrdinary() && !info.is(Trait.RULES);
   }
 
   public boolean replaces() {

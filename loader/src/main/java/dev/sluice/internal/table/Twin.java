@@ -25,7 +25,7 @@ public final class Twin implements AutoCloseable {
 
   private final Connector connector;
   private final HeldScratch scratch;
-  private final TableContext site;
+  private final TableContext context;
   private final TableInfo original;
   private final String server;
   private final boolean temporary;
@@ -35,20 +35,21 @@ public final class Twin implements AutoCloseable {
     this.connector = connector;
     this.scratch = scratch;
     Session session = scratch.guard();
-    site = TableContext.find(session, originalName);
-    original = Catalog.read(session, site);
+    context = TableContext.find(session, originalName);
+    original = Catalog.read(session, context);
     server = SystemPath.text(session, SERVER);
-    String schema = site.name().schema();
+    String schema = context.name().schema();
     temporary =
         !SystemPath.holds(session, "has_schema_privilege(" + Sql.literal(schema) + ", 'CREATE')");
     name = Scratch.newName(temporary ? "pg_temp" : schema);
     if (!temporary) {
       // A subscriber has no such table, and would stop at its first row.
       boolean unlogged =
-          original.is(TableInfo.Trait.UNLOGGED) || site.has(TableContext.Fact.PUBLISHES_NEW_TABLES);
-      TwinDefinition.create(session, site.withName(name), original, unlogged);
+          original.is(TableInfo.Trait.UNLOGGED)
+              || context.has(TableContext.Fact.PUBLISHES_NEW_TABLES);
+      TwinDefinition.create(session, context.withName(name), original, unlogged);
       scratch.publish(name, original);
-    } else if (site.has(TableContext.Fact.MAY_USE_TEMP)) {
+    } else if (context.has(TableContext.Fact.MAY_USE_TEMP)) {
       session.close();
     } else {
       throw new Failure(
@@ -96,7 +97,7 @@ public final class Twin implements AutoCloseable {
     // It lasts for one transaction, since behind a pooler the next may be in another session.
     try (Session session = scratch.sessions().begin()) {
       try {
-        TwinDefinition.create(session, site.withName(name), original, false);
+        TwinDefinition.create(session, context.withName(name), original, false);
       } catch (DbError e) {
         throw cannotCreate(e);
       }

@@ -67,10 +67,10 @@ final class TwinDefinition {
   }
 
   /** A copied default would use up the values of the real table's sequence. */
-  private static void detachSequences(Session session, TableContext site, TableInfo original) {
-    TableName name = site.name();
+  private static void detachSequences(Session session, TableContext context, TableInfo original) {
+    TableName name = context.name();
     int copies = 0;
-    for (Column column : Catalog.read(session, site).columns()) {
+    for (Column column : Catalog.read(session, context).columns()) {
       if (column.isNumbered()
           && Objects.equals(
               column.defaultSql(), original.column(column.name()).orElseThrow().defaultSql())) {

@@ -173,7 +173,7 @@ public final class TextRecords implements Records {
     var context =
         new Layouts.Context(
             new Conventions.Context(time.dateOrder(), notices, run.wording),
-            target.site().has(TableContext.Fact.MONEY_HAS_POINT),
+            target.context().has(TableContext.Fact.MONEY_HAS_POINT),
             ReadAhead.of(run.commit == Commit.BATCH, run.flushInterval != null));
     var layouts = new Layouts(documents, target.info(), target.settings(), context);
     rejects.follow(layouts);

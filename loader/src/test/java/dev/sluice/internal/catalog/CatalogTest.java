@@ -38,11 +38,11 @@ final class CatalogTest {
         """);
     try (Session session = sessions.begin()) {
       session.execute("SET LOCAL search_path = app, pg_catalog");
-      TableContext site = TableContext.find(session, "t");
-      TableInfo table = Catalog.lockAndRead(session, site, "");
+      TableContext context = TableContext.find(session, "t");
+      TableInfo table = Catalog.lockAndRead(session, context, "");
       session.set(TimeSettings.resolve(session, "Asia/Tokyo", null).asSettings(null));
 
-      assertThat(site.name()).hasToString("app.t");
+      assertThat(context.name()).hasToString("app.t");
       assertThat(TableContext.find(session, "other").name()).hasToString("app.other");
       assertThat(table.columns())
           .extracting(column -> column.type().names().declared())
@@ -65,10 +65,10 @@ final class CatalogTest {
         CREATE TABLE a PARTITION OF t FOR VALUES FROM (0) TO (9); CREATE TABLE b PARTITION OF t DEFAULT
         """);
     try (Session session = sessions.begin()) {
-      TableContext site = TableContext.find(session, "t");
+      TableContext context = TableContext.find(session, "t");
       // Three tables with an index each, and two TOAST tables with theirs.
-      assertThat(Catalog.read(session, site).relations()).isEqualTo(10);
-      assertThat(site.lockSlots())
+      assertThat(Catalog.read(session, context).relations()).isEqualTo(10);
+      assertThat(context.lockSlots())
           .isGreaterThanOrEqualTo(10L * Long.parseLong(db.value("SHOW max_connections")));
     }
   }

@@ -69,11 +69,11 @@ class YieldingLockTest {
   private Deferral choose(DataSource dataSource) {
     var sessions = new Sessions(new Connector(dataSource, null), Timeouts.DEFAULT, notice -> {});
     session = closedLater(closedLater(sessions).begin());
-    TableContext site = TableContext.find(session, "t");
+    TableContext context = TableContext.find(session, "t");
     return Deferral.choose(
         session,
-        site,
-        Catalog.lockAndRead(session, site, ""),
+        context,
+        Catalog.lockAndRead(session, context, ""),
         new TableSettings(),
         new Deferral.Size(true, 1),
         false,
