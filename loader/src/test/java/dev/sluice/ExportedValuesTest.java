@@ -185,6 +185,7 @@ class ExportedValuesTest extends LoadFixture {
         ["\\ud83d\\ude00\\\\", "NULL"] => {"😀\\\\","NULL"}
         ['a' 'b'] => {a,b}
         [red, green] => {red,green}
+        [none, Nan, Null, NONE, null, NaN] => {none,Nan,"Null",NONE,NULL,NULL}
         """);
     for (String unclear :
         List.of("[New York]", "['a' ... 'z']", "['a'", "['\\q']", "[1, 2 3]", "[a,,b]")) {

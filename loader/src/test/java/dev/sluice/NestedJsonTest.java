@@ -101,6 +101,14 @@ class NestedJsonTest extends LoadFixture {
   }
 
   @Test
+  void wrappersInAnArrayOfByteaAreBytes() {
+    db.execute("CREATE TABLE t (ids bytea[])");
+    loader(json("{\"ids\":[[{\"$oid\":\"507f1f77bcf86cd799439011\"},null]]}")).run();
+    assertThat(db.rows("SELECT ids[1][1], ids[1][2] FROM t"))
+        .containsExactly("\\x507f1f77bcf86cd799439011|∅");
+  }
+
+  @Test
   void wrappersStayInJsonColumnsAndWhenStrict() {
     db.execute("CREATE TABLE t (s text, b bytea, ns bigint[], j json)");
     String id = "{\"$oid\":\"0a\"}";

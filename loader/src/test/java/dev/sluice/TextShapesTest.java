@@ -224,6 +224,48 @@ class TextShapesTest extends LoadFixture {
   }
 
   @Test
+  void totalsAreJudgedAlikeInBatchesOfAnySize() {
+    db.execute("CREATE TABLE t (name text, n int)");
+    String few = "name,n\na,1\nb,2\nc,3\n";
+    String many = "name,n\n" + lines(1, 1500, n -> "a,1");
+    for (int size : List.of(2, 4, 5000)) {
+      for (String text : List.of(few + "Total,6\r\n  \r\n ", many + "Total,1500\n\n\n\n\n")) {
+        assertThat(failure(loader(text).batchSize(size))).hasMessageContaining("--skip-last 1 ");
+      }
+      assertThat(failure(loader(stream(few + "Total,6\n,\n\n,\n\n")).batchSize(size)))
+          .hasMessageContainingAll("line 5", "--skip-last 4 ");
+      assertThat(loader(few + "Total,2\n").batchSize(size).run().loaded()).isEqualTo(4);
+      assertThat(loader(few + "Total,6\n\n\nd,1\n").batchSize(size).run().loaded()).isEqualTo(5);
+    }
+    assertThat(loader(text(few + "Total,6\n,\n\n,\n\n").skipLast(4)).run().loaded()).isEqualTo(3);
+    String groups = "name,n\n" + lines(1, 1500, n -> n % 3 == 0 ? "Total,2" : "a,1");
+    assertThat(loader(groups).run().loaded()).isEqualTo(1500);
+  }
+
+  @Test
+  void aQuotingDoesNotWinByHidingRows() {
+    db.execute(TABLE);
+    for (String end : List.of("300,bolt", "300,Jones'")) {
+      Map<Integer, String> odd = Map.of(5, "5,'t Hart", 200, "200,a,b", 300, end);
+      String text = "id,name\n" + lines(1, 9000, n -> odd.getOrDefault(n, n + ",bolt"));
+      assertThat(failure(loader(text))).hasMessageContaining("line 201");
+    }
+    String broken = "id,name\n" + lines(1, 9000, n -> n + ",'a\nlonger second line'");
+    assertThat(loader(broken).run().loaded()).isEqualTo(9000);
+  }
+
+  @Test
+  void aSignThatValuesBeginWithIsNoPartOfTheDelimiter() {
+    db.execute("CREATE TABLE t (a text, b text, c text)");
+    assertThat(loaded(text("1|$5.00|$6.00\n2|$7.00|$8.00\n").header(false), T))
+        .containsExactly("1|$5.00|$6.00", "2|$7.00|$8.00");
+    assertThat(loaded(text("al,@al,@bo\ncy,@cy,@di\n").header(false), T)).hasSize(2);
+    assertThat(failure(loader("a|#b|#c\n1|#x|#y\n"))).hasMessageContaining("--delimiter '|#'");
+    assertThat(loaded(text("red|#ff0000\nblue|#0000ff\n").header(false), T.columns("a", "b")))
+        .containsExactlyInAnyOrder("red|#ff0000|∅", "blue|#0000ff|∅");
+  }
+
+  @Test
   void wordsForNullStayTextWithANote() {
     db.execute(TABLE);
     assertThat(loaded(text("id,name\n1,NA\n2,\"NULL\"\n"), T)).containsExactly("1|NA", "2|NULL");

@@ -43,6 +43,7 @@ public final class BlockReader implements Closeable {
       Document document,
       Window window,
       RecordScanner scanner,
+      Block sample,
       RecordScreen screen,
       long dataStart) {
     long offset() {
@@ -99,12 +100,16 @@ public final class BlockReader implements Closeable {
     if (previous != null) {
       window.moveTo(atLeast(previous.window().bytes(), window.available()));
     }
+    Block sample = sampleOf(document, window);
     var opened =
         new Open(
             document,
             window,
             document.dialect().scanner(),
-            screenFor(document, window),
+            sample,
+            RecordScreen.appliesTo(document)
+                ? RecordScreen.of(document, sample)
+                : RecordScreen.NONE,
             window.offset());
     open = opened;
     if (!document.isRereadable()) {
@@ -114,9 +119,10 @@ public final class BlockReader implements Closeable {
   }
 
   /** A stream's window still holds the bytes that its dialect was judged from. */
-  private static RecordScreen screenFor(Document document, Window window) {
-    if (!RecordScreen.appliesTo(document)) {
-      return RecordScreen.NONE;
+  private static Block sampleOf(Document document, Window window) {
+    var sample = new Block();
+    if (!RecordScreen.appliesTo(document) && !document.dialect().isSheet()) {
+      return sample;
     }
     while (document.isRereadable()
         && window.available() < RecordScreen.SAMPLE_BYTES
@@ -124,10 +130,14 @@ public final class BlockReader implements Closeable {
         && !window.isBroken()) {
       window.fill(RecordScreen.SAMPLE_BYTES);
     }
-    var sample = new Block();
     sample.setOrigin(new Block.Origin(document.index(), 0, 0, window.line(), 0));
     copyRecords(window, document.dialect().scanner(), sample, Sample.MOST_ROWS);
-    return RecordScreen.of(document, sample);
+    return sample;
+  }
+
+  /** Returns the first records of an open sheet or delimited text, whatever a block's size. */
+  public Block sample() {
+    return requireNonNull(open).sample();
   }
 
   /** Gives the block the records at hand, or returns false if the first has no end. */

@@ -293,7 +293,7 @@ final class DelimitedSniffer {
       }
     }
     if (open) {
-      MissedDelimiter.refuse(name, best, tableFor(best));
+      MissedDelimiter.refuse(name, best, tableFor(best), Boolean.FALSE.equals(settings.header));
     }
     CsvSyntax.Spacing spacing = spacingOf(best);
     if (spacing != best.dialect().syntax().spacing()) {

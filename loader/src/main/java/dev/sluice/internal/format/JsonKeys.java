@@ -19,8 +19,14 @@ public interface JsonKeys {
     JSON,
     /** An array as a PostgreSQL array of plain elements. */
     ARRAY,
+    /** The same, but MongoDB's ids are bytes. */
+    BYTES_ARRAY,
     /** An array as a PostgreSQL array of JSON elements. */
-    JSON_ARRAY
+    JSON_ARRAY;
+
+    boolean isArray() {
+      return this == ARRAY || this == BYTES_ARRAY || this == JSON_ARRAY;
+    }
   }
 
   /** Returns how many fields there are so far. */

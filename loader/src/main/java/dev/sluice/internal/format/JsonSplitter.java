@@ -203,10 +203,9 @@ public final class JsonSplitter implements Splitter {
       fields.set(field, 0, 0, Fields.NULL);
     } else if (token == JsonToken.VALUE_STRING && form != JsonKeys.Form.JSON) {
       setString(record, field);
-    } else if (token == JsonToken.START_ARRAY
-        && (form == JsonKeys.Form.ARRAY || form == JsonKeys.Form.JSON_ARRAY)) {
+    } else if (token == JsonToken.START_ARRAY && form.isArray()) {
       int start = fields.scratch().size();
-      putArray(record, form == JsonKeys.Form.JSON_ARRAY);
+      putArray(record, form);
       fields.set(field, start, fields.scratch().size(), Fields.COPIED | Fields.NESTED);
     } else if (form != JsonKeys.Form.JSON && mayBeWrapper(record)) {
       int written = record.tokenStart();
@@ -257,7 +256,8 @@ public final class JsonSplitter implements Splitter {
     }
   }
 
-  private void putArray(Parsed record, boolean ofJson) {
+  private void putArray(Parsed record, JsonKeys.Form form) {
+    boolean ofJson = form == JsonKeys.Form.JSON_ARRAY;
     Bytes out = record.fields().scratch();
     JsonParser parser = record.parser();
     out.put('{');
@@ -269,7 +269,7 @@ public final class JsonSplitter implements Splitter {
       if (token == JsonToken.VALUE_NULL) {
         out.put("NULL");
       } else if (token == JsonToken.START_ARRAY && !ofJson) {
-        putArray(record, false);
+        putArray(record, form);
       } else if (token == JsonToken.VALUE_STRING && !ofJson) {
         int start = record.tokenStart();
         element.truncate(0);
@@ -278,7 +278,7 @@ public final class JsonSplitter implements Splitter {
       } else if (!ofJson && mayBeWrapper(record)) {
         int start = record.tokenStart();
         element.truncate(0);
-        switch (unwrap(record, false, element)) {
+        switch (unwrap(record, form == JsonKeys.Form.BYTES_ARRAY, element)) {
           case ExtendedJson.NO_WRAPPER ->
               out.putQuoted(record.bytes(), start, record.tokenStart() + 1);
           case Fields.NULL -> out.put("NULL");

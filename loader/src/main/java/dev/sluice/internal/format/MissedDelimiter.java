@@ -8,6 +8,7 @@ import dev.sluice.internal.input.ReadSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +26,13 @@ final class MissedDelimiter {
 
   private final Sample sample;
   private final @Nullable Expectation table;
+  private final boolean headerless;
   private final String chosen;
   private final int width;
   private final List<Row> rows;
 
-  private MissedDelimiter(Sample sample, @Nullable Expectation table) {
+  private MissedDelimiter(Sample sample, @Nullable Expectation table, boolean headerless) {
+    this.headerless = headerless;
     this.sample = sample;
     this.table = table;
     chosen = sample.dialect().syntax().delimiter();
@@ -43,8 +46,8 @@ final class MissedDelimiter {
   }
 
   /** Throws if the sample's rows all seem to have another delimiter than the one it was read by. */
-  static void refuse(String file, Sample sample, @Nullable Expectation table) {
-    var missed = new MissedDelimiter(sample, table);
+  static void refuse(String file, Sample sample, @Nullable Expectation table, boolean headerless) {
+    var missed = new MissedDelimiter(sample, table, headerless);
     String delimiter = missed.rows.isEmpty() ? null : missed.find();
     if (delimiter != null) {
       Row first = missed.rows.getFirst();
@@ -141,9 +144,14 @@ final class MissedDelimiter {
           && (rare || chosen.equals("|"));
     }
     // Values often begin or end with a sign, but long delimiters are mostly built around a bar.
-    boolean named = isWords(rows.getFirst());
-    boolean likely =
-        chosen.equals("|") ? named || count > 1 || rest.length() > 1 : named && count > 1;
+    boolean named = !headerless && isWords(rows.getFirst());
+    boolean likely;
+    if (candidate.matches("%?" + Pattern.quote(chosen) + "[$#@<>]?")) {
+      // Amounts, colours and handles have these. Only a row of names speaks against that.
+      likely = named && count > 1 && rows.getFirst().text().chars().noneMatch(Character::isDigit);
+    } else {
+      likely = chosen.equals("|") ? named || count > 1 || rest.length() > 1 : named && count > 1;
+    }
     return (rare || isSymmetric(candidate) || likely)
         && count * count(candidate, chosen) >= width - (rows.getFirst().endsEmpty() ? 2 : 1);
   }

@@ -35,13 +35,6 @@ final class QuotingFinder {
     int quoted() {
       return regular.stream().mapToInt(Shape::quoted).sum();
     }
-
-    /** Says whether this parses where the other does not. */
-    boolean mends(Reading other) {
-      return faults == 0
-          && others <= other.others + other.faults
-          && (other.faults > 0 || others < other.others || bytes > other.bytes);
-    }
   }
 
   QuotingFinder(Window head, int skippedBytes, ReadSettings settings) {
@@ -83,7 +76,21 @@ final class QuotingFinder {
       return usual.syntax();
     }
     Reading single = withBestEscape(given.quotedBy(SINGLE, SINGLE));
-    return single.mends(usual) || quotesAllWords(single, usual) ? single.syntax() : usual.syntax();
+    return mends(single, usual) || quotesAllWords(single, usual) ? single.syntax() : usual.syntax();
+  }
+
+  /**
+   * Says whether the guess parses where the usual reading does not. Rows that it hides in a quote,
+   * closed or still open, are not mended.
+   */
+  private boolean mends(Reading guess, Reading usual) {
+    Reading same = guess.bytes() < usual.bytes() ? read(usual.syntax(), guess.bytes()) : usual;
+    if (guess.faults() > 0 || guess.others() > same.others() + same.faults()) {
+      return false;
+    }
+    return same.faults() > 0
+        || guess.bytes() > usual.bytes()
+        || (guess.others() < same.others() && guess.regular().size() >= same.regular().size());
   }
 
   /** Values may begin with an apostrophe, but not every word of a file ends with one too. */
@@ -104,10 +111,15 @@ final class QuotingFinder {
       return doubled;
     }
     Reading escaped = read(doubling.quotedBy(doubling.quote(), BACKSLASH));
-    return escaped.mends(doubled) ? escaped : doubled;
+    return mends(escaped, doubled) ? escaped : doubled;
   }
 
   private Reading read(CsvSyntax syntax) {
+    return read(syntax, Integer.MAX_VALUE);
+  }
+
+  /** Judges the records that begin within so many bytes. */
+  private Reading read(CsvSyntax syntax, int reach) {
     var dialect =
         new Dialect(Format.CSV, Dialect.Framing.LINES, syntax, null, 2, Dialect.Preamble.NONE);
     byte[] bytes = head.bytes();
@@ -126,7 +138,7 @@ final class QuotingFinder {
     Map<Integer, List<Shape>> byWidth = new HashMap<>();
     List<Shape> regular = List.of();
     int records = 0;
-    for (int record = 0; record < block.count(); record++) {
+    for (int record = 0; record < block.count() && block.start(record) < reach; record++) {
       try {
         if (splitter.split(bytes, base + block.start(record), base + block.end(record), fields)) {
           List<Shape> alike = byWidth.computeIfAbsent(fields.count(), _ -> new ArrayList<>());

@@ -1,5 +1,7 @@
 package dev.sluice.internal.spelling;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.sluice.internal.base.Bytes;
 import dev.sluice.internal.base.Swar;
 import dev.sluice.internal.format.JsonBrackets;
@@ -24,6 +26,7 @@ final class ListNotation implements Notation {
   private final JsonBrackets brackets = new JsonBrackets();
   private final Bytes element = new Bytes();
   private final Bytes respelled = new Bytes();
+  private boolean inBraces;
 
   ListNotation(PgType elementType, @Nullable Notation ofElements) {
     ofJson = elementType.isJson();
@@ -51,7 +54,9 @@ final class ListNotation implements Notation {
 
   @Override
   public boolean rewrite(byte[] bytes, int from, int to, Bytes out) {
-    int end = putList(bytes, skipSpace(bytes, from, to), to, 1, out);
+    int opening = skipSpace(bytes, from, to);
+    inBraces = bytes[opening] == '{';
+    int end = putList(bytes, opening, to, 1, out);
     return end != MISMATCH && skipSpace(bytes, end, to) == to;
   }
 
@@ -91,9 +96,20 @@ final class ListNotation implements Notation {
     return is("true") || is("false") || isNull();
   }
 
+  /** In another case, such a word may be a value. PostgreSQL's braces have their own rule. */
   private boolean isNull() {
+    if (inBraces) {
+      return is("null");
+    }
     // pandas writes nan for a missing string.
-    return is("null") || is("none") || (!ofNumbers && is("nan"));
+    return ofNumbers
+        ? is("null") || is("none")
+        : isExactly("null") || isExactly("None") || isExactly("nan") || isExactly("NaN");
+  }
+
+  private boolean isExactly(String word) {
+    return element.size() == word.length()
+        && word.equals(new String(element.array(), 0, element.size(), US_ASCII));
   }
 
   private boolean is(String word) {

@@ -34,7 +34,11 @@ final class KeyTable implements JsonKeys {
   private static Form formOf(PgType type) {
     PgType element = type.element();
     if (element != null) {
-      return element.isJson() ? Form.JSON_ARRAY : Form.ARRAY;
+      return switch (formOf(element)) {
+        case JSON -> Form.JSON_ARRAY;
+        case BYTES -> Form.BYTES_ARRAY;
+        default -> Form.ARRAY;
+      };
     }
     return type.isJson()
         ? Form.JSON

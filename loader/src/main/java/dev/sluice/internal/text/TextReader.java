@@ -1,6 +1,5 @@
 package dev.sluice.internal.text;
 
-import dev.sluice.internal.base.Failure;
 import dev.sluice.internal.base.Words;
 import dev.sluice.internal.format.Block;
 import dev.sluice.internal.format.BlockReader;
@@ -9,9 +8,11 @@ import dev.sluice.internal.input.DecompressAhead;
 import dev.sluice.internal.input.SheetText;
 import dev.sluice.internal.source.BatchReader;
 import dev.sluice.internal.source.Span;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -43,21 +44,26 @@ record TextReader(
       }
       blocks.open(document, committed);
       long noted = 0;
-      for (Block block = blocks.next(); block != null; ) {
-        Failure ifLast = null;
+      TotalsRow totals = layout == null ? null : TotalsRow.of(layout, blocks.sample(), committed);
+      // A row in doubt must not be committed before it is known not to be the last.
+      Queue<Block> held = new ArrayDeque<>();
+      for (Block block = blocks.next(); block != null; block = blocks.next()) {
         if (layout != null) {
           noted = note(block, noted);
           nullWords.lookAt(block, layout);
-          ifLast = TotalsRow.ending(block, layout);
         }
-        // A row in doubt must not be committed before it is known not to be the last.
-        Block following = ifLast == null ? null : blocks.next();
-        if (ifLast != null && following == null && !blocks.reachedLimit()) {
-          throw ifLast;
-        } else if (!receiver.accept(new TextBatch(block, document, blocks))) {
+        if (totals != null && totals.advance(block) && !send(held, document, receiver)) {
           return;
         }
-        block = ifLast == null ? blocks.next() : following;
+        held.add(block);
+        if ((totals == null || !totals.isInDoubt()) && !send(held, document, receiver)) {
+          return;
+        }
+      }
+      if (totals != null && totals.isInDoubt() && !blocks.reachedLimit()) {
+        throw totals.failure();
+      } else if (!send(held, document, receiver)) {
+        return;
       }
       if (noted > MOST_NOTES) {
         notices.accept(
@@ -67,6 +73,17 @@ record TextReader(
       noteMergedCells(document);
       noteFooter(document);
     }
+  }
+
+  /** Empties the queue, or returns false if the receiver wants no more. */
+  private boolean send(Queue<Block> held, Document document, BatchReader.Receiver receiver)
+      throws InterruptedException {
+    while (!held.isEmpty()) {
+      if (!receiver.accept(new TextBatch(held.remove(), document, blocks))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Passes on an input's first notes of skipped lines, and returns how many it has had. */

@@ -33,6 +33,7 @@ final class Vector implements ValueSink.Dictionary {
   private int[] rowStarts = NO_LEVELS;
   private byte[] bytes = NO_BYTES;
   private int bytesUsed;
+  private boolean hasOwnValues;
   private boolean hasNulls;
   private @Nullable Vector dictionary;
 
@@ -50,6 +51,7 @@ final class Vector implements ValueSink.Dictionary {
   void clear() {
     size = 0;
     bytesUsed = 0;
+    hasOwnValues = false;
     hasNulls = false;
     dictionary = null;
   }
@@ -99,6 +101,7 @@ final class Vector implements ValueSink.Dictionary {
 
   /** Copies bytes in, and returns where they start. */
   int append(byte[] source, int from, int to) {
+    hasOwnValues = true;
     int start = bytesUsed;
     bytesUsed = Math.addExact(start, to - from);
     if (bytesUsed > bytes.length - ValueSink.SPARE_BYTES) {
@@ -188,7 +191,7 @@ final class Vector implements ValueSink.Dictionary {
     Vector source = binary && dictionary != null ? dictionary : this;
     long[] flat = values;
     // Text must lie in one array, which it does not where a dictionary ends, or all are null.
-    if (kind == null || (binary && (dictionary != null) == (bytesUsed > 0))) {
+    if (kind == null || (binary && (dictionary != null) == hasOwnValues)) {
       return Optional.empty();
     } else if (!source.equals(this)) {
       flat = converted = buffers.longs.take(size);
