@@ -257,7 +257,7 @@ class WorkbookInputTest extends WorkbookFixture {
   @Test
   void soIsASheetThatRepeatsALongStringPastIt() throws IOException {
     Xlsx workbook =
-        Xlsx.of("<row><c t='s'><v>0</v></c></row>".repeat(10_000))
+        Xlsx.of(row(1, "name"), "<row><c t='s'><v>0</v></c></row>".repeat(10_000))
             .strings(out -> out.write("<si><t>" + "x".repeat(30_000) + "</t></si>"));
     assertThat(failure(loader(workbook).into(Table.named("made").create())))
         .contains("unpacks to more than");
