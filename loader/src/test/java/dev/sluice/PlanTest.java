@@ -62,9 +62,9 @@ class PlanTest extends LoadFixture {
   }
 
   @Test
-  void replacingEndsOnlyItsFirstCopyEarly() {
+  void aLoadEndsOnlyItsFirstCopyEarly() {
     db.execute("CREATE TABLE t (n int)");
-    loader("n\n" + lines(1, 1_500_000, Integer::toString)).into(T.mode(Mode.REPLACE)).run();
+    loader("n\n" + lines(1, 1_500_000, Integer::toString)).workers(1).run();
     assertThat(db.rows("SELECT count(*), count(DISTINCT cmin::text) FROM t"))
         .containsExactly("1500000|2");
   }

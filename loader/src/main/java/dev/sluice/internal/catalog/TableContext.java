@@ -14,11 +14,10 @@ import java.util.Set;
  *
  * @param name the table's full name, whether or not it exists
  * @param leftovers tables of this role that are named like scratch tables
- * @param cacheBytes the size of the server's shared buffers
  * @param lockSlots the size of the server's shared lock table
  */
 public record TableContext(
-    TableName name, Set<Fact> facts, List<String> leftovers, long cacheBytes, long lockSlots) {
+    TableName name, Set<Fact> facts, List<String> leftovers, long lockSlots) {
 
   /** Each is a column of the query, by the same name. */
   public enum Fact {
@@ -82,7 +81,6 @@ public record TableContext(
         1.5::money::text LIKE '%%1.5%%' AS money_has_point,
         current_setting('client_connection_check_interval', true) = '0' AND version() ILIKE '%%linux%%'
           AS checks_client,
-        pg_size_bytes(current_setting('shared_buffers')) AS cache_bytes,
         current_setting('max_locks_per_transaction')::bigint
           * (current_setting('max_connections')::int + current_setting('max_prepared_transactions')::int) AS lock_slots,
         ARRAY(SELECT oid::regclass::text FROM pg_class
@@ -130,7 +128,6 @@ public record TableContext(
             row.getString("schema"), requireNonNullElse(row.getString("relname"), folded.table())),
         Rows.flags(row, Fact.class),
         Rows.strings(row, "leftovers"),
-        row.getLong("cache_bytes"),
         row.getLong("lock_slots"));
   }
 
@@ -157,6 +154,6 @@ public record TableContext(
   }
 
   public TableContext withName(TableName other) {
-    return new TableContext(other, facts, leftovers, cacheBytes, lockSlots);
+    return new TableContext(other, facts, leftovers, lockSlots);
   }
 }

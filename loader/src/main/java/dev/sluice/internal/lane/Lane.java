@@ -18,10 +18,11 @@ public final class Lane {
   private static final int ROW_OVERHEAD = 32;
 
   private static final int WIDE_ROW_BYTES = 16 << 10;
+  private static final long SHORT_COPY_BYTES = 14 << 20;
+  private static final long LONG_COPY_BYTES = 256 << 20;
 
   private final Session session;
   private final RowWriter writer;
-  private final CopyLengths lengths;
   private final SpanSet spans;
   private final SequenceCatchUp sequences;
   private final SentKeys keys;
@@ -31,20 +32,14 @@ public final class Lane {
   private long statementBytes;
 
   /** An error shows only when a COPY ends, so the first always ends soon. */
-  private long statementLimit = CopyLengths.SHORT;
+  private long statementLimit = SHORT_COPY_BYTES;
 
   public Lane(
-      Session session,
-      RowWriter writer,
-      CopyLengths lengths,
-      SpanSet spans,
-      SequenceCatchUp sequences,
-      SentKeys keys) {
+      Session session, RowWriter writer, SpanSet spans, SequenceCatchUp sequences, SentKeys keys) {
     this.keys = keys;
     this.sequences = sequences;
     this.session = session;
     this.writer = writer;
-    this.lengths = lengths;
     this.spans = spans;
   }
 
@@ -121,9 +116,9 @@ public final class Lane {
     // Binary COPY holds a thousand rows in the server's memory, whatever their size.
     boolean wide = length / batch.size() > WIDE_ROW_BYTES;
     boolean due =
-        statementBytes > 0 && statementBytes + bytes > (wide ? CopyLengths.SHORT : statementLimit);
+        statementBytes > 0 && statementBytes + bytes > (wide ? SHORT_COPY_BYTES : statementLimit);
     if (due) {
-      statementLimit = lengths.after(statementBytes);
+      statementLimit = LONG_COPY_BYTES;
       statementBytes = 0;
     }
     statementBytes += bytes;

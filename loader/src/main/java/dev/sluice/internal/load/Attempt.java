@@ -3,7 +3,6 @@ package dev.sluice.internal.load;
 import dev.sluice.internal.catalog.TableInfo;
 import dev.sluice.internal.commit.AttemptLedger;
 import dev.sluice.internal.db.Session;
-import dev.sluice.internal.lane.CopyLengths;
 import dev.sluice.internal.lane.Lane;
 import dev.sluice.internal.lane.Lanes;
 import dev.sluice.internal.plan.Plan;
@@ -47,13 +46,11 @@ record Attempt(Job job, Session lead, PreparedLoad prepared, AttemptLedger attem
     Map<String, String> settings = lead.settings();
     String preamble = lead.preamble() + "; " + target().context().lock();
     lead.setPreamble(preamble);
-    var lengths = CopyLengths.of(target(), plan().isStaged(), lead);
     Function<Session, Lane> laneOn =
         session ->
             new Lane(
                 session,
                 prepared.destination().writerOn(session, plan().oneStatement()),
-                lengths,
                 attemptLedger.newSpans(),
                 prepared.sequences(),
                 new SentKeys(prepared.landing().keyColumns()));
