@@ -90,6 +90,8 @@ class FailoverTest extends LoadFixture {
   @CsvSource({"BATCHES, 5", "PARALLEL_APPEND, 1", "PARALLEL_UPSERT, 1"})
   void aLoadThatCanResumeEndsWholeOnAPromotedStandby(Load load, int commit) throws Exception {
     Loader loader = prepare(load);
+    // A late lane commits its set-up, and the load would end on the primary without waiting for it.
+    proxy.holdCopiesUntil(load == Load.BATCHES ? 3 : 0);
     CountDownLatch struck =
         proxy.arm(
             Step.AFTER_COMMIT,
